@@ -1,0 +1,19 @@
+import type { Case, CaseFile, CaseState } from "./case.js";
+import type { Evidence } from "./evidence.js";
+
+export interface CaseFilter {
+  states?: readonly CaseState[];
+  channels?: readonly string[];
+  needsPerson?: boolean;
+  limit: number;
+}
+
+export interface CaseReader {
+  read(caseId: number): Promise<CaseFile | undefined>;
+  /** Newest first. */
+  list(filter: CaseFilter): Promise<Case[]>;
+  /** Every channel that has a case. */
+  channels(): Promise<string[]>;
+  /** The calls with these ids, or all of the case's, with their results. */
+  evidence(caseId: number, ids?: readonly string[]): Promise<Evidence[]>;
+}

@@ -1,0 +1,120 @@
+import type { Alert } from "./alert.js";
+import type { Conclusion, Verdict } from "./conclusion.js";
+import type { EvidenceSummary, ModelCallSummary } from "./evidence.js";
+import type { Finding } from "./findings.js";
+import type { JournalEntry, Person, Phase } from "./journal.js";
+import type { Mode, Round } from "./round.js";
+import { EMPTY_TIMELINE, type Timeline } from "./timeline.js";
+
+export type CaseState =
+  "queued" | "investigating" | "awaiting_approval" | "approved" | "rejected" | "stopped" | "failed";
+
+export interface Thread {
+  channel: string;
+  /** The root message. Null until we have posted our own, for a case started with `/investigate`. */
+  ts: string | null;
+}
+
+export interface Case {
+  id: number;
+  state: CaseState;
+  alert: Alert;
+  /** Null for a case run in the terminal. */
+  thread: Thread | null;
+  /** Null when an alert sender's message opened it. */
+  startedBy: Person | null;
+  mode: Mode;
+  phase: Phase;
+  /** The conclusion version being worked towards, or the current one once it is written. */
+  version: number;
+  /** Counts passes through the loop. It names the stored steps, so a resumed pass finds its own. */
+  turn: number;
+  /** The Director's present view, in a few words. */
+  leaning: string | null;
+  /** The current conclusion's verdict. Null while there is none. */
+  verdict: Verdict | null;
+  /** Why a person should look, when the loop or a second rejection has asked for one. */
+  needsPerson: string | null;
+  /** Why it stopped or failed. */
+  endReason: string | null;
+  createdAt: string;
+  updatedAt: string;
+}
+
+/** What a person said in the thread. An edit or deletion is a further reply that amends an earlier one. */
+export interface Reply {
+  /** From 1 within a case. Shown to the Director as `R1`, `R2`, ... */
+  number: number;
+  kind: "reply" | "edit" | "deletion";
+  author: Person;
+  text: string;
+  /** The message that it is, or amends. */
+  ts: string;
+  at: string;
+  /** The Director has acted with it in view. */
+  read: boolean;
+  /** What came of it, and where that is said. */
+  outcome: { text: string; round: number | null; version: number | null } | null;
+}
+
+export interface Approval {
+  version: number;
+  decision: "approved" | "rejected";
+  by: Person;
+  /** The reaction that gave it, or null for a button or a command. */
+  emoji: string | null;
+  at: string;
+  /** When it ceased to stand: the reaction was taken back, or the case was reopened. */
+  withdrawnAt: string | null;
+}
+
+/** All that is known of a case, except tool results and prompts. Every list is oldest first. */
+export interface CaseFile extends Case {
+  journal: JournalEntry[];
+  rounds: Round[];
+  findings: Finding[];
+  conclusions: Conclusion[];
+  replies: Reply[];
+  approvals: Approval[];
+  evidence: EvidenceSummary[];
+  modelCalls: ModelCallSummary[];
+}
+
+export interface Usage {
+  modelCalls: number;
+  inputTokens: number;
+  outputTokens: number;
+  costUsd: number;
+}
+
+export function isRunning(state: CaseState): boolean {
+  return state === "queued" || state === "investigating";
+}
+
+/** Undefined while the case works towards a conclusion, even if it has older ones. */
+export function currentConclusion(file: CaseFile): Conclusion | undefined {
+  return file.conclusions.find((conclusion) => conclusion.version === file.version);
+}
+
+export function standingApproval(file: CaseFile): Approval | undefined {
+  return file.approvals.find((approval) => approval.decision === "approved" && approval.withdrawnAt === null);
+}
+
+export function latestTimeline(file: CaseFile): Timeline {
+  return file.rounds.findLast((round) => round.timeline !== null)?.timeline ?? EMPTY_TIMELINE;
+}
+
+export function unreadReplies(file: CaseFile): Reply[] {
+  return file.replies.filter((reply) => !reply.read);
+}
+
+export function usageOf(calls: readonly ModelCallSummary[]): Usage {
+  const total = (pick: (call: ModelCallSummary) => number): number =>
+    calls.reduce((sum, call) => sum + pick(call), 0);
+  return {
+    modelCalls: calls.length,
+    inputTokens: total((call) => call.inputTokens),
+    outputTokens: total((call) => call.outputTokens),
+    costUsd: total((call) => call.costUsd ?? 0),
+  };
+}

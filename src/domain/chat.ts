@@ -1,0 +1,47 @@
+import type { MessageRef } from "./inbound.js";
+
+export interface Profile {
+  id: string;
+  name: string;
+  /** Only a `member` is a full, active member of our own organisation. */
+  standing: "member" | "guest" | "outsider" | "bot" | "deactivated";
+}
+
+export interface ChannelInfo {
+  id: string;
+  name: string;
+  isPrivate: boolean;
+  /** Shared with another organisation, or about to be. */
+  isExternal: boolean;
+  hasBot: boolean;
+}
+
+/** Questions about people and channels. Every method throws when the look-up fails. */
+export interface Directory {
+  profile(user: string): Promise<Profile>;
+  /** Null when the bot cannot see the channel. */
+  channel(id: string): Promise<ChannelInfo | null>;
+  /** The ids of the channels with these ids or names. An id needs no look-up; an unknown name is left out. */
+  channelIds(idsOrNames: readonly string[]): Promise<string[]>;
+  isInChannel(user: string, channel: string): Promise<boolean>;
+  isInGroup(user: string, group: string): Promise<boolean>;
+}
+
+export interface Chat extends Directory {
+  /** A message's decoded text and its thread's root. Null when it is gone or the bot cannot read it. */
+  readMessage(message: MessageRef): Promise<{ text: string; threadTs: string } | null>;
+  /** Tells one person something where there is no case to carry it. Never throws. */
+  whisper(to: { channel: string; user: string; threadTs: string | null }, text: string): Promise<void>;
+}
+
+export type Permission = { allowed: true } | { allowed: false; reason: string };
+
+/** Who may do what. A failed look-up refuses. */
+export interface Access {
+  /** Starting, steering and reading evidence, in this channel. */
+  mayInvestigate(user: string, channel: string): Promise<Permission>;
+  /** Approving, rejecting, stopping and setting a verdict. */
+  mayApprove(user: string, channel: string): Promise<Permission>;
+  /** Whether the person can read this channel, and so may be shown its cases and messages. */
+  mayRead(user: string, channel: string): Promise<boolean>;
+}

@@ -1,0 +1,52 @@
+import type { Person } from "./journal.js";
+import type { Mode } from "./round.js";
+import type { Timeline } from "./timeline.js";
+
+export const VERDICTS = ["malicious", "suspicious", "benign", "inconclusive"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+/** A sentence, and the findings that it rests on. */
+export interface Statement {
+  text: string;
+  findingIds: string[];
+}
+
+export interface ConclusionDraft {
+  verdict: Verdict;
+  /** A few words that follow the verdict, such as "expected activity". */
+  headline: string;
+  summary: string;
+  facts: Statement[];
+  /** For `benign`: the findings that explain the alerted activity. */
+  explainedBy: string[];
+  /** Anything alarming besides the alerted activity. */
+  otherConcerns: Statement[];
+  notSeen: string[];
+  nextSteps: string[];
+}
+
+export interface Challenge {
+  objections: string[];
+  directives: string[];
+}
+
+/** Never changed once stored. Its facts and concerns rest on verified findings. */
+export interface Conclusion extends ConclusionDraft {
+  version: number;
+  mode: Mode;
+  at: string;
+  /** Set when a person gave the verdict with the `verdict` command. */
+  setBy: Person | null;
+  /** Why the gate turned a proposed `benign` into `inconclusive`. */
+  heldBack: string[];
+  /** What limits the verdict: a budget that ran out, a model that failed, a statement that was dropped. */
+  caveats: string[];
+  blindSpots: string[];
+  objections: string[];
+  /** The challenge's directives, each with the Director's answer. */
+  revisions: { directive: string; answer: string }[];
+  timeline: Timeline;
+  escalate: boolean;
+  /** Escalates, and nobody was pinged about the same entities in the last hour. */
+  ping: boolean;
+}

@@ -1,0 +1,24 @@
+/** Bad usage, settings or input. The message names the cause and the fix; commands exit with status 2. */
+export class InputError extends Error {
+  override readonly name = "InputError";
+}
+
+/** The case was stopped, or another worker took it over. Whoever sees this must leave the case alone. */
+export class LeaseLostError extends Error {
+  override readonly name = "LeaseLostError";
+
+  constructor(caseId: number) {
+    super(`Case ${caseId} was stopped or taken over by another worker.`);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  // Node reports a refused connection to a name with several addresses as an AggregateError with no message.
+  if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system or database error, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}

@@ -1,0 +1,44 @@
+import type { ResultRow } from "./tools.js";
+
+export type EvidenceStatus = "ok" | "empty" | "error" | "denied";
+
+/** One tool call, without its result. */
+export interface EvidenceSummary {
+  /** `E1`, `E2`, ... within a case. */
+  id: string;
+  /** `director`, `critic`, or an Expert's name. */
+  role: string;
+  round: number;
+  /** Null when the call reached no tool. */
+  toolset: string | null;
+  tool: string;
+  /** JSON text. */
+  arguments: string;
+  status: EvidenceStatus;
+  /** Why it was denied or failed, such as `critic_cannot_write` or `source_failed`. */
+  code: string | null;
+  rowCount: number;
+  truncated: boolean;
+  at: string;
+}
+
+export interface Evidence extends EvidenceSummary {
+  rows: ResultRow[];
+  notes: string[];
+}
+
+/** One model call, without its prompt and answer. */
+export interface ModelCallSummary {
+  /** The conclusion version that it worked towards. Each version has a fresh budget. */
+  version: number;
+  /** Such as `director.decide`. */
+  task: string;
+  role: string;
+  model: string;
+  outcome: string;
+  inputTokens: number;
+  outputTokens: number;
+  costUsd: number | null;
+  startedAt: string;
+  durationMs: number;
+}

@@ -1,0 +1,54 @@
+export interface Citation {
+  evidenceId: string;
+  quote: string;
+}
+
+export interface FindingDraft {
+  claim: string;
+  /** `absence` says that something was looked for and not found. */
+  kind: "positive" | "absence";
+  citations: Citation[];
+}
+
+export interface CheckedCitation extends Citation {
+  /** `primary`: in a source record. `derived`: in what a query computed. `absence`: a whole result, unquoted. */
+  basis: "primary" | "derived" | "absence" | "failed";
+  /** Positions in the evidence's `rows` that hold the quote. */
+  rows: number[];
+  /** The logged times of those rows. */
+  times: string[];
+}
+
+export interface CheckedFinding extends FindingDraft {
+  citations: CheckedCitation[];
+  verified: boolean;
+  /** Why the citation check failed it. */
+  problems: string[];
+}
+
+export interface Finding extends CheckedFinding {
+  /** `F1`, `F2`, ... within a case. */
+  id: string;
+  /** An Expert's name, or `critic` for a missed point. */
+  expert: string;
+  round: number;
+  /** Null until the Review. A finding that is not verified always has 0. */
+  score: number | null;
+  /** The Critic's reason for the score. */
+  reason: string;
+}
+
+export const CREDIBLE = 0.5;
+export const HIGHLY_PLAUSIBLE = 0.7;
+
+export function isCredible(finding: Finding): boolean {
+  return finding.verified && (finding.score ?? 0) >= CREDIBLE;
+}
+
+export function findingLabel(score: number | null): string {
+  if (score === null) return "Not reviewed";
+  if (score >= 0.9) return "Trustworthy";
+  if (score >= HIGHLY_PLAUSIBLE) return "Highly plausible";
+  if (score >= CREDIBLE) return "Plausible";
+  return score >= 0.3 ? "Speculative" : "Misguided";
+}

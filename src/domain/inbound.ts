@@ -1,0 +1,32 @@
+export interface MessageRef {
+  channel: string;
+  ts: string;
+}
+
+/** Something that happened in chat, with its text decoded. It is redacted and stored before Slack is answered. */
+export type Inbound =
+  /** An alert sender's top-level message. Whether its channel is an alert channel is decided later. */
+  | ({ kind: "alert"; text: string } & MessageRef)
+  /** `/investigate TEXT`, or its form: a case with its own root message. */
+  | { kind: "start"; channel: string; user: string; text: string }
+  /**
+   * A shortcut, a mention or a message link: a case on an existing message. `ts` is the thread's root, `text`
+   * the chosen message's, and `note` anything else that the person said.
+   */
+  | ({ kind: "start_on_message"; user: string; text: string; note: string } & MessageRef)
+  /** A person's message in a thread. `mentionsBot` starts a case if the thread has none. */
+  | ({ kind: "reply"; threadTs: string; user: string; text: string; mentionsBot: boolean } & MessageRef)
+  /** A person changed a reply's text, or deleted it (`text` is null). */
+  | ({ kind: "amendment"; threadTs: string; user: string; text: string | null } & MessageRef)
+  /** A reaction (`emoji`, without its skin tone) or a button (`emoji` is null) on one of our messages. */
+  | ({ kind: "decision"; user: string; decision: "approved" | "rejected"; emoji: string | null } & MessageRef)
+  /** An approving reaction was taken back. */
+  | ({ kind: "retraction"; user: string; emoji: string } & MessageRef);
+
+export interface Inbox {
+  /**
+   * Stores the event unless one with the same key was stored before. The key must be the same for every
+   * delivery of one happening, including a `message` and its `app_mention`.
+   */
+  accept(key: string, event: Inbound): Promise<void>;
+}

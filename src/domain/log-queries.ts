@@ -1,0 +1,116 @@
+// The questions that every log toolset answers, whether over files or on a cluster. The sweep relies on the
+// `computed` keys named here; a toolset may add others.
+import { z } from "zod";
+
+const time = z
+  .string()
+  .refine(
+    (text) => /^\d{4}-\d\d-\d\d/.test(text) && !Number.isNaN(Date.parse(text)),
+    "Give an ISO 8601 time",
+  );
+const value = z.string().trim().min(1).max(2000);
+
+const scope = {
+  source: value.optional().describe("Only this source"),
+  from: time.optional().describe("ISO 8601; UTC unless it has an offset"),
+  to: time.optional().describe("Inclusive"),
+};
+
+const filter = {
+  terms: z
+    .array(value)
+    .max(10)
+    .optional()
+    .describe("Text that a record must all contain, in any letter case"),
+  exclude: z.array(value).max(10).optional().describe("Text that it must not contain"),
+  where: z
+    .array(z.strictObject({ field: value, equals: z.union([value, z.number().transform(String)]) }))
+    .max(10)
+    .optional()
+    .describe(
+      "Exact matches on a field, or on host, user, action, address, process, pid, session or credential",
+    ),
+};
+
+const paging = {
+  limit: z.int().min(1).max(200).default(20),
+  offset: z.int().min(0).default(0),
+};
+
+/** Rows: one per source, computed `source`, `format`, `records`, `first`, `last`, `hosts`, `fields`. */
+export const describeSources = {
+  name: "describe_sources",
+  description: "List the log sources: format, time range, counts by host, and field names.",
+  input: z.strictObject({ source: scope.source }),
+};
+
+/** Rows: records in time order. One that stands for several has computed `repeats` and `lastAt`. */
+export const searchLogs = {
+  name: "search_logs",
+  description:
+    "Find records, in time order. Records that differ only in time and ids are collapsed into one.",
+  input: z.strictObject({
+    ...filter,
+    ...scope,
+    near: time.optional().describe("Return the matches closest to this time instead of the earliest"),
+    fields: z.array(value).max(30).optional().describe("Show only these fields"),
+    collapse: z.boolean().default(true),
+    ...paging,
+  }),
+};
+
+/** Rows: the first record of each kind of activity, in time order, with computed `repeats` and `lastAt`. */
+export const followEntity = {
+  name: "follow_entity",
+  description:
+    "Follow one address, user, host, key, file, hash or id across all sources. " +
+    "Gives one example of each distinct thing it did or had done to it, with counts, in time order.",
+  input: z.strictObject({
+    value,
+    ...scope,
+    near: time.optional().describe("Prefer the activity closest to this time"),
+    ...paging,
+  }),
+};
+
+/** Rows: records, oldest ancestor first, with computed `relation` (ancestor, self, child) and `depth`. */
+export const processTree = {
+  name: "process_tree",
+  description:
+    "Show a process with its ancestors and descendants. Give the time, since process ids are reused.",
+  input: z.strictObject({
+    process: z
+      .union([value, z.number().transform(String)])
+      .describe("A process id (decimal or 0x hex) or GUID"),
+    host: value.optional(),
+    at: time.optional().describe("A time when the process was running"),
+  }),
+};
+
+/** Rows: the first record in each source, with computed `count`, `first`, `last`, `days`, `sourceRecords`, `sourceFirst`. */
+export const firstSeen = {
+  name: "first_seen",
+  description:
+    "When a value, or a combination of values, was first and last seen and how often, in each source.",
+  input: z.strictObject({ values: z.array(value).min(1).max(5), ...scope }),
+};
+
+/** Rows: the first record with each value, with computed `value`, `count`, `first`, `last`. */
+export const countBy = {
+  name: "count_by",
+  description: "Count matching records by the values of one field, to see what is common and what is rare.",
+  input: z.strictObject({
+    field: value.describe("A field, or host, user, action, address, process, session, credential or agent"),
+    ...filter,
+    ...scope,
+    order: z.enum(["common", "rare"]).default("common"),
+    ...paging,
+  }),
+};
+
+/** Milliseconds since the epoch for a time argument. A time with no offset is UTC, not the machine's zone. */
+export function queryTime(text: string): number {
+  const hasClock = /\d:\d\d/.test(text);
+  const hasZone = /(Z|UTC|[+-]\d\d:?\d\d)$/i.test(text.trim());
+  return Date.parse(hasClock && !hasZone ? `${text.trim().replace(" ", "T")}Z` : text);
+}

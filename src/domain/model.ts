@@ -1,0 +1,49 @@
+import type { JsonSchema, ToolSpec } from "./tools.js";
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** JSON text as the model wrote it, which may be broken. */
+  arguments: string;
+}
+
+export type ModelMessage =
+  | { role: "user"; text: string }
+  /** `replay` is the vendor's own form of this turn, as JSON text, to be sent back unchanged. */
+  | { role: "assistant"; text: string; toolCalls: ToolCall[]; replay: string | null }
+  | { role: "tool"; results: { callId: string; text: string; isError: boolean }[] };
+
+/** Has tools or an output schema, never both. */
+export interface ModelRequest {
+  system: string;
+  messages: ModelMessage[];
+  tools: ToolSpec[];
+  /** A root object with every field required and no others allowed. */
+  output: { name: string; schema: JsonSchema } | null;
+  maxOutputTokens: number;
+  effort: string | null;
+}
+
+export interface TokenUsage {
+  /** All input, cached or not. */
+  inputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  outputTokens: number;
+}
+
+export type ModelFailureKind = "refused" | "cut_off" | "unavailable" | "malformed";
+
+export type ModelReply = { usage: TokenUsage } & (
+  | { outcome: "ok"; text: string; toolCalls: ToolCall[]; replay: string | null }
+  | { outcome: ModelFailureKind; detail: string }
+);
+
+export interface Model {
+  /** As configured, such as `anthropic/claude-haiku-5-5`. */
+  readonly name: string;
+  /** Reports every failure as a reply. It throws only when `signal` is aborted. */
+  complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
+  /** Null when the model's price is not known. */
+  costUsd(usage: TokenUsage): number | null;
+}

@@ -1,0 +1,53 @@
+/**
+ * What the thread should show. A post holds no layout: it is drawn from the case when it is delivered, so
+ * an edit that waited in the queue shows the newest state.
+ */
+export type Post =
+  /** Our own root message, for a case started with `/investigate`. Its `ts` becomes the thread's. */
+  | { kind: "root" }
+  /** Posted once, then edited. */
+  | { kind: "status" }
+  /** Posted once, then edited as the round runs. */
+  | { kind: "round"; round: number }
+  | { kind: "conclusion"; version: number }
+  /** The full report, as a file. */
+  | { kind: "report"; version: number }
+  /** A sentence or two in the thread: a receipt, an answer, a warning. The text is untrusted. */
+  | { kind: "notice"; text: string }
+  /** Shown to one person only, such as the reason for a refusal. */
+  | { kind: "whisper"; user: string; text: string }
+  /** Makes our reaction on the root message match the case: eyes while it runs, then a coloured circle. */
+  | { kind: "reaction" };
+
+export interface OutboxItem {
+  id: number;
+  caseId: number;
+  post: Post;
+  /** Earlier tries that may have reached Slack. */
+  attempts: number;
+  /** The message that already shows this status card or round, which is to be edited. */
+  editTs: string | null;
+}
+
+/** Posts with the same key are one message. Null for a post that is never edited or looked up. */
+export function messageKey(post: Post): string | null {
+  switch (post.kind) {
+    case "root":
+    case "status":
+      return post.kind;
+    case "round":
+      return `round:${post.round}`;
+    case "conclusion":
+      return `conclusion:${post.version}`;
+    default:
+      return null;
+  }
+}
+
+export type Delivery =
+  /** `ts` is that of the message posted or edited; null for a file, a whisper or a reaction. */
+  | { status: "sent"; ts: string | null }
+  /** Try again, no sooner than `afterMs` if Slack named a wait. */
+  | { status: "retry"; reason: string; afterMs: number | null }
+  /** It can never be delivered: the root was deleted, or we were removed from the channel. */
+  | { status: "undeliverable"; reason: string };

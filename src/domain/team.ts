@@ -1,0 +1,153 @@
+// What the loop needs from its roles. There are two teams: one of models, and the sweep.
+import type { CaseFile } from "./case.js";
+import type { Challenge, ConclusionDraft } from "./conclusion.js";
+import type { Evidence } from "./evidence.js";
+import type { Finding, FindingDraft } from "./findings.js";
+import type { JournalNote, Phase } from "./journal.js";
+import type { Mode, Packet, Question } from "./round.js";
+import type { Gap } from "./timeline.js";
+import type { Tool, Toolset, ToolsetState } from "./tools.js";
+
+export interface ExpertDefinition {
+  name: string;
+  brief: string;
+  toolsets: Toolset[];
+}
+
+/** An Expert that has data now. */
+export interface RosterEntry {
+  name: string;
+  brief: string;
+  /** The ready ones. A tool's name is unique within the Expert: a second toolset's gets a prefix. */
+  toolsets: (Pick<Toolset, "name" | "kind"> & ToolsetState & { prefix: string })[];
+}
+
+export interface Guidance {
+  /** Facts about the organisation. */
+  organisation: string | null;
+  runbooks: { name: string; text: string }[];
+}
+
+export interface BudgetLeft {
+  rounds: number;
+  tokens: number;
+  usd: number;
+  minutes: number;
+  /** Which budget ran out, as a sentence. Null while all last. */
+  exhausted: string | null;
+}
+
+/** The case as it stands, and what the team has to work with. */
+export interface View {
+  file: CaseFile;
+  roster: RosterEntry[];
+  /** Experts with no data, sources that are down, and gaps in the rest, each as a sentence. */
+  blindSpots: string[];
+  guidance: Guidance;
+  budget: BudgetLeft;
+}
+
+/** A role's only way to its tools. */
+export interface ToolAccess {
+  offered: readonly Tool[];
+  /** `step` names the call within the task. A call that was stored under that name is not run again. */
+  call(step: string, tool: string, args: unknown): Promise<Evidence>;
+}
+
+/** One invocation of one role. */
+export interface Task {
+  /** Unique within the case, and the same when the task is resumed. */
+  step: string;
+  phase: Phase;
+  view: View;
+  signal: AbortSignal;
+}
+
+export interface ExpertTask extends Task {
+  expert: RosterEntry;
+  question: string;
+  /** The Critic's issues, on a retry. */
+  issues: string[];
+  tools: ToolAccess;
+}
+
+export interface ReviewTask extends Task {
+  /** All of the round's findings, after the citation check. */
+  findings: Finding[];
+  tools: ToolAccess;
+}
+
+/** What every Director answer carries. */
+export interface DirectorAnswer {
+  journal: JournalNote[];
+}
+
+export interface ReplyOutcome {
+  reply: number;
+  text: string;
+}
+
+export interface Review {
+  summary: string;
+  scores: { findingId: string; score: number; reason: string }[];
+  missed: (FindingDraft & { score: number; reason: string })[];
+  packets: Omit<Packet, "ok" | "attempt">[];
+}
+
+export interface TimelineDraft {
+  summary: string;
+  score: number;
+  events: { at: string; text: string; findingIds: string[]; isAlert: boolean }[];
+  gaps: Gap[];
+}
+
+export interface Decision extends DirectorAnswer {
+  phase: Phase;
+  leaning: string;
+}
+
+export interface Questions extends DirectorAnswer {
+  questions: Question[];
+  replyOutcomes: ReplyOutcome[];
+}
+
+export interface Draft extends DirectorAnswer {
+  conclusion: ConclusionDraft;
+}
+
+export interface Final extends Draft {
+  /** Set aside `conclusion`, and investigate further. */
+  anotherRound: boolean;
+  /** One for each of the challenge's directives, in order. */
+  answers: string[];
+  replyOutcomes: ReplyOutcome[];
+}
+
+/** What to do about replies that came after the conclusion. */
+export interface FollowUp extends DirectorAnswer {
+  action: "answer" | "reopen" | "ignore";
+  text: string;
+}
+
+export interface Director {
+  decide(task: Task): Promise<Decision>;
+  /** In discovery the first question goes to every Expert, whichever it names. */
+  ask(task: Task): Promise<Questions>;
+  draft(task: Task): Promise<Draft>;
+  finalise(task: Task, draft: ConclusionDraft, challenge: Challenge): Promise<Final>;
+  followUp(task: Task): Promise<FollowUp>;
+}
+
+export interface Critic {
+  review(task: ReviewTask): Promise<Review>;
+  /** The view holds the round's scored findings and its Review. */
+  timeline(task: Task): Promise<TimelineDraft>;
+  challenge(task: Task, draft: ConclusionDraft): Promise<Challenge>;
+}
+
+export interface Team {
+  mode: Mode;
+  director: Director;
+  expert: { answer(task: ExpertTask): Promise<FindingDraft[]> };
+  critic: Critic;
+}

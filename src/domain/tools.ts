@@ -1,0 +1,128 @@
+import { z } from "zod";
+
+/** A flattened record: dotted names, text values, nothing empty. */
+export type Fields = Record<string, string>;
+
+/** What a record says, in the same words for every format. Each value is read from the record's fields. */
+export interface Facets {
+  host?: string;
+  user?: string;
+  /** What happened: an API call, an operation, "Process created". */
+  action?: string;
+  /** What it was done to: a file, a resource, another process or account. */
+  target?: string;
+  /** An error or result, when the record gives one. */
+  outcome?: string;
+  /** Where it came from. */
+  address?: string;
+  /** Where it went. */
+  destination?: string;
+  /** An access key id or a key's fingerprint. */
+  credential?: string;
+  /** A logon, session or role-session id that other records of the same session share. */
+  session?: string;
+  /** The user agent or client program. */
+  agent?: string;
+  process?: string;
+  command?: string;
+  /** Decimal, however the source writes it. */
+  pid?: string;
+  processGuid?: string;
+  parentProcess?: string;
+  parentPid?: string;
+  parentGuid?: string;
+}
+
+/** Something that a source really holds. No part of it may come from a query's own text. */
+export interface SourceRecord {
+  source: string;
+  /** The event's own time, in ISO 8601 UTC. */
+  at: string | null;
+  fields: Fields;
+  facets: Facets;
+}
+
+/** A quote from `record.fields` is a primary citation. One from `computed` is derived. */
+export interface ResultRow {
+  record: SourceRecord | null;
+  computed: Record<string, string | number>;
+}
+
+export interface ToolResult {
+  /** `empty` means that the source answered and holds no match. A source that could not answer is `error`. */
+  status: "ok" | "empty" | "error";
+  rows: ResultRow[];
+  /** Sentences for the reader: totals, how to get the next page, gaps in the data, how to mend an error. */
+  notes: string[];
+  /** More matched than is here, or part of the source did not answer. Such a result proves no absence. */
+  truncated: boolean;
+}
+
+export type JsonSchema = Record<string, unknown>;
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  parameters: JsonSchema;
+}
+
+/** A read-only tool. Only the dispatcher calls it. */
+export interface Tool extends ToolSpec {
+  /** Checks the arguments, and gives either the call to run or a message that lets the caller mend them. */
+  prepare(args: unknown): { run: (signal: AbortSignal) => Promise<ToolResult> } | { problem: string };
+  /** Its results come from data that was redacted at ingest, so the dispatcher need not do it again. */
+  redacted?: boolean;
+  /** Replaces the dispatcher's default time-out. */
+  timeoutMs?: number;
+}
+
+export interface ToolsetState {
+  /** `empty` has no data to offer. `down` could not be reached, and is a blind spot. */
+  status: "ready" | "empty" | "down";
+  /** A sentence or two: what data there is and for what time, or why there is none and how to mend it. */
+  summary: string;
+  /** Parts of the data that could not be read. The team is told. */
+  gaps: string[];
+  tools: Tool[];
+}
+
+export interface Toolset {
+  name: string;
+  /** `logs` toolsets offer the tools of `log-queries.ts`, and `intel` ones those of `intel-queries.ts`. */
+  kind: "logs" | "intel" | "git" | "mcp";
+  /** Called before every round. It is cheap when nothing changed, and reports trouble instead of throwing. */
+  open(): Promise<ToolsetState>;
+  close(): Promise<void>;
+}
+
+interface ToolDefinition<Input> extends Pick<Tool, "name" | "description" | "redacted" | "timeoutMs"> {
+  input: z.ZodType<Input>;
+  run: (input: Input, signal: AbortSignal) => Promise<ToolResult>;
+}
+
+export function defineTool<Input>({ input, run, ...rest }: ToolDefinition<Input>): Tool {
+  const { $schema: _dialect, ...parameters } = z.toJSONSchema(input, { io: "input" });
+  return {
+    ...rest,
+    parameters,
+    prepare(args) {
+      const parsed = input.safeParse(withoutNulls(args));
+      if (!parsed.success) return { problem: z.prettifyError(parsed.error) };
+      return { run: (signal) => run(parsed.data, signal) };
+    },
+  };
+}
+
+/** Models write `null` for an optional argument that they mean to leave out. */
+function withoutNulls(args: unknown): unknown {
+  if (typeof args !== "object" || args === null || Array.isArray(args)) return args;
+  return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null));
+}
+
+export function toolError(message: string): ToolResult {
+  return { status: "error", rows: [], notes: [message], truncated: false };
+}
+
+export function toolRows(rows: ResultRow[], notes: string[] = [], truncated = false): ToolResult {
+  return { status: rows.length > 0 ? "ok" : "empty", rows, notes, truncated };
+}
