@@ -1,0 +1,32 @@
+export type EntityKind =
+  | "ip"
+  | "domain"
+  | "url"
+  | "email"
+  | "hash"
+  | "uuid"
+  | "arn"
+  /** An access key id or a key's fingerprint. */
+  | "credential"
+  /** A cloud resource, container or other named object. */
+  | "resource"
+  | "path"
+  | "host"
+  | "user"
+  | "pid"
+  | "process"
+  | "command"
+  | "action"
+  | "session"
+  /** A cloud account, region, tenant or namespace: shared by a great many records. */
+  | "scope"
+  | "other";
+
+/** Something that a text names, and that a log record could hold. */
+export interface Entity {
+  kind: EntityKind;
+  /** Refanged, otherwise as written. */
+  value: string;
+  /** What the text called it, such as `Source IP`. */
+  label?: string;
+}

@@ -1,0 +1,178 @@
+// Is this record the alerted activity? Each entity of the alert is held by the record, contradicted by it, or
+// simply absent, as is usual for what the alerting tool added.
+import type { Facets, SourceRecord } from "../../domain/tools.js";
+import { type AlertTime, alertTimes, instantOf } from "./alert-time.js";
+import type { Entity, EntityKind } from "./entity.js";
+import { extractEntities } from "./extract.js";
+import { labelWords } from "./label-kinds.js";
+import { mentions } from "./mentions.js";
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+/** How long after the activity an alert may be stamped, and how far its clock may be behind. */
+const MAX_LAG = 20 * MINUTE;
+const MAX_LEAD = 3 * MINUTE;
+const MAX_ENTITIES = 200;
+
+const WEIGHTS: Record<EntityKind, number> = {
+  ...{ uuid: 4, hash: 4, command: 4, url: 3, action: 3, credential: 2, resource: 2, ip: 2, domain: 2 },
+  ...{ path: 2, process: 2, pid: 2, arn: 2, session: 1, email: 1, user: 1, host: 1, other: 1, scope: 0.25 },
+};
+/** Where a record would say the same thing. */
+const FACETS: Partial<Record<EntityKind, keyof Facets>> = {
+  action: "action",
+  command: "command",
+  credential: "credential",
+  ip: "address",
+  pid: "pid",
+  user: "user",
+};
+
+interface Reading {
+  text: string;
+  entities: Entity[];
+  times: AlertTime[];
+  /** The stems of the words in its first line. */
+  stems: string[];
+}
+
+interface Comparison {
+  held: Entity[];
+  contradicted: Entity[];
+  sharedWords: number;
+  /** From 1 at the alert's own time down to 0.1 at the edge of its window; 0 outside it. */
+  closeness: number;
+}
+
+/** Callers compare one alert with many records. */
+let lastReading: Reading | null = null;
+
+export function matchesAlert(alertText: string, record: SourceRecord): boolean {
+  const alert = read(alertText);
+  const { held, contradicted, sharedWords, closeness } = compare(alert, record);
+  if (held.length === 0 || closeness === 0 || isOnAnotherHost(alert, held, record)) return false;
+  if (weight(held) <= 2 * weight(contradicted)) return false;
+
+  const specific = alert.entities.filter(isSpecific);
+  const heldSpecific = held.filter(isSpecific);
+  if (heldSpecific.length > 0) {
+    return weight(heldSpecific) >= Math.min(4, weight(specific) / 3) || (held.length > 1 && sharedWords > 0);
+  }
+  // An alert that names only who and where leaves its wording to say what.
+  const named = alert.entities.filter(({ kind }) => kind !== "scope");
+  return weight(specific) <= 1 && weight(held) >= Math.max(1, weight(named) / 2) && sharedWords > 0;
+}
+
+/** Higher for a record that is more likely the alerted activity. Only for ranking records under one alert. */
+export function matchScore(alertText: string, record: SourceRecord): number {
+  const { held, contradicted, sharedWords, closeness } = compare(read(alertText), record);
+  if (held.length === 0) return 0;
+  return weight(held) - weight(contradicted) + Math.min(sharedWords, 4) / 4 + 2 * closeness;
+}
+
+function read(text: string): Reading {
+  if (lastReading?.text === text) return lastReading;
+  const entities = extractEntities(text).slice(0, MAX_ENTITIES);
+  const named = new Set(entities.flatMap(({ value }) => stemsOf(value)));
+  const stems = stemsOf(text.trim().split("\n", 1)[0] ?? "").filter((stem) => !named.has(stem));
+  lastReading = { text, entities, times: alertTimes(text).slice(0, 10), stems };
+  return lastReading;
+}
+
+const FILLER = new Set(
+  "from with that this than more high mediu low criti alert warni firin rule sever user host accou event".split(
+    " ",
+  ),
+);
+
+function stemsOf(text: string): string[] {
+  const words = labelWords(text).split(" ");
+  const stems = words.map((word) => word.replace(/(?<=.{4})(?:ed|s|ure|ures)$/, "").slice(0, 5));
+  return [
+    ...new Set(
+      stems.filter((stem) => stem.length >= 3 && !FILLER.has(stem) && !/^(?:the|for|and|was)$/.test(stem)),
+    ),
+  ];
+}
+
+function compare(alert: Reading, record: SourceRecord): Comparison {
+  const text = [...Object.values(record.fields), ...Object.values(record.facets)].join("\n");
+  const held = alert.entities.filter((entity) => holds(record, text, entity));
+  const heldKinds = new Set(held.map(({ kind }) => kind));
+  const contradicted = alert.entities.filter(
+    (entity) => !held.includes(entity) && contradicts(record, entity, heldKinds),
+  );
+  const words = new Set(stemsOf(text));
+  const sharedWords = alert.stems.filter((stem) => words.has(stem)).length;
+  return { held, contradicted, sharedWords, closeness: closenessOf(alert.times, record.at) };
+}
+
+function holds(record: SourceRecord, text: string, { kind, value }: Entity): boolean {
+  if (kind === "pid") {
+    const pids = Object.entries(record.fields).filter(([name]) => /pid$|process.?id$/i.test(name));
+    const known = [record.facets.pid, record.facets.parentPid, ...pids.map(([, pid]) => pid)];
+    return known.some((pid) => Number(pid) === Number(value));
+  }
+  if (kind === "host") return mentions(text, value) || shortHost(record.facets.host) === shortHost(value);
+  if (kind === "user") return mentions(text, value.split("\\").at(-1) ?? value);
+  if (kind === "command") return mentions(unquoted(text), unquoted(value).replace(/(?:…|\.{3})$/, ""));
+  return mentions(text, value);
+}
+
+function unquoted(text: string): string {
+  return text.replace(/["']/g, "").replace(/[ \t]+/g, " ");
+}
+
+/** The record gives another value in the place where it would give this one. */
+function contradicts(record: SourceRecord, entity: Entity, heldKinds: Set<EntityKind>): boolean {
+  // "Action: blocked" is what the alerting tool did, not the name of a call.
+  if (entity.kind === "action" && !/[a-z][A-Z]|\w[._:]\w/.test(entity.value)) return false;
+  const facet = FACETS[entity.kind];
+  if (facet && record.facets[facet] !== undefined && !heldKinds.has(entity.kind)) return true;
+  if (entity.label === undefined) return false;
+  const label = squashed(entity.label);
+  return Object.keys(record.fields).some((name) => squashed(name) === label);
+}
+
+function squashed(name: string): string {
+  return name.toLowerCase().replace(/[^a-z0-9]/g, "");
+}
+
+function shortHost(name: string | undefined): string | undefined {
+  return name?.toLowerCase().split(/^\d+\./.test(name) ? ":" : /[.:]/)[0];
+}
+
+function isOnAnotherHost(alert: Reading, held: Entity[], { facets }: SourceRecord): boolean {
+  const isHost = ({ kind }: Entity): boolean => kind === "host";
+  // An address or an instance id may be another name for the same machine.
+  const isName = (name: string): boolean => !/^(?:\d+\.|i-[0-9a-f]{8})/.test(name);
+  if (facets.host === undefined || !isName(facets.host) || held.some(isHost)) return false;
+  return alert.entities.some((entity) => isHost(entity) && isName(entity.value));
+}
+
+/** Says what happened, not only who or where. */
+function isSpecific({ kind, value }: Entity): boolean {
+  if (kind === "arn") return !/:(?:user|assumed-role|role)\/|:root$/.test(value);
+  if (kind === "other") return value.length >= 4;
+  return !["host", "user", "email", "scope", "session"].includes(kind);
+}
+
+function weight(entities: readonly Entity[]): number {
+  return entities.reduce((sum, { kind }) => sum + WEIGHTS[kind], 0);
+}
+
+function closenessOf(times: readonly AlertTime[], at: string | null): number {
+  if (times.length === 0) return 1;
+  if (at === null) return 0;
+  const logged = Date.parse(at);
+  return Math.max(...times.map((time) => closenessTo(time, logged)));
+}
+
+function closenessTo(time: AlertTime, logged: number): number {
+  const lag = instantOf(time, logged) - logged;
+  if (lag >= -MAX_LEAD && lag <= MAX_LAG) return Math.max(0.1, 1 - Math.log1p(Math.abs(lag)) / 15);
+  if (time.offsetMinutes !== null || Math.abs(lag) > 14 * HOUR) return 0;
+  // With no zone it may be local time, which differs by whole hours.
+  const rest = lag - Math.round(lag / HOUR) * HOUR;
+  return rest >= -MINUTE && rest <= 5 * MINUTE ? 0.1 : 0;
+}
