@@ -1,0 +1,95 @@
+// Finding and reading the small text files that people keep by hand: threat lists and runbooks.
+import { readdir, readFile, stat } from "node:fs/promises";
+import { basename, join } from "node:path";
+import { codeOf, InputError, messageOf } from "../domain/errors.js";
+
+export interface TextFile {
+  path: string;
+  /** Relative to the folder that it was found in. */
+  name: string;
+  size: number;
+  /** Changes whenever the file does. */
+  version: string;
+}
+
+export interface FoundFiles {
+  files: TextFile[];
+  /** One sentence for each path that could not be read. */
+  problems: string[];
+}
+
+/** A file that is named is always taken. In folders, hidden entries and those that `wanted` refuses are not. */
+export async function findFiles(paths: string[], wanted: (name: string) => boolean): Promise<FoundFiles> {
+  const found: FoundFiles = { files: [], problems: [] };
+  const seen = new Set<string>();
+
+  async function visit(path: string, name: string | null): Promise<void> {
+    try {
+      const info = await stat(path, { bigint: true });
+      if (info.isFile() && name !== null && !wanted(name)) return;
+      // Links can lead to the same file twice, or round in a circle.
+      const identity = `${info.dev}:${info.ino}`;
+      if (seen.has(identity)) return;
+      seen.add(identity);
+
+      if (info.isFile()) {
+        const version = `${identity}:${info.size}:${info.mtimeNs}:${info.ctimeNs}`;
+        found.files.push({ path, name: name ?? basename(path), size: Number(info.size), version });
+      } else if (info.isDirectory()) {
+        const children = (await readdir(path)).filter((child) => !child.startsWith("."));
+        for (const child of children.sort()) {
+          await visit(join(path, child), name === null ? child : `${name}/${child}`);
+        }
+      } else if (name === null) {
+        found.problems.push(`${path} is neither a file nor a folder.`);
+      }
+    } catch (error) {
+      found.problems.push(fileProblem(path, error));
+    }
+  }
+
+  for (const path of paths) await visit(path, null);
+  return found;
+}
+
+export function fileProblem(path: string, error: unknown): string {
+  if (error instanceof InputError) return error.message;
+  if (codeOf(error) === "ENOENT") return `${path} does not exist.`;
+  return `${path} could not be read: ${messageOf(error)}.`;
+}
+
+/** The file's text, with `\n` line ends. Throws `InputError` if it is too large or is not text. */
+export async function readTextFile(file: TextFile, maxMegabytes: number): Promise<string> {
+  if (file.size > maxMegabytes * 2 ** 20) {
+    throw new InputError(`${file.path} is larger than the limit of ${maxMegabytes} MB. Split it.`);
+  }
+  const text = decodeText(await readFile(file.path));
+  if (text === null) {
+    throw new InputError(`${file.path} is not text. Unpack it, or export it as plain text or CSV.`);
+  }
+  return text.replace(/\r+\n?/g, "\n");
+}
+
+/** Reads UTF-8, UTF-16 and, failing those, Windows-1252. Null for binary data. */
+export function decodeText(bytes: Buffer): string | null {
+  const text = decode(bytes);
+  return text.slice(0, 8000).includes("\0") ? null : text;
+}
+
+function decode(bytes: Buffer): string {
+  const utf16 = utf16Encoding(bytes);
+  if (utf16) return new TextDecoder(utf16).decode(bytes);
+  const text = new TextDecoder().decode(bytes);
+  // One damaged byte must not turn the rest of a UTF-8 file into another encoding.
+  const isLegacy = text.includes("\ufffd") && !/[\u0080-\ufffc]/.test(text);
+  return isLegacy ? new TextDecoder("windows-1252").decode(bytes) : text;
+}
+
+function utf16Encoding(bytes: Buffer): string | null {
+  const [first, second, third, fourth] = bytes;
+  if (first === 0xff && second === 0xfe) return "utf-16le";
+  if (first === 0xfe && second === 0xff) return "utf-16be";
+  if (first && third && second === 0 && fourth === 0) return "utf-16le";
+  if (second && fourth && first === 0 && third === 0) return "utf-16be";
+  return null;
+}
