@@ -56,6 +56,8 @@ export interface ToolResult {
   notes: string[];
   /** More matched than is here, or part of the source did not answer. Such a result proves no absence. */
   truncated: boolean;
+  /** On an `error`: the source is fine and the call was at fault, so the source is not left failing. */
+  badQuery?: boolean;
 }
 
 export type JsonSchema = Record<string, unknown>;
@@ -119,6 +121,12 @@ function withoutNulls(args: unknown): unknown {
   return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null));
 }
 
+/** The caller asked for something that cannot be answered, such as an unknown field, and can mend the call. */
+export function queryError(message: string): ToolResult {
+  return { ...toolError(message), badQuery: true };
+}
+
+/** The source could not answer. */
 export function toolError(message: string): ToolResult {
   return { status: "error", rows: [], notes: [message], truncated: false };
 }

@@ -1,0 +1,115 @@
+import { sql } from "kysely";
+import { messageKey } from "../domain/outbox.js";
+import type { CaseChange } from "../domain/store.js";
+import { requireCase } from "./case-reader.js";
+import { addFindings, saveRound, scoreFinding } from "./rounds.js";
+import type { Db } from "./tables.js";
+import { json, nullableJson } from "./values.js";
+import type { QueueName } from "./work.js";
+
+/** `trx` has locked the case. Queues that come to have work for it are added to `wanted`. */
+export function caseChange(
+  trx: Db,
+  { id: caseId, channel }: { id: number; channel: string | null },
+  wanted: Set<QueueName>,
+): CaseChange {
+  const thisCase = trx.updateTable("cases").where("id", "=", caseId);
+  return {
+    caseId,
+    read: () => requireCase(trx, caseId),
+    saveRound: (round) => saveRound(trx, caseId, round),
+    addFindings: (findings) => addFindings(trx, caseId, findings),
+    scoreFinding: (id, score, reason) => scoreFinding(trx, caseId, id, { score, reason }),
+    wake: () => void wanted.add("investigate"),
+
+    async update({ needsPerson, endReason, ...rest }) {
+      const renamed = { needs_person: needsPerson, end_reason: endReason };
+      await thisCase.set({ ...rest, ...renamed, updated_at: sql`now()` }).execute();
+    },
+
+    async revokeLease() {
+      await thisCase.set({ lease: sql`lease + 1` }).execute();
+    },
+
+    async addJournal(notes, author) {
+      if (notes.length === 0) return;
+      const rows = notes.map(({ followUps, citations, ...note }) => ({
+        ...note,
+        case_id: caseId,
+        follow_ups: json(followUps),
+        citations: json(citations),
+        author: nullableJson(author),
+        phase: trx.selectFrom("cases").select("phase").where("id", "=", caseId),
+        round: sql<number>`(select coalesce(max(number), 1) from rounds where case_id = ${caseId})`,
+      }));
+      await trx.insertInto("journal_entries").values(rows).execute();
+    },
+
+    async addConclusion(conclusion) {
+      const { version, verdict, escalate, at } = conclusion;
+      const row = { case_id: caseId, version, verdict, escalate, at, body: json(conclusion) };
+      await trx.insertInto("conclusions").values(row).execute();
+    },
+
+    async saveReply(reply) {
+      const progress = { read: reply.read, outcome: nullableJson(reply.outcome) };
+      await trx
+        .insertInto("replies")
+        .values({ ...reply, ...progress, case_id: caseId, author: json(reply.author) })
+        .onConflict((conflict) => conflict.columns(["case_id", "number"]).doUpdateSet(progress))
+        .execute();
+    },
+
+    async addApproval({ by, ...approval }) {
+      const row = { ...approval, case_id: caseId, person: json(by) };
+      await trx.insertInto("approvals").values(row).execute();
+    },
+
+    async withdrawApproval() {
+      const standing = trx
+        .updateTable("approvals")
+        .where("case_id", "=", caseId)
+        .where("withdrawn_at", "is", null);
+      await standing
+        .where("decision", "=", "approved")
+        .set({ withdrawn_at: sql`clock_timestamp()` })
+        .execute();
+      const waiting = trx
+        .updateTable("webhooks")
+        .where("case_id", "=", caseId)
+        .where("state", "=", "pending");
+      await waiting.set({ state: "withdrawn" }).execute();
+    },
+
+    async queueWebhook(key, payload) {
+      const row = { case_id: caseId, idempotency_key: key, payload: json(payload) };
+      await trx.insertInto("webhooks").values(row).execute();
+      wanted.add("webhook");
+    },
+
+    async claimPing(entities, since) {
+      // Sorted, so that two cases with the same entities lock them in the same order.
+      const rows = [...new Set(entities)].sort().map((entity) => ({ entity, at: new Date() }));
+      const claimed = await trx
+        .insertInto("pings")
+        .values(rows)
+        .onConflict((conflict) =>
+          conflict.column("entity").doUpdateSet({ at: new Date() }).where("pings.at", "<", since),
+        )
+        .returning("entity")
+        .execute();
+      return claimed.length > 0;
+    },
+
+    async post(...posts) {
+      if (channel === null || posts.length === 0) return;
+      const rows = posts.map((post) => ({
+        case_id: caseId,
+        post: json(post),
+        message_key: messageKey(post),
+      }));
+      await trx.insertInto("outbox").values(rows).execute();
+      wanted.add("deliver");
+    },
+  };
+}

@@ -1,0 +1,70 @@
+import type { CaseChange, CaseWriter } from "../domain/store.js";
+import { caseChange } from "./case-change.js";
+import type { Db } from "./tables.js";
+import { nullableJson } from "./values.js";
+import type { Nudge, QueueName } from "./work.js";
+
+export interface LockedCase {
+  trx: Db;
+  lease: number;
+  change: CaseChange;
+}
+
+/** Runs `work` in a transaction that holds the case's row, then announces the work that it made. */
+export async function withLockedCase<T>(
+  db: Db,
+  nudge: Nudge,
+  caseId: number,
+  work: (locked: LockedCase) => Promise<T>,
+): Promise<T> {
+  const wanted = new Set<QueueName>();
+  const result = await db.transaction().execute(async (trx) => {
+    const row = await trx
+      .selectFrom("cases")
+      .select(["id", "channel", "lease"])
+      .where("id", "=", caseId)
+      .forNoKeyUpdate()
+      .executeTakeFirstOrThrow();
+    return work({ trx, lease: row.lease, change: caseChange(trx, row, wanted) });
+  });
+  for (const queue of wanted) nudge({ queue, key: String(caseId) });
+  return result;
+}
+
+/** `alongside` runs in every transaction that changes something, and can veto it by throwing. */
+export function createCaseWriter(db: Db, nudge: Nudge, alongside?: (trx: Db) => Promise<void>): CaseWriter {
+  return {
+    change: (caseId, work) =>
+      withLockedCase(db, nudge, caseId, async ({ trx, change }) => {
+        await alongside?.(trx);
+        return work(change);
+      }),
+
+    async open({ alert, thread, startedBy, mode }, first) {
+      const wanted = new Set<QueueName>();
+      const caseId = await db.transaction().execute(async (trx) => {
+        const row = await trx
+          .insertInto("cases")
+          .values({
+            title: alert.title,
+            alert: alert.text,
+            alert_cut: alert.cut,
+            severity: alert.severity,
+            channel: thread?.channel,
+            thread_ts: thread?.ts,
+            started_by: nullableJson(startedBy),
+            mode,
+          })
+          .onConflict((conflict) => conflict.columns(["channel", "thread_ts"]).doNothing())
+          .returning(["id", "channel"])
+          .executeTakeFirst();
+        if (!row) return null;
+        await alongside?.(trx);
+        await first(caseChange(trx, row, wanted));
+        return row.id;
+      });
+      for (const queue of wanted) nudge({ queue, key: String(caseId) });
+      return caseId;
+    },
+  };
+}

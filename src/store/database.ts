@@ -1,0 +1,43 @@
+import { Kysely, PostgresDialect, sql, type Dialect } from "kysely";
+import pg from "pg";
+import type { ConstructorOptions } from "pg-boss";
+import { messageOf } from "../domain/errors.js";
+import type { Logger } from "../domain/logger.js";
+import type { Db, Tables } from "./tables.js";
+import { storableText } from "./values.js";
+
+export interface Database {
+  db: Db;
+  /** How pg-boss reaches the same database. */
+  jobs: ConstructorOptions;
+  close(): Promise<void>;
+}
+
+export function kyselyOn(dialect: Dialect): Db {
+  return new Kysely<Tables>({ dialect, plugins: [storableText] });
+}
+
+export async function openPostgres(url: string, logger: Logger): Promise<Database> {
+  const pool = new pg.Pool({
+    connectionString: url,
+    connectionTimeoutMillis: 10_000,
+    // A frozen worker must not hold a case's row for ever.
+    idle_in_transaction_session_timeout: 30_000,
+  });
+  const warn = (error: Error): void =>
+    logger.warn({ error: error.message }, "A database connection was lost");
+  // Without these listeners, a server restart would end the process.
+  pool.on("error", warn);
+  pool.on("connect", (client) => client.on("error", warn));
+
+  const db = kyselyOn(new PostgresDialect({ pool }));
+  try {
+    await sql`select 1`.execute(db);
+  } catch (error) {
+    await db.destroy();
+    throw new Error(`Could not connect to the database in DATABASE_URL: ${messageOf(error)}`, {
+      cause: error,
+    });
+  }
+  return { db, jobs: { connectionString: url, max: 4 }, close: () => db.destroy() };
+}

@@ -1,0 +1,71 @@
+import { sql } from "kysely";
+import type { Inbound, Inbox } from "../domain/inbound.js";
+import type { CaseWriter } from "../domain/store.js";
+import { createCaseWriter } from "./case-writer.js";
+import type { Db } from "./tables.js";
+import { json } from "./values.js";
+import type { Nudge } from "./work.js";
+
+export interface InboxItem {
+  id: number;
+  event: Inbound;
+  attempts: number;
+  ageMs: number;
+}
+
+export interface InboxStore extends Inbox {
+  /** The channel's oldest event that has not been handled. */
+  next(channel: string): Promise<InboxItem | undefined>;
+  /** Its one change marks the event as handled in the same transaction, so that no event takes effect twice. */
+  writerFor(item: InboxItem): CaseWriter;
+  /** For an event that changed no case. */
+  done(item: InboxItem): Promise<void>;
+  failed(item: InboxItem, error: string, options: { giveUp: boolean }): Promise<void>;
+}
+
+export function createInbox(db: Db, nudge: Nudge): InboxStore {
+  async function settle(executor: Db, id: number): Promise<boolean> {
+    const pending = executor.updateTable("inbox").where("id", "=", id).where("state", "=", "pending");
+    return (await pending.set({ state: "done" }).executeTakeFirst()).numUpdatedRows > 0n;
+  }
+
+  return {
+    async accept(key, event) {
+      await db
+        .insertInto("inbox")
+        .values({ key, channel: event.channel, event: json(event) })
+        .onConflict((conflict) => conflict.column("key").doNothing())
+        .execute();
+      nudge({ queue: "inbox", key: event.channel });
+    },
+
+    next: (channel) =>
+      db
+        .selectFrom("inbox")
+        .select(["id", "event", "attempts"])
+        .select(sql<number>`(extract(epoch from now() - received_at) * 1000)::float8`.as("ageMs"))
+        .where("channel", "=", channel)
+        .where("state", "=", "pending")
+        .orderBy("id")
+        .limit(1)
+        .executeTakeFirst(),
+
+    writerFor: ({ id }) =>
+      createCaseWriter(db, nudge, async (trx) => {
+        if (!(await settle(trx, id))) throw new Error(`Inbox event ${id} was handled by another worker.`);
+      }),
+
+    async done({ id }) {
+      await settle(db, id);
+    },
+
+    async failed({ id }, error, { giveUp }) {
+      await db
+        .updateTable("inbox")
+        .set({ error, attempts: sql`attempts + 1`, state: giveUp ? "failed" : "pending" })
+        .where("id", "=", id)
+        .where("state", "=", "pending")
+        .execute();
+    },
+  };
+}
