@@ -1,0 +1,142 @@
+import type { WebClient } from "@slack/web-api";
+import type { Directory } from "../domain/chat.js";
+import { InputError, messageOf } from "../domain/errors.js";
+import type { HealthCheck } from "../domain/health.js";
+import { silentLogger } from "../domain/logger.js";
+import { count } from "../domain/text.js";
+import { lookUpClient, nullOn, refusalOf } from "./client.js";
+import { createDirectory } from "./directory.js";
+import { identify, TOKEN_SOURCES, verifyAppToken, type Installation } from "./identity.js";
+import { missingScopes } from "./manifest.js";
+import type { SlackSettings } from "./settings.js";
+
+type Outcome = Omit<HealthCheck, "name">;
+
+const FIXES = {
+  network: "Check SLACK_API_URL and this machine's route to Slack, then run the check again.",
+  scopes: "Paste manifest.yml into the app's App Manifest page, then reinstall the app to the workspace.",
+  invite: "In the channel, type /invite @Casethread.",
+  userId: "Use a member id (U…), from the person's profile under Copy member ID, or a user group id (S…).",
+};
+
+/** The Slack lines of `casethread doctor`. It never throws, and opens no socket. */
+export async function checkSlack(
+  settings: SlackSettings,
+  configured: { alertChannels: string[]; approvers: string[] },
+): Promise<HealthCheck[]> {
+  const transport = await checkTransport(settings);
+  let client: WebClient;
+  let us: Installation;
+  try {
+    client = lookUpClient(settings.botToken, settings, silentLogger);
+    us = await identify(client);
+  } catch (error) {
+    return [{ name: "Slack bot token", ...tokenFailure("SLACK_BOT_TOKEN", error) }, transport];
+  }
+
+  const directory = createDirectory(client, us);
+  const checkPeople = (role: string, id: string): Promise<HealthCheck> =>
+    run(`${role} ${id}`, () => (id.startsWith("S") ? checkGroup(client, id) : checkUser(directory, id)));
+  const rest = await Promise.all([
+    run("Slack scopes", () => checkScopes(us.scopes)),
+    ...checkAlertChannels(directory, configured.alertChannels),
+    ...configured.approvers.map((id) => checkPeople("Approver", id)),
+    ...(settings.onCall === null ? [] : [checkPeople("On-call", settings.onCall)]),
+  ]);
+  return [{ name: "Slack bot token", ...ok(`Installed in ${us.teamName}.`) }, transport, ...rest];
+}
+
+async function checkTransport(settings: SlackSettings): Promise<HealthCheck> {
+  if (settings.transport.mode === "http") {
+    const detail = "Set. Slack cannot confirm it here: a wrong one fails the app's Request URL check.";
+    return { name: "Slack signing secret", ...ok(detail) };
+  }
+  const name = "Slack app token";
+  try {
+    await verifyAppToken(lookUpClient(settings.transport.appToken, settings, silentLogger));
+    return { name, ...ok("Socket Mode is available.") };
+  } catch (error) {
+    return { name, ...tokenFailure("SLACK_APP_TOKEN", error) };
+  }
+}
+
+async function checkScopes(granted: string[] | null): Promise<Outcome> {
+  if (granted === null) return warning("Slack did not list the granted scopes.", FIXES.scopes);
+  const missing = await missingScopes(granted);
+  if (missing.length > 0) return failed(`Not granted: ${missing.join(", ")}.`, FIXES.scopes);
+  return ok("Every scope in manifest.yml is granted.");
+}
+
+function checkAlertChannels(directory: Directory, channels: string[]): Promise<HealthCheck>[] {
+  if (channels.length > 0) {
+    return channels.map((entry) => run(`Alert channel ${entry}`, () => checkChannel(directory, entry)));
+  }
+  const none = warning(
+    "None is configured, so no alert starts a case.",
+    "Set CASETHREAD_ALERT_CHANNELS to the ids or names of the channels where alerts arrive.",
+  );
+  return [Promise.resolve({ name: "Alert channels", ...none })];
+}
+
+async function checkChannel(directory: Directory, idOrName: string): Promise<Outcome> {
+  const [id] = await directory.channelIds([idOrName]);
+  const channel = id === undefined ? null : await directory.channel(id);
+  if (channel === null) {
+    return failed(
+      "There is no such channel, or it is private and the bot is not in it.",
+      `Check CASETHREAD_ALERT_CHANNELS. ${FIXES.invite}`,
+    );
+  }
+  if (!channel.hasBot) return failed(`The bot is not in #${channel.name}.`, FIXES.invite);
+  if (!channel.isExternal) return ok(`The bot is in #${channel.name} (${channel.id}).`);
+  return warning(
+    `#${channel.name} is shared with another organisation, whose people will see quoted logs.`,
+    "Unless that is intended, send alerts to one of your own channels.",
+  );
+}
+
+async function checkUser(directory: Directory, id: string): Promise<Outcome> {
+  const profile = await nullOn(["user_not_found", "invalid_arguments"], directory.profile(id));
+  if (profile === null) return failed("Slack knows no such person.", FIXES.userId);
+  if (profile.standing === "member") return ok(`${profile.name} is a full member.`);
+  return failed(
+    `${profile.name} is not a full member (${profile.standing}), and so cannot steer or approve.`,
+    "Name a full member of this workspace instead.",
+  );
+}
+
+async function checkGroup(client: WebClient, usergroup: string): Promise<Outcome> {
+  const unknown = ["no_such_subteam", "subteam_not_found", "invalid_arguments"];
+  const group = await nullOn(unknown, client.usergroups.users.list({ usergroup }));
+  if (group === null) return failed("Slack knows no such user group.", FIXES.userId);
+  const size = group.users?.length ?? 0;
+  if (size === 0) return warning("The user group is empty.", "Add someone to it.");
+  return ok(`The user group has ${count(size, "member")}.`);
+}
+
+async function run(name: string, check: () => Promise<Outcome>): Promise<HealthCheck> {
+  try {
+    return { name, ...(await check()) };
+  } catch (error) {
+    const fix = refusalOf(error) === "missing_scope" ? FIXES.scopes : FIXES.network;
+    return { name, ...failed(`The look-up failed: ${messageOf(error)}`, fix) };
+  }
+}
+
+function tokenFailure(setting: keyof typeof TOKEN_SOURCES, error: unknown): Outcome {
+  if (!(error instanceof InputError)) return failed(messageOf(error), FIXES.network);
+  const fix = TOKEN_SOURCES[setting];
+  return failed(error.message.replace(fix, "").trim(), fix);
+}
+
+function ok(detail: string): Outcome {
+  return { status: "ok", detail };
+}
+
+function warning(detail: string, fix: string): Outcome {
+  return { status: "warning", detail, fix };
+}
+
+function failed(detail: string, fix: string): Outcome {
+  return { status: "failed", detail, fix };
+}

@@ -1,0 +1,43 @@
+import { z } from "zod";
+import type { Identity } from "../identity.js";
+import type { Keyed } from "./keyed.js";
+
+const ALIASES = new Map([
+  ["thumbsup", "+1"],
+  ["thumbsdown", "-1"],
+]);
+const APPROVING = new Set(["white_check_mark", "heavy_check_mark", "ballot_box_with_check", "+1"]);
+const REJECTING = new Set(["x", "heavy_multiplication_x", "negative_squared_cross_mark", "-1"]);
+
+const reactionSchema = z.object({
+  type: z.enum(["reaction_added", "reaction_removed"]),
+  user: z.string(),
+  reaction: z.string(),
+  /** The message's author. Absent when it has none, as with a webhook's. */
+  item_user: z.string().nullish(),
+  /** A reaction on a file has neither. */
+  item: z.object({ channel: z.string().optional(), ts: z.string().optional() }),
+  event_ts: z.string(),
+});
+
+export function readReaction(event: unknown, us: Identity): Keyed | null {
+  const { type, user, reaction, item, item_user: author, event_ts: at } = reactionSchema.parse(event);
+  const { channel, ts } = item;
+  if (channel === undefined || ts === undefined || user === us.botUserId) return null;
+  if (author && author !== us.botUserId) return null;
+
+  const emoji = canonicalName(reaction);
+  const key = `${type}:${channel}:${ts}:${user}:${emoji}:${at}`;
+  if (type === "reaction_removed") {
+    return APPROVING.has(emoji) ? { key, event: { kind: "retraction", channel, ts, user, emoji } } : null;
+  }
+  if (!APPROVING.has(emoji) && !REJECTING.has(emoji)) return null;
+  const decision = APPROVING.has(emoji) ? "approved" : "rejected";
+  return { key, event: { kind: "decision", channel, ts, user, decision, emoji } };
+}
+
+/** A skin tone is a suffix, as in `+1::skin-tone-3`. */
+function canonicalName(reaction: string): string {
+  const [name = ""] = reaction.split("::");
+  return ALIASES.get(name) ?? name;
+}

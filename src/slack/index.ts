@@ -1,0 +1,43 @@
+import type { CaseFile } from "../domain/case.js";
+import type { Chat } from "../domain/chat.js";
+import type { Logger } from "../domain/logger.js";
+import type { Delivery, OutboxItem } from "../domain/outbox.js";
+import { createChat } from "./chat.js";
+import { lookUpClient, postingClient } from "./client.js";
+import { createDeliverer } from "./delivery/index.js";
+import { identify } from "./identity.js";
+import { listen, type ListenDeps, type SlackListener } from "./listen.js";
+import { missingScopes } from "./manifest.js";
+import type { SlackSettings } from "./settings.js";
+
+export { checkSlack } from "./doctor.js";
+export type { SlackListener, SlackSettings };
+
+export interface Slack {
+  teamId: string;
+  chat: Chat;
+  deliver: (item: OutboxItem, file: CaseFile) => Promise<Delivery>;
+  /** Starts taking events. A process that only runs jobs does not call it. */
+  listen(deps: ListenDeps): Promise<SlackListener>;
+}
+
+/** Throws an InputError that names the setting if Slack refuses the bot token. */
+export async function connectSlack(settings: SlackSettings, logger: Logger): Promise<Slack> {
+  const client = lookUpClient(settings.botToken, settings, logger);
+  const us = await identify(client);
+  const missing = us.scopes === null ? [] : await missingScopes(us.scopes);
+  if (missing.length > 0) logger.warn({ missing }, "The Slack app lacks scopes; run `casethread doctor`");
+
+  const chat = createChat(client, us, logger);
+  return {
+    teamId: us.teamId,
+    chat,
+    deliver: createDeliverer({
+      client: postingClient(settings, logger),
+      botId: us.botId,
+      onCall: settings.onCall,
+      logger,
+    }),
+    listen: (deps) => listen({ settings, us, client, chat, logger }, deps),
+  };
+}

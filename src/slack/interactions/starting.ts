@@ -1,0 +1,68 @@
+import type { Inbound, MessageRef } from "../../domain/inbound.js";
+import { COULD_NOT_READ, orElse } from "./answer.js";
+import type { Context } from "./context.js";
+
+type Start = Extract<Inbound, { kind: "start" | "start_on_message" }>;
+
+/** What to tell the person who asked for a case. */
+export interface StartResult {
+  accepted: boolean;
+  text: string;
+}
+
+const WORDS = {
+  directMessage:
+    "A case needs a channel, and this is a direct message. Try again in a channel that Casethread is in.",
+  notInChannel: "Casethread is not in the channel. Add it there with /invite @Casethread, then try again.",
+  // One answer for both, or a link could test whether a private channel or message exists.
+  unreadableLink:
+    "That message does not exist, or you or Casethread cannot read it. " +
+    "If it is in a private channel, add the bot there with /invite @Casethread.",
+  notSaved: "Casethread could not save your request. If no case appears, please try again.",
+  start: "Opening a case in this channel.",
+  start_on_message: "Casethread will answer in that message's thread.",
+};
+
+/** Interactions name the conversation: `directmessage`, or `mpdm-…` for a group. */
+export function directMessageRefusal(channel: string, name: string | undefined): string | null {
+  const isDirect = channel.startsWith("D") || name === "directmessage" || name?.startsWith("mpdm-") === true;
+  return isDirect ? WORDS.directMessage : null;
+}
+
+/** Why this person cannot start a case in this channel, or null if they can. */
+export async function startRefusal(context: Context, user: string, channel: string): Promise<string | null> {
+  const permission = await context.access.mayInvestigate(user, channel);
+  if (!permission.allowed) return permission.reason;
+  const hasBot = context.chat.channel(channel).then((info) => (info?.hasBot ? null : WORDS.notInChannel));
+  return orElse(context, hasBot, COULD_NOT_READ);
+}
+
+export async function start(context: Context, key: string, event: Start): Promise<StartResult> {
+  const refusal = await startRefusal(context, event.user, event.channel);
+  return refusal === null ? store(context, key, event) : refused(refusal);
+}
+
+/** The case runs in the linked message's thread, wherever the link was typed. */
+export async function startOnLink(
+  context: Context,
+  key: string,
+  { user, note, message }: { user: string; note: string; message: MessageRef },
+): Promise<StartResult> {
+  const { channel } = message;
+  if (!(await context.access.mayRead(user, channel))) return refused(WORDS.unreadableLink);
+  const refusal = await startRefusal(context, user, channel);
+  if (refusal !== null) return refused(refusal);
+  const found = await context.chat.readMessage(message);
+  if (found === null) return refused(WORDS.unreadableLink);
+  const { threadTs: ts, text } = found;
+  return store(context, key, { kind: "start_on_message", channel, ts, user, text, note });
+}
+
+function store(context: Context, key: string, event: Start): Promise<StartResult> {
+  const stored = context.inbox.accept(key, event).then(() => ({ accepted: true, text: WORDS[event.kind] }));
+  return orElse(context, stored, refused(WORDS.notSaved));
+}
+
+function refused(text: string): StartResult {
+  return { accepted: false, text };
+}

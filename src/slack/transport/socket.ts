@@ -1,0 +1,93 @@
+import { SocketModeReceiver } from "@slack/bolt";
+import { z } from "zod";
+import { InputError } from "../../domain/errors.js";
+import type { Logger } from "../../domain/logger.js";
+import { lookUpClient, lookUpOptions } from "../client.js";
+import { within } from "../deadline.js";
+import { tokenError, verifyAppToken } from "../identity.js";
+import type { SlackSettings } from "../settings.js";
+import { vendorLogger } from "../vendor-logger.js";
+import type { Transport } from "./transport.js";
+
+type SocketClient = SocketModeReceiver["client"];
+
+const CONNECT_TIMEOUT_MS = 30_000;
+const RECONNECT_DELAY_MS = 10_000;
+const CLOSE_TIMEOUT_MS = 2_000;
+
+const helloSchema = z.object({ type: z.literal("hello"), num_connections: z.number() });
+
+export function socketTransport(
+  appToken: string,
+  settings: SlackSettings,
+  logger: Logger,
+  onFatal: (error: Error) => void,
+): Transport {
+  const appClient = lookUpClient(appToken, settings, logger);
+  const receiver = new SocketModeReceiver({
+    appToken,
+    logger: vendorLogger(logger),
+    installerOptions: { clientOptions: lookUpOptions(settings, logger) },
+  });
+  const { client } = receiver;
+  const connect = client.start.bind(client);
+  let stopped = false;
+  let nextTry: NodeJS.Timeout | undefined;
+
+  /** Rides out an outage of any length, and gives up only when Slack refuses the token. */
+  async function reconnect(): ReturnType<SocketClient["start"]> {
+    clearTimeout(nextTry);
+    try {
+      return await connect();
+    } catch (cause) {
+      if (stopped) return { ok: false };
+      const error = tokenError("SLACK_APP_TOKEN", appClient, cause);
+      clearTimeout(nextTry);
+      if (error instanceof InputError) onFatal(error);
+      else nextTry = setTimeout(() => void reconnect(), RECONNECT_DELAY_MS);
+      return { ok: false };
+    }
+  }
+
+  async function stop(): Promise<void> {
+    stopped = true;
+    clearTimeout(nextTry);
+    await within(CLOSE_TIMEOUT_MS, client.disconnect());
+  }
+
+  async function start(): Promise<void> {
+    // The library would retry some wrong tokens for ever.
+    await verifyAppToken(appClient);
+    client.once("ws_message", (frame: unknown) => warnOfOtherConnections(frame, logger));
+    // The library reconnects by calling `start` from a handler where a failure is an unhandled rejection.
+    client.start = reconnect;
+    try {
+      if (await within(CONNECT_TIMEOUT_MS, connect())) return;
+      throw new Error("Slack's socket did not open. Check that this machine may make WebSocket connections.");
+    } catch (error) {
+      await stop();
+      throw error;
+    }
+  }
+
+  const connected = (): boolean => !stopped && client.websocket?.isActive() === true;
+  return { receiver, router: null, start, connected, stop };
+}
+
+/** Slack gives each event to any one of an app's sockets, so a forgotten second install steals alerts. */
+function warnOfOtherConnections(frame: unknown, logger: Logger): void {
+  const connections = helloSchema.safeParse(parseJson(String(frame))).data?.num_connections ?? 1;
+  if (connections <= 1) return;
+  logger.warn(
+    { connections },
+    "This Slack app has other open sockets, which take a share of its events. Give each install its own app.",
+  );
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
