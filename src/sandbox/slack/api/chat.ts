@@ -1,0 +1,123 @@
+import { IDS } from "../directory.js";
+import { checkContent, checkMetadata } from "../limits.js";
+import { deleteMessage, editMessage, onWire, OUR_BOT, postEphemeral, postMessage } from "../messages.js";
+import { setReaction } from "../messages.js";
+import type { Channel, JsonObject, Message } from "../records.js";
+import { SlackRefusal } from "../refusal.js";
+import { joinedChannel, messageAt, permalinkOf, requireScope, visibleChannel } from "../workspace.js";
+import type { Workspace } from "../workspace.js";
+import { flag, optional, read, required, type Call, type Method } from "./method.js";
+
+const UPDATE_TEXT_MAX = 4000;
+
+function writableChannel(workspace: Workspace, idOrName: string): Channel {
+  requireScope(workspace, "chat:write");
+  const named = [...workspace.channels.values()].find(({ name }) => name === idOrName.replace(/^#/, ""));
+  const find = workspace.settings.scopes.includes("chat:write.public") ? visibleChannel : joinedChannel;
+  return find(workspace, named?.id ?? idOrName);
+}
+
+/** Without the scope to customise, Slack ignores the name and icon. */
+function author({ workspace, args }: Call): JsonObject {
+  const { username, icon_emoji } = read(args, { username: optional, icon_emoji: optional });
+  if (!(username || icon_emoji) || !workspace.settings.scopes.includes("chat:write.customize"))
+    return OUR_BOT;
+  const icons = icon_emoji && { icons: { emoji: icon_emoji } };
+  return { subtype: "bot_message", bot_id: IDS.bot, app_id: IDS.app, username, ...icons };
+}
+
+function answerWith(workspace: Workspace, message: Message, warning: string | undefined): JsonObject {
+  const warnings = warning && { warning, response_metadata: { warnings: [warning] } };
+  return { channel: message.channel, ts: message.ts, message: onWire(workspace, message, true), ...warnings };
+}
+
+function ownMessage({ workspace, args }: Call, refusal: string): Message {
+  requireScope(workspace, "chat:write");
+  const ref = read(args, { channel: required, ts: required });
+  joinedChannel(workspace, ref.channel);
+  const message = messageAt(workspace, ref);
+  if (message.bot_id !== IDS.bot) throw new SlackRefusal(refusal);
+  return message;
+}
+
+function replacesRichText(before: JsonObject[] = [], after: JsonObject[] = []): boolean {
+  const isRich = ({ type }: JsonObject): boolean => type === "rich_text";
+  return before.length > 0 && after.length > 0 && before.every(isRich) && !after.some(isRich);
+}
+
+function react(on: boolean): Method {
+  return ({ workspace, args, echo }) => {
+    requireScope(workspace, "reactions:write");
+    const { channel, timestamp, name } = read(args, {
+      channel: required,
+      timestamp: required,
+      name: required,
+    });
+    joinedChannel(workspace, channel);
+    echo(setReaction(workspace, { channel, ts: timestamp }, { user: IDS.botUser, name, on }).events);
+    return {};
+  };
+}
+
+export const chatMethods: Record<string, Method> = {
+  "chat.postMessage"(call) {
+    const { workspace, args, echo } = call;
+    const to = read(args, { channel: required, thread_ts: optional, reply_broadcast: flag });
+    const channel = writableChannel(workspace, to.channel);
+    const { metadata, warning } = checkMetadata(args.metadata);
+    const { message, events } = postMessage(workspace, channel.id, {
+      ...author(call),
+      ...checkContent(args),
+      ...(metadata && { metadata }),
+      ...(to.thread_ts && { thread_ts: to.thread_ts }),
+      ...(to.thread_ts && to.reply_broadcast && { subtype: "thread_broadcast" }),
+    });
+    echo(events);
+    return answerWith(workspace, message, warning);
+  },
+
+  "chat.update"(call) {
+    const { workspace, args, echo } = call;
+    const message = ownMessage(call, "cant_update_message");
+    const content = checkContent(args);
+    if (content.text.length > UPDATE_TEXT_MAX) throw new SlackRefusal("msg_too_long");
+    if (replacesRichText(message.blocks, content.blocks)) throw new SlackRefusal("block_mismatch");
+    const { metadata, warning } = checkMetadata(args.metadata);
+    // Blocks that are left out are removed; metadata that is left out is kept.
+    echo(
+      editMessage(workspace, message, { blocks: undefined, ...content, ...(metadata && { metadata }) })
+        .events,
+    );
+    return { ...answerWith(workspace, message, warning), text: message.text };
+  },
+
+  "chat.delete"(call) {
+    const message = ownMessage(call, "cant_delete_message");
+    call.echo(deleteMessage(call.workspace, message).events);
+    return { channel: message.channel, ts: message.ts };
+  },
+
+  "chat.postEphemeral"({ workspace, args }) {
+    const { user, thread_ts, ...to } = read(args, { channel: required, user: required, thread_ts: optional });
+    const channel = writableChannel(workspace, to.channel);
+    if (!channel.members.includes(user)) throw new SlackRefusal("user_not_in_channel");
+    return { message_ts: postEphemeral(workspace, user, channel.id, { ...checkContent(args), thread_ts }) };
+  },
+
+  "chat.getPermalink"({ workspace, args }) {
+    const { channel, message_ts } = read(args, { channel: required, message_ts: required });
+    visibleChannel(workspace, channel);
+    return { channel, permalink: permalinkOf(messageAt(workspace, { channel, ts: message_ts })) };
+  },
+
+  "reactions.add": react(true),
+  "reactions.remove": react(false),
+
+  "reactions.get"({ workspace, args }) {
+    requireScope(workspace, "reactions:read");
+    const { channel, timestamp } = read(args, { channel: required, timestamp: required });
+    joinedChannel(workspace, channel);
+    const message = onWire(workspace, messageAt(workspace, { channel, ts: timestamp }));
+    return { type: "message", channel, message };
+  },
+};
