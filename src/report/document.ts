@@ -1,0 +1,61 @@
+import { count, oneLine } from "../domain/text.js";
+import { shed, type Ranked } from "./shed.js";
+
+export const MAX_REPORT_CHARACTERS = 12_000;
+
+export interface Entry extends Ranked {
+  markdown: string;
+  /** The sentence that it carries. No later entry says it again. */
+  says?: string;
+  /** What stands in its place if the sentence was said already. With none, the entry is passed over. */
+  again?: string;
+}
+
+export interface Section {
+  /** Null for paragraphs that need no heading. */
+  title: string | null;
+  entries: Entry[];
+}
+
+export function writeDocument(title: string, sections: Section[]): string {
+  return shed(
+    sections.flatMap((section) => section.entries),
+    (kept) => write(title, sections, kept),
+    (markdown) => markdown.length <= MAX_REPORT_CHARACTERS,
+  );
+}
+
+function write(title: string, sections: Section[], kept: ReadonlySet<Entry>): string {
+  const said = new Set<string>();
+  const parts = [`# ${title}`];
+  const leftOut: string[] = [];
+
+  for (const section of sections) {
+    const shown = section.entries.filter((entry) => kept.has(entry));
+    const lines = shown.flatMap((entry) => sayOnce(entry, said));
+    if (lines.length > 0) parts.push(...(section.title === null ? lines : [titled(section.title, lines)]));
+
+    const missing = section.entries.length - shown.length;
+    if (missing > 0)
+      leftOut.push(`${count(missing, "entry", "entries")} of ${section.title ?? "the opening"}`);
+  }
+  if (leftOut.length > 0) {
+    parts.push(`Left out to keep this short: ${leftOut.join("; ")}. The JSON report has everything.`);
+  }
+  return `${parts.join("\n\n")}\n`;
+}
+
+function sayOnce({ markdown, says, again }: Entry, said: Set<string>): string[] {
+  if (says === undefined) return [markdown];
+  const sentence = oneLine(says).toLowerCase().replace(/\.$/, "");
+  if (sentence === "" || said.has(sentence)) return again === undefined ? [] : [again];
+  said.add(sentence);
+  return [markdown];
+}
+
+/** List items stay together; anything else is a paragraph. */
+function titled(title: string, lines: string[]): string {
+  const isItem = (line: string | undefined): boolean => line?.startsWith("- ") ?? false;
+  const spaced = lines.map((line, index) => (isItem(line) && isItem(lines[index - 1]) ? line : `\n${line}`));
+  return [`## ${title}`, ...spaced].join("\n");
+}

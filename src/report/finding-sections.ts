@@ -1,0 +1,125 @@
+import type { CaseFile } from "../domain/case.js";
+import type { Conclusion } from "../domain/conclusion.js";
+import { isCredible, type CheckedCitation, type Finding } from "../domain/findings.js";
+import { count } from "../domain/text.js";
+import type { Timeline, TimelineEvent } from "../domain/timeline.js";
+import type { Entry, Section } from "./document.js";
+import { code, prose } from "./markdown-text.js";
+import { RANK } from "./ranks.js";
+import { rankAt } from "./shed.js";
+import {
+  bestFirst,
+  citedIds,
+  droppedClaim,
+  evidenceBehind,
+  finderOf,
+  findingGrade,
+  timelineGrade,
+  utcParts,
+} from "./wording.js";
+
+const QUOTES_PER_FINDING = 2;
+
+export function evidenceMark(ids: string[]): string {
+  return ids.length === 0 ? "" : ` [${prose(ids.join(", "), 60)}]`;
+}
+
+export function timelineSection(file: CaseFile, timeline: Timeline): Section {
+  const coherence = `Coherence ${timelineGrade(timeline)}.`;
+  const opening: Entry = {
+    rank: RANK.timeline,
+    markdown: `${coherence} ${prose(timeline.summary, 500)}`,
+    says: timeline.summary,
+    again: coherence,
+  };
+  const alertIndex = Math.max(
+    0,
+    timeline.events.findIndex((event) => event.isAlert),
+  );
+  const events = timeline.events.map((event, index) => {
+    const rank = index === alertIndex ? RANK.facts : rankAt(RANK.timeline, Math.abs(index - alertIndex));
+    return eventEntry(file, event, rank);
+  });
+  const gaps = timeline.gaps.map(({ kind, text }, index) => ({
+    rank: rankAt(RANK.gaps, index),
+    markdown: `- Gap (${kind}): ${prose(text, 400)}`,
+    says: text,
+  }));
+  return { title: "Timeline", entries: [...(events.length > 0 ? [opening] : []), ...events, ...gaps] };
+}
+
+function eventEntry(file: CaseFile, event: TimelineEvent, rank: number): Entry {
+  const { day, clock } = utcParts(event.at);
+  const when = `${day} ${clock}${event.inferred ? " (inferred)" : ""}${event.isAlert ? " **ALERT**" : ""}`;
+  const line = (max: number): string =>
+    `- ${when} ${prose(event.text, max)}${evidenceMark(evidenceBehind(file, event))}`;
+  return { rank, markdown: line(450), says: event.text, again: line(70) };
+}
+
+/** Those that the conclusion rests on come first among equals, and so are the last to be left out. */
+export function credibleSection(file: CaseFile, conclusion: Conclusion | undefined): Section {
+  const statements = conclusion ? [...conclusion.facts, ...conclusion.otherConcerns] : [];
+  const reliedOn = new Set([...statements.flatMap((s) => s.findingIds), ...(conclusion?.explainedBy ?? [])]);
+  const credible = file.findings.filter(isCredible);
+  const ordered = bestFirst([
+    ...credible.filter((finding) => reliedOn.has(finding.id)),
+    ...credible.filter((finding) => !reliedOn.has(finding.id)),
+  ]);
+
+  const entries = ordered.map((finding, index) => {
+    const quotes = quoteLines(file, finding);
+    const line = (claim: string): string => [`- ${heading(finding)} ${claim}`, ...quotes].join("\n");
+    return {
+      rank: rankAt(RANK.findings, index),
+      markdown: line(`${prose(finding.claim, 700)}${evidenceMark(citedIds([finding]))}`),
+      says: finding.claim,
+      again: line("stated above."),
+    };
+  });
+  return { title: "Findings", entries };
+}
+
+function heading(finding: Finding): string {
+  return `${finding.id} (${prose(finderOf(finding), 40)}, ${findingGrade(finding)}):`;
+}
+
+function quoteLines(file: CaseFile, finding: Finding): string[] {
+  const shown = finding.citations.slice(0, QUOTES_PER_FINDING);
+  return [...new Set(shown.map((citation) => `  - ${quoteLine(file, citation)}`))];
+}
+
+function quoteLine(file: CaseFile, { evidenceId, quote, basis }: CheckedCitation): string {
+  const id = prose(evidenceId, 20);
+  if (basis === "primary") return `${id}: ${code(quote, 200)}`;
+
+  const call = file.evidence.find((evidence) => evidence.id === evidenceId);
+  const query = call ? code(`${call.tool} ${call.arguments}`, 240) : "a query";
+  if (basis === "derived") return `${id}: ${code(quote, 200)}, computed by ${query}`;
+  return `${id}: ${count(call?.rowCount ?? 0, "row")} from ${query}`;
+}
+
+export function weakSection(file: CaseFile): Section {
+  const weak = bestFirst(file.findings.filter((finding) => finding.verified && !isCredible(finding)));
+  const entries = weak.map((finding, index) => {
+    const cited = `${prose(finding.claim, 300)}${evidenceMark(citedIds([finding]))}`;
+    return {
+      rank: rankAt(RANK.weak, index),
+      markdown: `- ${heading(finding)} ${cited} ${prose(finding.reason, 200)}`.trimEnd(),
+      says: finding.claim,
+    };
+  });
+  return { title: "Weak or unreviewed findings, not relied on", entries };
+}
+
+export function droppedSection(file: CaseFile): Section {
+  const dropped = file.findings.filter((finding) => !finding.verified);
+  const entries = dropped.map((finding, index) => {
+    const { claim, reason } = droppedClaim(finding);
+    const who = `${finding.id}, ${prose(finderOf(finding), 40)}`;
+    return {
+      rank: rankAt(RANK.dropped, index * 2),
+      markdown: `- Dropped (${who}): ${prose(claim, 160)} Why: ${prose(reason, 200)}`,
+    };
+  });
+  return { title: "Dropped claims", entries };
+}

@@ -1,0 +1,2 @@
+export { reportJson, type Report } from "./json.js";
+export { reportMarkdown } from "./markdown.js";

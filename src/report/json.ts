@@ -1,0 +1,81 @@
+import { currentConclusion, latestTimeline, usageOf } from "../domain/case.js";
+import type { Approval, CaseFile, CaseState, Reply, Usage } from "../domain/case.js";
+import type { Conclusion, Verdict } from "../domain/conclusion.js";
+import { resultText } from "../domain/evidence-text.js";
+import type { Evidence, EvidenceSummary } from "../domain/evidence.js";
+import { findingLabel, type Finding } from "../domain/findings.js";
+import type { JournalEntry } from "../domain/journal.js";
+import type { Mode, Round } from "../domain/round.js";
+import type { Timeline } from "../domain/timeline.js";
+import { reportMarkdown } from "./markdown.js";
+
+export interface Report {
+  id: number;
+  state: CaseState;
+  alert: string;
+  mode: Mode;
+  verdict: Verdict | null;
+  escalate: boolean;
+  /** Empty while there is no conclusion. */
+  summary: string;
+  markdown: string;
+  findings: (Finding & { label: string })[];
+  timeline: Timeline;
+  journal: JournalEntry[];
+  evidence: (Omit<EvidenceSummary, "arguments"> & { arguments: unknown; result: string })[];
+  usage: Usage;
+  version: number;
+  /** How many characters were cut from the end of the alert. */
+  alertCut: number;
+  needsPerson: string | null;
+  endReason: string | null;
+  /** The current one in full: facts, caveats, challenge, next steps. */
+  conclusion: Omit<Conclusion, "timeline"> | null;
+  rounds: Omit<Round, "timeline">[];
+  replies: Reply[];
+  approvals: Approval[];
+}
+
+export function reportJson(file: CaseFile, evidence: Evidence[]): Report {
+  const conclusion = currentConclusion(file);
+  return {
+    id: file.id,
+    state: file.state,
+    alert: file.alert.text,
+    mode: conclusion?.mode ?? file.mode,
+    verdict: conclusion?.verdict ?? null,
+    escalate: conclusion?.escalate ?? false,
+    summary: conclusion?.summary ?? "",
+    markdown: reportMarkdown(file),
+    findings: file.findings.map((finding) => ({ ...finding, label: findingLabel(finding.score) })),
+    timeline: conclusion?.timeline ?? latestTimeline(file),
+    journal: file.journal,
+    evidence: evidence.map(evidenceJson),
+    usage: usageOf(file.modelCalls),
+    version: file.version,
+    alertCut: file.alert.cut,
+    needsPerson: file.needsPerson,
+    endReason: file.endReason,
+    conclusion: conclusion ? withoutTimeline(conclusion) : null,
+    rounds: file.rounds.map(withoutTimeline),
+    replies: file.replies,
+    approvals: file.approvals,
+  };
+}
+
+function evidenceJson(evidence: Evidence): Report["evidence"][number] {
+  const { rows: _rows, notes: _notes, ...summary } = evidence;
+  return { ...summary, arguments: parsedOrText(evidence.arguments), result: resultText(evidence) };
+}
+
+function parsedOrText(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return json;
+  }
+}
+
+function withoutTimeline<T extends { timeline: unknown }>({ timeline: _, ...rest }: T): Omit<T, "timeline"> {
+  return rest;
+}

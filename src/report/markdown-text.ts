@@ -1,0 +1,30 @@
+// Untrusted text in Markdown. The report is also read raw and searched, so nothing is backslash-escaped:
+// whatever could become a link goes into a code span, where it stays verbatim.
+import { oneLine } from "../domain/text.js";
+import { shorten, visible } from "./visible.js";
+
+const AUTOLINK = /:\/\/|www\.|[\w.+-]@[\w.-]/i;
+const BLOCK_MARKER = /^(?:[#>[]|~~~|[-+*_=]+$|\d+[.)]$)/;
+const TAG_OPENING = /<(?=[a-z/!?])/gi;
+const SENTENCE_MARKS = ".,;:";
+
+export function prose(text: string, max: number): string {
+  // A stray backtick would pair with one of ours and turn a code span inside out.
+  const inert = oneLine(visible(text)).replaceAll("`", "'").replace(TAG_OPENING, "‹").replaceAll("](", "] (");
+  const words = shorten(inert, max).split(" ");
+  return words.map((word, index) => guarded(word, index === 0)).join(" ");
+}
+
+function guarded(word: string, isFirst: boolean): string {
+  if (isFirst && BLOCK_MARKER.test(word)) return `\`${word}\``;
+  if (!AUTOLINK.test(word)) return word;
+  const mark = SENTENCE_MARKS.includes(word.slice(-1)) ? word.slice(-1) : "";
+  return `\`${word.slice(0, word.length - mark.length)}\`${mark}`;
+}
+
+export function code(text: string, max: number): string {
+  const content = shorten(oneLine(visible(text)), max) || " ";
+  const runs = content.match(/`+/g) ?? [];
+  const fence = "`".repeat(Math.max(0, ...runs.map((run) => run.length)) + 1);
+  return runs.length === 0 ? `${fence}${content}${fence}` : `${fence} ${content} ${fence}`;
+}

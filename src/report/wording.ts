@@ -1,0 +1,111 @@
+// The words that the report and the thread share.
+import type { Alert } from "../domain/alert.js";
+import { usageOf, type Approval, type CaseFile, type CaseState, type Reply } from "../domain/case.js";
+import type { Conclusion, Statement } from "../domain/conclusion.js";
+import { findingLabel, type Finding } from "../domain/findings.js";
+import { expertTitle } from "../domain/round.js";
+import { count, oneLine, unique } from "../domain/text.js";
+import { timelineLabel, type Timeline } from "../domain/timeline.js";
+
+export const STATE_WORDS: Record<CaseState, string> = {
+  queued: "Queued",
+  investigating: "Investigating",
+  awaiting_approval: "Awaiting approval",
+  approved: "Approved",
+  rejected: "Rejected",
+  stopped: "Stopped",
+  failed: "Failed",
+};
+
+export const NO_MODEL = "No model was used: this is the sweep, which follows fixed rules.";
+
+export function capitalised(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+export function verdictLine({ verdict, headline }: Conclusion): string {
+  return headline.trim() === "" ? capitalised(verdict) : `${capitalised(verdict)}: ${headline}`;
+}
+
+export function cutAlertNote(alert: Alert): string {
+  return `The alert was cut: ${count(alert.cut, "character")} at its end went unread.`;
+}
+
+/** A score is rounded down, so that 0.899 is not shown as 0.90 beside the label for less than 0.9. */
+function scoreText(score: number): string {
+  return (Math.floor(score * 100 + 1e-9) / 100).toFixed(2);
+}
+
+export function findingGrade({ score }: Finding): string {
+  return score === null ? findingLabel(score) : `${scoreText(score)} ${findingLabel(score)}`;
+}
+
+export function timelineGrade({ score }: Timeline): string {
+  return `${scoreText(score)} ${timelineLabel(score)}`;
+}
+
+export function finderOf(finding: Finding): string {
+  return expertTitle(finding.expert);
+}
+
+export function bestFirst(findings: readonly Finding[]): Finding[] {
+  const worth = (finding: Finding): number => (finding.verified ? (finding.score ?? 0.5) : -1);
+  return findings.toSorted((a, b) => worth(b) - worth(a));
+}
+
+export function findingsById(file: CaseFile, ids: readonly string[]): Finding[] {
+  return file.findings.filter((finding) => ids.includes(finding.id));
+}
+
+export function citedIds(findings: readonly Finding[]): string[] {
+  return unique(findings.flatMap((finding) => finding.citations.map((citation) => citation.evidenceId)));
+}
+
+export function evidenceBehind(file: CaseFile, statement: Pick<Statement, "findingIds">): string[] {
+  return citedIds(findingsById(file, statement.findingIds));
+}
+
+/** A dropped finding's claim and the reason for dropping it, neither repeating a quote that failed. */
+export function droppedClaim(finding: Finding): { claim: string; reason: string } {
+  const failed = finding.citations.filter((citation) => citation.basis === "failed");
+  const invented = failed.map((citation) => oneLine(citation.quote)).filter((quote) => quote.length >= 4);
+  const withoutInvented = (text: string): string =>
+    invented.reduce((rest, quote) => rest.replaceAll(quote, "…"), oneLine(text));
+
+  const reason = finding.problems.join(" ") || "Its citations failed the check.";
+  return { claim: withoutInvented(finding.claim), reason: withoutInvented(reason) };
+}
+
+export function replyVerb({ kind }: Reply): string {
+  return { reply: "said", edit: "edited a reply", deletion: "deleted a reply" }[kind];
+}
+
+/** Null when no model was called. */
+export function costText(file: CaseFile): string | null {
+  if (file.modelCalls.length === 0) return null;
+  const { costUsd } = usageOf(file.modelCalls);
+  const unpriced = file.modelCalls.filter((call) => call.costUsd === null);
+  const usedTokens = unpriced.some((call) => call.inputTokens + call.outputTokens > 0);
+  const isPartial = usedTokens || unpriced.length === file.modelCalls.length;
+
+  if (isPartial) return costUsd < 0.01 ? "cost unknown" : `at least $${costUsd.toFixed(2)}`;
+  return costUsd > 0 && costUsd < 0.01 ? "under $0.01" : `$${costUsd.toFixed(2)}`;
+}
+
+/** `2026-03-04` and `09:11:04Z`. */
+export function utcParts(iso: string): { day: string; clock: string } {
+  const time = new Date(iso);
+  if (Number.isNaN(time.getTime())) return { day: "Unknown day", clock: "unknown time" };
+  const [day = "", clock = ""] = time.toISOString().split("T");
+  return { day, clock: `${clock.slice(0, 8)}Z` };
+}
+
+export function utcMinute(iso: string): string {
+  const { day, clock } = utcParts(iso);
+  return clock.endsWith("Z") ? `${day} ${clock.slice(0, 5)} UTC` : clock;
+}
+
+export function approvalText({ decision, version, by, at, withdrawnAt }: Approval): string {
+  const given = `Version ${version} ${decision} by ${by.name}, ${utcMinute(at)}`;
+  return withdrawnAt === null ? `${given}.` : `${given}; no longer stands since ${utcMinute(withdrawnAt)}.`;
+}

@@ -1,0 +1,45 @@
+import type { ActionsBlock, Button } from "@slack/types";
+import { plainText } from "./draw.js";
+
+export const ACTIONS = {
+  evidence: "casethread_evidence",
+  approve: "casethread_approve",
+  reject: "casethread_reject",
+} as const;
+
+export type EvidenceTarget = { kind: "round"; round: number } | { kind: "conclusion"; version: number };
+
+const BUTTON_VALUE = /^(\d{1,9}):(round|conclusion):(\d{1,9})$/;
+
+/** Null for a value that no button of ours carries. */
+export function parseEvidenceValue(value: string): { caseId: number; target: EvidenceTarget } | null {
+  const match = BUTTON_VALUE.exec(value);
+  if (!match) return null;
+  const [, caseId, kind, digits] = match;
+  const n = Number(digits);
+  return {
+    caseId: Number(caseId),
+    target: kind === "round" ? { kind, round: n } : { kind: "conclusion", version: n },
+  };
+}
+
+export function evidenceButton(caseId: number, target: EvidenceTarget): Button {
+  return button("Evidence", ACTIONS.evidence, caseId, target);
+}
+
+export function decisionButtons(caseId: number, version: number): Button[] {
+  const target = { kind: "conclusion", version } as const;
+  return [
+    { ...button("Approve", ACTIONS.approve, caseId, target), style: "primary" },
+    { ...button("Reject", ACTIONS.reject, caseId, target), style: "danger" },
+  ];
+}
+
+export function buttonRow(buttons: Button[]): ActionsBlock {
+  return { type: "actions", elements: buttons };
+}
+
+function button(label: string, actionId: string, caseId: number, target: EvidenceTarget): Button {
+  const value = `${caseId}:${target.kind}:${target.kind === "round" ? target.round : target.version}`;
+  return { type: "button", text: plainText(label), action_id: actionId, value };
+}

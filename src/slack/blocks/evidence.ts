@@ -1,0 +1,123 @@
+import type { ModalView } from "@slack/types";
+import type { CaseFile } from "../../domain/case.js";
+import { rowText } from "../../domain/evidence-text.js";
+import type { Evidence } from "../../domain/evidence.js";
+import type { CheckedCitation, Finding } from "../../domain/findings.js";
+import { expertTitle } from "../../domain/round.js";
+import { count, unique } from "../../domain/text.js";
+import type { ResultRow } from "../../domain/tools.js";
+import { rankAt } from "../../report/shed.js";
+import { bestFirst, citedIds, findingsById } from "../../report/wording.js";
+import type { EvidenceTarget } from "./actions.js";
+import { ESSENTIAL, item, type Group, type Item } from "./layout.js";
+import { LIMITS } from "./limits.js";
+import { modal } from "./modals.js";
+import { bold, exact, inline, italic, multiline, type Phrase } from "./spans.js";
+
+const RANK = { cited: 1, quotes: 1, rows: 2, uncited: 3 };
+const ROWS_PER_CALL = 3;
+const ROW_CHARACTERS = 1200;
+
+/** The calls behind a round or a conclusion: the cited ones, then a round's other calls by its Experts. */
+export function evidenceIdsFor(file: CaseFile, target: EvidenceTarget): string[] {
+  const known = new Set(file.evidence.map(({ id }) => id));
+  const cited = citedIds(findingsFor(file, target)).filter((id) => known.has(id));
+  const others = file.evidence.filter(({ round, role }) => {
+    const isExpert = role !== "director" && role !== "critic";
+    return isExpert && target.kind === "round" && round === target.round;
+  });
+  return unique([...cited, ...others.map(({ id }) => id)]);
+}
+
+export function evidenceModal(file: CaseFile, evidence: Evidence[], target: EvidenceTarget): ModalView {
+  const citations = findingsFor(file, target).flatMap((finding) => finding.citations);
+  const calls = evidenceIdsFor(file, target).flatMap((id) => evidence.filter((call) => call.id === id));
+  const subject = target.kind === "round" ? `round ${target.round}` : `version ${target.version}`;
+  const note =
+    calls.length === 0
+      ? "There are no queries to show."
+      : `${count(calls.length, "query", "queries")}. Indicators in results are defanged.`;
+
+  return modal("Evidence", {
+    groups: [
+      { items: [item("small", ESSENTIAL, `Case ${file.id}, ${subject}. ${note}`)] },
+      ...calls.map((call) => callGroup(call, citations)),
+    ],
+    whenShortened: `Shortened to fit. "casethread show ${file.id} --json" prints every query and result.`,
+  });
+}
+
+function findingsFor(file: CaseFile, target: EvidenceTarget): Finding[] {
+  if (target.kind === "round") return bestFirst(file.findings.filter(({ round }) => round === target.round));
+  const conclusion = file.conclusions.find(({ version }) => version === target.version);
+  if (!conclusion) return [];
+  const statements = [...conclusion.facts, ...conclusion.otherConcerns, ...conclusion.timeline.events];
+  return bestFirst(
+    findingsById(file, [...conclusion.explainedBy, ...statements.flatMap((s) => s.findingIds)]),
+  );
+}
+
+function callGroup(call: Evidence, allCitations: CheckedCitation[]): Group {
+  const citations = allCitations.filter(({ evidenceId }) => evidenceId === call.id);
+  const rank = citations.length > 0 ? RANK.cited : RANK.uncited;
+  const explains = call.status === "error" || call.status === "denied" || call.truncated;
+  const items = [
+    item("line", rank, ...callHeading(call)),
+    item("code", rank, exact(call.arguments, LIMITS.textObject)),
+    ...(explains ? [item("line", rank, italic(inline(call.notes.join(" "), 400)))] : []),
+    ...quoteItems(citations),
+    ...rowItems(call, citations),
+  ];
+  return { ruled: true, items };
+}
+
+function callHeading(call: Evidence): Phrase[] {
+  const hasResult = call.status === "ok" || call.status === "empty";
+  const rows = `${count(call.rowCount, "row")}${call.truncated ? ", cut short" : ""}`;
+  const outcome = hasResult ? rows : `${call.status}${call.code === null ? "" : ` (${call.code})`}`;
+  const details = [expertTitle(call.role), outcome].join(" · ");
+  return [bold(inline(`${call.id} · ${call.tool}`, 100)), " · ", inline(details, 140)];
+}
+
+function quoteItems(citations: CheckedCitation[]): Item[] {
+  const real = citations.filter(({ basis }) => basis === "primary" || basis === "derived");
+  const distinct = [...new Map(real.map((citation) => [citation.quote, citation])).values()];
+  const items = distinct.map(({ quote, basis }, index) => {
+    const origin = basis === "derived" ? italic(" (computed by the query, not in a record)") : "";
+    return item("quote", rankAt(RANK.quotes, index), inline(quote, 400), origin);
+  });
+  const failed = citations.filter(({ basis }) => basis === "failed").length;
+  const warning = italic(`${count(failed, "citation")} of this result failed the check.`);
+  return failed === 0 ? items : [...items, item("line", RANK.quotes, warning)];
+}
+
+function rowItems(call: Evidence, citations: CheckedCitation[]): Item[] {
+  const positions = unique([
+    ...citations.flatMap(({ rows }) => rows.slice(0, 1)),
+    ...citations.flatMap(({ rows }) => rows),
+  ]);
+  const rows = positions.slice(0, ROWS_PER_CALL).flatMap((position) => call.rows[position] ?? []);
+  const quotes = citations.map(({ quote }) => quote);
+  const items = rows.map((row, index) =>
+    item("code", rankAt(RANK.rows, index), multiline(rowLines(row, quotes), ROW_CHARACTERS)),
+  );
+  const more = positions.length - ROWS_PER_CALL;
+  if (more > 0) items.push(item("line", RANK.uncited, italic(`and ${count(more, "more quoted row")}`)));
+  return items;
+}
+
+/** A field to a line, the quoted ones first, so that they survive when a wide record is cut. */
+function rowLines(row: ResultRow, quotes: string[]): string {
+  if (!row.record) return rowText(row);
+  const isQuoted = ([, value]: [string, string]): boolean =>
+    quotes.some(
+      (quote) => quote !== "" && (value.includes(quote) || (value.length > 3 && quote.includes(value))),
+    );
+  const fields = Object.entries(row.record.fields);
+  const ordered = [...fields.filter(isQuoted), ...fields.filter((field) => !isQuoted(field))];
+  return [
+    `${row.record.at ?? "no time"} [${row.record.source}]`,
+    ...Object.entries(row.computed).map(([name, value]) => `(computed) ${name}: ${value}`),
+    ...ordered.map(([name, value]) => `${name}: ${value}`),
+  ].join("\n");
+}

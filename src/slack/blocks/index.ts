@@ -1,0 +1,8 @@
+export { ACTIONS, parseEvidenceValue, type EvidenceTarget } from "./actions.js";
+export { caseListMessage, homeView, type ListedCase } from "./case-lists.js";
+export { evidenceIdsFor, evidenceModal } from "./evidence.js";
+export type { Message } from "./fit.js";
+export { INVESTIGATE_FORM, investigateForm, messageModal, readInvestigateForm } from "./modals.js";
+export { renderPost, type MessagePost, type RenderedPost } from "./post.js";
+export { helpMessage, textMessage } from "./simple.js";
+export { statusMessage } from "./status.js";

@@ -1,0 +1,41 @@
+import type { CaseFile } from "../../domain/case.js";
+import type { Post } from "../../domain/outbox.js";
+import { conclusionMessage } from "./conclusion.js";
+import type { Message } from "./fit.js";
+import { roundMessage } from "./round.js";
+import { rootMessage, textMessage } from "./simple.js";
+import { statusCard } from "./status.js";
+
+/** The posts that are messages, not files or reactions. */
+export type MessagePost = Exclude<Post, { kind: "report" | "reaction" }>;
+
+export interface RenderedPost extends Message {
+  /** It is also shown in the channel. */
+  broadcast: boolean;
+}
+
+/** `onCall` is a user's or a user group's id. Only a conclusion with `ping` mentions it. */
+export function renderPost(
+  post: MessagePost,
+  file: CaseFile,
+  options: { onCall: string | null },
+): RenderedPost {
+  const quiet = (message: Message): RenderedPost => ({ ...message, broadcast: false });
+  switch (post.kind) {
+    case "root":
+      return quiet(rootMessage(file));
+    case "status":
+      return quiet(statusCard(file));
+    case "round": {
+      const round = file.rounds.find(({ number }) => number === post.round);
+      return quiet(round ? roundMessage(file, round) : textMessage(`Round ${post.round} is not on record.`));
+    }
+    case "conclusion": {
+      const conclusion = file.conclusions.find(({ version }) => version === post.version);
+      if (!conclusion) return quiet(textMessage(`Version ${post.version} is not on record.`));
+      return { ...conclusionMessage(file, conclusion, options.onCall), broadcast: conclusion.ping };
+    }
+    default:
+      return quiet(textMessage(post.text));
+  }
+}

@@ -1,0 +1,113 @@
+import { isRunning, type CaseFile } from "../../domain/case.js";
+import { CREDIBLE, type Finding } from "../../domain/findings.js";
+import { expertTitle, type Packet, type Round } from "../../domain/round.js";
+import { unique } from "../../domain/text.js";
+import { rankAt } from "../../report/shed.js";
+import { bestFirst, capitalised, citedIds, droppedClaim, findingGrade } from "../../report/wording.js";
+import { buttonRow, evidenceButton } from "./actions.js";
+import { fitMessage, type Message } from "./fit.js";
+import { ESSENTIAL, bullets, item, type Group, type Item } from "./layout.js";
+import { repliesGroup } from "./replies.js";
+import { bold, evidenceMark, inline, italic, mono, type Phrase } from "./spans.js";
+
+const RANK = { question: 1, review: 1, trouble: 1, replies: 1, findings: 2, gaps: 2.5, retries: 3 };
+const FINDINGS_PER_EXPERT = 6;
+
+/** A round as it stands: asked, partly answered, reviewed or closed. */
+export function roundMessage(file: CaseFile, round: Round): Message {
+  const findings = file.findings.filter((finding) => finding.round === round.number);
+  const isLive = isRunning(file.state) && round.version === file.version && round === file.rounds.at(-1);
+  const experts = unique([...round.questions, ...round.answers, ...findings].map(({ expert }) => expert));
+  const findingsOf = (expert: string): Finding[] => findings.filter((finding) => finding.expert === expert);
+  const replies = file.replies.filter((reply) => reply.outcome?.round === round.number);
+
+  return fitMessage({
+    groups: [
+      opening(round),
+      repliesGroup(replies, RANK.replies),
+      ...experts
+        .filter((expert) => expert !== "critic")
+        .map((expert) => expertGroup(round, expert, findingsOf(expert), isLive)),
+      { title: [bold("Missed points, found by the Critic")], items: findingItems(findingsOf("critic")) },
+      reviewGroup(round, isLive),
+    ],
+    controls: [buttonRow([evidenceButton(file.id, { kind: "round", round: round.number })])],
+    whenShortened: "Shortened to fit. Evidence has the queries behind this round.",
+  });
+}
+
+/** The question, if every Expert was asked the same one. */
+function sharedQuestion(round: Round): string | undefined {
+  const texts = unique(round.questions.map((question) => question.text));
+  return texts.length === 1 ? texts[0] : undefined;
+}
+
+function opening(round: Round): Group {
+  const title = bold(`Round ${round.number} · ${capitalised(round.phase)}`);
+  const items = [item("line", ESSENTIAL, title, round.mode === "sweep" ? " · sweep, no model" : "")];
+  const question = sharedQuestion(round);
+  if (question) items.push(item("quote", RANK.question, bold("Director: "), inline(question, 500)));
+  return { items };
+}
+
+function expertGroup(round: Round, expert: string, findings: Finding[], isLive: boolean): Group {
+  const asked = sharedQuestion(round) === undefined ? round.questions.filter((q) => q.expert === expert) : [];
+  const packets = round.packets.filter((packet) => packet.expert === expert);
+  const items = [
+    ...asked.map(({ text }) => item("quote", RANK.question, bold("Director: "), inline(text, 350))),
+    ...findingItems(findings),
+    ...progress(round, expert, findings, isLive),
+    ...packets.flatMap(packetItems),
+  ];
+  const most = items.length - findings.length + FINDINGS_PER_EXPERT;
+  return { title: [bold(inline(expertTitle(expert), 40))], items, most };
+}
+
+function findingItems(findings: Finding[]): Item[] {
+  const firstDropped = findings.find((finding) => !finding.verified);
+  return bestFirst(findings).map((finding, index) => {
+    // One dropped claim is shown early: that an Expert invented something bears on all that it said.
+    const rank = rankAt(RANK.findings, finding === firstDropped ? Math.min(index, 2) : index);
+    return item("bullet", rank, mono(findingGrade(finding)), " ", ...findingLine(finding));
+  });
+}
+
+function findingLine(finding: Finding): Phrase[] {
+  if (!finding.verified) {
+    const { claim, reason } = droppedClaim(finding);
+    return [inline(claim, 200), " ", italic("Dropped: "), italic(inline(reason, 200))];
+  }
+  const isWeak = finding.score !== null && finding.score < CREDIBLE;
+  const reason = isWeak ? [" ", italic(inline(finding.reason, 200))] : [];
+  return [inline(finding.claim, 400), ...evidenceMark(citedIds([finding])), ...reason];
+}
+
+function progress(round: Round, expert: string, findings: Finding[], isLive: boolean): Item[] {
+  const say = (...phrases: Phrase[]): Item[] => [item("line", RANK.trouble, ...phrases)];
+  const answer = round.answers.findLast((each) => each.expert === expert);
+  if (answer && answer.failure !== null) return say("⚠️ Could not answer: ", inline(answer.failure, 250));
+  if (findings.length > 0) return [];
+  if (answer) return say(italic("Nothing to report."));
+  return say(italic(isLive && round.review === null ? "Looking…" : "Did not answer."));
+}
+
+function packetItems({ assign, attempt, issues }: Packet): Item[] {
+  const list = inline(issues.join(" · "), 300);
+  if (assign === "human") return [item("line", RANK.trouble, bold("✋ A person should look: "), list)];
+  if (assign === "stop") return [];
+  return [item("line", RANK.retries, italic(`Sent back for attempt ${attempt + 1}: `), italic(list))];
+}
+
+function reviewGroup(round: Round, isLive: boolean): Group {
+  const title = [bold("Critic")];
+  if (round.review === null) {
+    const allAnswered = round.questions.every((q) => round.answers.some((a) => a.expert === q.expert));
+    const note = isLive ? "Reviewing…" : "The round ended before its Review.";
+    return { title, items: isLive && !allAnswered ? [] : [item("line", RANK.review, italic(note))] };
+  }
+  const gaps = (round.timeline?.gaps ?? []).map((gap) => ["Gap: ", inline(gap.text, 250)]);
+  return {
+    title,
+    items: [item("line", RANK.review, inline(round.review, 600)), ...bullets(RANK.gaps, gaps)],
+  };
+}

@@ -1,0 +1,66 @@
+import type { CaseFile } from "../../domain/case.js";
+import { VERDICTS } from "../../domain/conclusion.js";
+import { escaped } from "./draw.js";
+import { fitMessage, type Message } from "./fit.js";
+import { ESSENTIAL, bullets, item, type Group } from "./layout.js";
+import { LIMITS } from "./limits.js";
+import { bold, inline, mono, multiline, type Span } from "./spans.js";
+
+/** What the top-level text leaves for a passage, after the lines around it. */
+const PASSAGE_ROOM = LIMITS.messageText - 500;
+
+export function textMessage(text: string): Message {
+  const items = [item("line", ESSENTIAL, passage(text, LIMITS.textObject))];
+  return fitMessage({ groups: [{ items }], whenShortened: "Shortened to fit." });
+}
+
+/** The message that a case started with `/investigate` hangs from. */
+export function rootMessage(file: CaseFile): Message {
+  const starter = file.startedBy ? [" · started by ", inline(file.startedBy.name, 80)] : [];
+  const items = [
+    item("line", ESSENTIAL, bold(`Case ${file.id}`), ...starter),
+    item("quote", 1, passage(file.alert.text, 1500)),
+  ];
+  return fitMessage({ groups: [{ items }], whenShortened: "Only the start of the alert is shown here." });
+}
+
+/** A message's whole substance, so it is cut until it fits once escaped and is never left out. */
+function passage(text: string, max: number): Span {
+  const span = multiline(text, max);
+  if (span.text === "") return { text: "(no text)" };
+  return escaped(span.text).length <= PASSAGE_ROOM ? span : passage(text, Math.floor(max * 0.7));
+}
+
+export function helpMessage(): Message {
+  const usage = (title: string, entries: [string, string][]): Group => {
+    const lines = entries.map(([words, meaning]) => [mono(words), ` ${meaning}`]);
+    return { title: [bold(title)], items: bullets(1, lines) };
+  };
+  const groups = [
+    { items: [item("line", ESSENTIAL, "Casethread investigates security alerts in their threads.")] },
+    usage("Anywhere", [
+      ["/investigate <text or message link>", "starts a case. With no text it opens a form."],
+      ["/investigate list", "shows recent cases."],
+      ["/investigate status <case number>", "shows where a case stands."],
+      ["/investigate help", "shows this."],
+    ]),
+    usage("In a case's thread, reply to steer, or say", [
+      ["status", "to see where it stands."],
+      ["stop", "to halt it and keep the findings (approvers)."],
+      ["reopen", "to look again."],
+      ["verdict <name> <why>", `to set the verdict (approvers): ${VERDICTS.join(", ")}.`],
+      ["// …", "to talk without steering."],
+    ]),
+    {
+      items: [
+        item(
+          "line",
+          1,
+          "To start on an existing message, use its Investigate shortcut or mention me under it.",
+        ),
+        item("line", 1, "On a conclusion, react with a check mark ✅ to approve or a cross ❌ to reject."),
+      ],
+    },
+  ];
+  return fitMessage({ groups, whenShortened: "Shortened to fit." });
+}
