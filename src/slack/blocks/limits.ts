@@ -6,8 +6,8 @@ export const LIMITS = {
   messageJson: 9_000,
   /** Undocumented too, and far below the sizes at which views are known to be refused. */
   viewJson: 40_000,
-  /** `chat.update` refuses more. */
-  messageText: 4_000,
+  /** `chat.update` refuses more than 4,000, and a fallback adds a fence around the text. */
+  messageText: 3_990,
   textObject: 3_000,
   header: 150,
   modalTitle: 24,

@@ -1,0 +1,46 @@
+import type { CaseFile } from "../../domain/case.js";
+import type { Delivery, OutboxItem } from "../../domain/outbox.js";
+import { renderPost } from "../blocks/index.js";
+import type { Sender } from "./destination.js";
+import { failedDelivery } from "./failure.js";
+import { deliverMessage } from "./message.js";
+import { matchReaction } from "./reaction.js";
+import { uploadReport } from "./report-file.js";
+import { whisper } from "./send.js";
+
+const SENT: Delivery = { status: "sent", ts: null };
+
+/** The deliverer never throws: every failure is a `retry` or `undeliverable`. */
+export function createDeliverer(sender: Sender): (item: OutboxItem, file: CaseFile) => Promise<Delivery> {
+  return (item, file) => deliver(sender, item, file).catch(failedDelivery);
+}
+
+async function deliver(sender: Sender, item: OutboxItem, file: CaseFile): Promise<Delivery> {
+  if (file.thread === null) return { status: "undeliverable", reason: "The case has no thread." };
+  const { post } = item;
+  const { channel, ts: rootTs } = file.thread;
+  const to = { ...sender, channel, rootTs };
+
+  if (post.kind === "whisper") {
+    await whisper(to, post.user, renderPost(post, file, sender));
+    return SENT;
+  }
+  if (post.kind === "root") {
+    if (rootTs !== null) return { status: "sent", ts: rootTs };
+    return deliverMessage(to, item, file, renderPost(post, file, sender));
+  }
+  // A thread is delivered in order, so a root that is still missing was undeliverable itself.
+  if (rootTs === null)
+    return { status: "undeliverable", reason: "The case's root message was never posted." };
+
+  switch (post.kind) {
+    case "reaction":
+      await matchReaction(to, rootTs, file);
+      return SENT;
+    case "report":
+      await uploadReport(to, rootTs, file, post.version);
+      return SENT;
+    default:
+      return deliverMessage(to, item, file, renderPost(post, file, sender));
+  }
+}

@@ -1,0 +1,31 @@
+import type { CaseFile } from "../../domain/case.js";
+import { reportMarkdown } from "../../report/index.js";
+import { defang } from "../blocks/defang.js";
+import { nullOn } from "../client.js";
+import type { Destination } from "./destination.js";
+import { findInThread } from "./search.js";
+
+export async function uploadReport(
+  to: Destination,
+  rootTs: string,
+  file: CaseFile,
+  version: number,
+): Promise<void> {
+  const filename = `case-${file.id}-v${version}.md`;
+  // Looked for on a first try too. An upload does not say where it landed, so this is the only way to
+  // learn that the root is gone. Slack may leave `bot_id` off a file's message, so the name is the test.
+  const search = findInThread(
+    to,
+    rootTs,
+    (message) => message.files?.some((f) => f.name === filename) ?? false,
+  );
+  if ((await nullOn(["missing_scope"], search)) !== null) return;
+
+  await to.client.filesUploadV2({
+    channel_id: to.channel,
+    thread_ts: rootTs,
+    filename,
+    title: `Case ${file.id} report, version ${version}`,
+    content: defang(reportMarkdown({ ...file, version })),
+  });
+}

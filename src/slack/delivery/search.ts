@@ -1,0 +1,47 @@
+import { pages } from "../pages.js";
+import type { Destination } from "./destination.js";
+
+export interface Posted {
+  ts?: string;
+  bot_id?: string;
+  metadata?: unknown;
+  files?: { name?: string }[];
+}
+
+type Test = (message: Posted) => boolean;
+
+const PAGE = { limit: 200, include_all_metadata: true };
+/** Allows for our clock running ahead of Slack's. */
+const CLOCK_MARGIN_S = 600;
+
+/** Throws Slack's `thread_not_found` if the root is gone. */
+export function findInThread(
+  { client, channel }: Destination,
+  ts: string,
+  test: Test,
+): Promise<string | null> {
+  return first(
+    pages((cursor) => client.conversations.replies({ ...PAGE, channel, ts, cursor })),
+    test,
+  );
+}
+
+export function findInChannel(
+  { client, channel }: Destination,
+  since: string,
+  test: Test,
+): Promise<string | null> {
+  const oldest = String(Math.floor(Date.parse(since) / 1000) - CLOCK_MARGIN_S);
+  return first(
+    pages((cursor) => client.conversations.history({ ...PAGE, channel, oldest, cursor })),
+    test,
+  );
+}
+
+async function first(found: AsyncIterable<{ messages?: Posted[] }>, test: Test): Promise<string | null> {
+  for await (const page of found) {
+    const ts = page.messages?.find(test)?.ts;
+    if (ts !== undefined) return ts;
+  }
+  return null;
+}
