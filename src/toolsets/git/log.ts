@@ -1,0 +1,90 @@
+import { z } from "zod";
+import { InputError } from "../../domain/errors.js";
+import { queryTime, searchLogs } from "../../domain/log-queries.js";
+import { clip, count } from "../../domain/text.js";
+import { type ResultRow, type ToolResult, toolRows } from "../../domain/tools.js";
+import { pageOf, paging, phrase, ref, within } from "./arguments.js";
+import { type Commit, readChanges, readCommits, rowOf } from "./commits.js";
+import { isSubfolder, type Repository, resolveCommit } from "./repository.js";
+import { mayBeInMarker } from "./search.js";
+
+const MAX_COMMITS = 20_000;
+const MAX_FILES_SHOWN = 30;
+
+export const logInput = z.strictObject({
+  ref: ref.optional().describe("A branch, tag or commit. Leave out for all branches and tags"),
+  ...within,
+  author: phrase.optional().describe("Part of the author's or committer's name or address"),
+  message: phrase.optional().describe("Text that the message must contain, in any letter case"),
+  from: searchLogs.input.shape.from,
+  to: searchLogs.input.shape.to,
+  ...paging(20),
+});
+type LogInput = z.infer<typeof logInput>;
+
+export async function log(repository: Repository, input: LogInput): Promise<ToolResult> {
+  const wanted = input.offset + input.limit + 1;
+  const isFiltered = Boolean(input.author ?? input.message ?? input.from);
+  const commits = await history(repository, input, isFiltered ? MAX_COMMITS : Math.min(wanted, MAX_COMMITS));
+
+  if (commits.length === 0 && input.to === undefined) {
+    throw new InputError(`No commit has touched ${input.path}. Use git_files to find the path.`);
+  }
+
+  const matching: Commit[] = [];
+  for (const commit of commits) {
+    if ((await matches(repository, commit, input)) && matching.push(commit) === wanted) break;
+  }
+
+  const page = pageOf(matching, input);
+  const rows: ResultRow[] = [];
+  for (const commit of page.items) rows.push(await describe(repository, commit, input.path));
+
+  const oldest = commits[MAX_COMMITS - 1]?.committedAt;
+  const stoppedShort = oldest !== undefined && !isBefore(oldest, input.from) && matching.length < wanted;
+  const gap = `Only ${count(MAX_COMMITS, "commit")} were read, back to ${oldest}. Set "to" to go further.`;
+  return toolRows(rows, stoppedShort ? [...page.notes, gap] : page.notes, page.cut || stoppedShort);
+}
+
+async function history(repository: Repository, input: LogInput, limit: number): Promise<Commit[]> {
+  // Not --all, which includes stashes: work that nobody committed.
+  const everything = ["--branches", "--tags", "--remotes", "HEAD"];
+  const starts = input.ref === undefined ? everything : [await resolveCommit(repository, input.ref)];
+  const until =
+    input.to === undefined ? [] : [`--min-age=${Math.max(0, Math.floor(queryTime(input.to) / 1000))}`];
+  // Given any path, git leaves out empty commits, so one is given only when it narrows something.
+  const isWhole = input.path === "." && !(await isSubfolder(repository));
+  const paths = isWhole ? ["--"] : ["--full-history", "--", input.path];
+  return readCommits(repository, [`--max-count=${limit}`, ...until, ...starts, ...paths]);
+}
+
+/** Filtered here, as git would match a message's secrets, and would stop at the first backdated commit. */
+async function matches({ redactor }: Repository, commit: Commit, input: LogInput): Promise<boolean> {
+  if (isBefore(commit.committedAt, input.from)) return false;
+  const people = `${commit.author}\n${commit.committer}`.toLowerCase();
+  if (input.author !== undefined && !people.includes(input.author.toLowerCase())) return false;
+  if (input.message === undefined) return true;
+  const needle = input.message.toLowerCase();
+  if (!mayBeInMarker(needle) && !commit.message.toLowerCase().includes(needle)) return false;
+  return (await redactor.text(commit.message)).toLowerCase().includes(needle);
+}
+
+function isBefore(time: string, from: string | undefined): boolean {
+  return from !== undefined && Date.parse(time) < queryTime(from);
+}
+
+async function describe(repository: Repository, commit: Commit, path: string): Promise<ResultRow> {
+  const changes = await readChanges(repository, commit.parents[0], commit.id, path);
+  const files = changes.slice(0, MAX_FILES_SHOWN).map((change) => `${change.status} ${change.path}`);
+  const fields = {
+    commit: commit.id,
+    parents: commit.parents.join(" "),
+    author: commit.author,
+    authoredAt: commit.authoredAt,
+    committer: commit.committer,
+    committedAt: commit.committedAt,
+    message: clip(await repository.redactor.text(commit.message), 2000),
+    files: `${files.join(", ")}${changes.length > files.length ? ", …" : ""}`,
+  };
+  return { ...rowOf(repository, fields, commit), computed: { filesChanged: changes.length } };
+}
