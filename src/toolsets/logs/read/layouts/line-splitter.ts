@@ -1,0 +1,73 @@
+import { MAX_RECORD_LENGTH, TOO_LONG } from "../limits.js";
+import type { Report } from "../report.js";
+import { CUT_OFF, type Ending, type Parser } from "./layout.js";
+
+export interface LineReader {
+  line(text: string, number: number): void;
+  /**
+   * Reads a last line that has no line feed, and so may be half written. Says whether it was surely whole, was
+   * left for a later reading, or may have been either.
+   */
+  lastLine?(text: string, number: number): "whole" | "left" | "unsure";
+  /** Hands over what it held back. False if later lines could belong to a record that is now gone. */
+  flush?(): boolean;
+}
+
+/** Feeds a reader whole lines, and drops one that is too long without holding it. */
+export class LineSplitter implements Parser {
+  private partial = "";
+  private tooLong = false;
+
+  constructor(
+    private readonly reader: LineReader,
+    private readonly report: Report,
+    private number: number,
+  ) {}
+
+  push(text: string): void {
+    let start = 0;
+    for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", start)) {
+      this.hold(text.slice(start, end));
+      if (!this.tooLong) this.reader.line(withoutCr(this.partial), this.number);
+      this.partial = "";
+      this.tooLong = false;
+      this.number += 1;
+      start = end + 1;
+    }
+    this.hold(text.slice(start));
+  }
+
+  end(damaged: boolean): Ending {
+    if (damaged && this.partial.trim() !== "" && !this.partial.endsWith("}")) {
+      this.report.skip(this.number, CUT_OFF);
+      this.partial = "";
+    }
+    const last = this.readLastLine();
+    const closed = this.reader.flush?.() ?? true;
+    if (!closed || last === "unsure") return null;
+    return { resume: last === "left" ? "last-line" : "end", line: this.number };
+  }
+
+  private hold(text: string): void {
+    if (this.tooLong) return;
+    this.partial += text;
+    if (this.partial.length <= MAX_RECORD_LENGTH) return;
+    this.report.skip(this.number, TOO_LONG);
+    this.partial = "";
+    this.tooLong = true;
+  }
+
+  private readLastLine(): "whole" | "left" | "unsure" {
+    if (this.tooLong) return "unsure";
+    if (this.partial.trim() === "") return "left";
+    if (this.reader.lastLine) return this.reader.lastLine(withoutCr(this.partial), this.number);
+    this.reader.line(withoutCr(this.partial), this.number);
+    return "unsure";
+  }
+}
+
+function withoutCr(line: string): string {
+  let end = line.length;
+  while (line[end - 1] === "\r") end -= 1;
+  return end === line.length ? line : line.slice(0, end);
+}

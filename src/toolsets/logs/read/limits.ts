@@ -1,0 +1,19 @@
+export const MEGABYTE = 1024 * 1024;
+
+/** The longest line or record, in characters. A JSON array on one line is measured by its elements. */
+export const MAX_RECORD_LENGTH = 8 * MEGABYTE;
+export const MAX_DEPTH = 64;
+export const MAX_FIELDS = 20_000;
+export const MAX_NAME_LENGTH = 2_000;
+
+export const MAX_INFLATED_BYTES = 64 * 1024 * MEGABYTE;
+export const MAX_INFLATION_RATIO = 200;
+/** Small files may be as repetitive as they like. */
+export const RATIO_APPLIES_FROM = 32 * MEGABYTE;
+
+export const TOO_LONG = `longer than the limit of ${MAX_RECORD_LENGTH / MEGABYTE} MB`;
+export const TOO_DEEP = `nested deeper than the limit of ${MAX_DEPTH} levels`;
+export const TOO_WIDE = `wider than the limit of ${MAX_FIELDS} fields or ${MAX_NAME_LENGTH} characters a name`;
+
+/** One record is past a limit. The message is one of the reasons above. */
+export class LimitError extends Error {}

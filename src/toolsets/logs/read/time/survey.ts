@@ -1,0 +1,65 @@
+import { MONTH_NAMES, monthNumber } from "./stamp.js";
+import type { TimeSettings } from "../types.js";
+
+/** Reads the whole file's text again, to settle what one record cannot. */
+export type Reread = () => AsyncIterable<string>;
+
+const NUMERIC_DATE = /(?<![\w/.-])(\d\d?)([/-])(\d\d?)\2(?:\d{4}|\d\d(?= \d\d?:))(?![\d/])/g;
+const YEARLESS = new RegExp(
+  `(?:^|[>",;[\\t])(${MONTH_NAMES}) {1,2}(\\d\\d?) \\d\\d:\\d\\d:\\d\\d(?! (?:19|20)\\d\\d\\b)`,
+  "gim",
+);
+const DAY_MS = 86_400_000;
+
+/** The order that the file's dates prove, if they prove exactly one. */
+export async function surveyDateOrder(reread: Reread): Promise<TimeSettings["dateOrder"]> {
+  const orders = new Set<TimeSettings["dateOrder"]>();
+  for await (const [, first, , second] of matchesIn(reread, NUMERIC_DATE)) {
+    const [a, b] = [Number(first), Number(second)];
+    if (a > 12 && a <= 31 && b <= 12) orders.add("dmy");
+    if (b > 12 && b <= 31 && a <= 12) orders.add("mdy");
+  }
+  return orders.size === 1 ? [...orders][0] : undefined;
+}
+
+/** How the year changes between neighbouring records. A December line may trail in just after New Year. */
+export function yearStep(previousMonth: number, month: number): number {
+  if (previousMonth - month >= 6) return 1;
+  return previousMonth === 1 && month === 12 ? -1 : 0;
+}
+
+/** The latest year for the first record that puts no record after the file's last change. */
+export async function surveyFirstYear(
+  reread: Reread,
+  modifiedAt: number,
+  first: { month: number; day: number },
+): Promise<number> {
+  let month = first.month;
+  let years = 0;
+  let latest = { years, month, day: first.day };
+  let leapYears: number | undefined;
+  const rank = (date: typeof latest): number => date.years * 10_000 + date.month * 100 + date.day;
+  for await (const [, name = "", day] of matchesIn(reread, YEARLESS)) {
+    years += yearStep(month, monthNumber(name));
+    month = monthNumber(name);
+    const date = { years, month, day: Number(day) };
+    if (rank(date) > rank(latest)) latest = date;
+    if (month === 2 && date.day === 29) leapYears = years;
+  }
+  // A day's grace covers a writer whose zone is ahead of UTC.
+  const limit = modifiedAt + DAY_MS;
+  let year = new Date(limit).getUTCFullYear() - latest.years;
+  if (Date.UTC(year + latest.years, latest.month - 1, latest.day) > limit) year -= 1;
+  return leapYears === undefined ? year : year - ((year + leapYears) % 4);
+}
+
+async function* matchesIn(reread: Reread, pattern: RegExp): AsyncGenerator<RegExpExecArray> {
+  let held = "";
+  for await (const chunk of reread()) {
+    const text = held + chunk;
+    const end = text.lastIndexOf("\n") + 1 || text.length;
+    held = text.slice(end);
+    yield* text.slice(0, end).matchAll(pattern);
+  }
+  yield* held.matchAll(pattern);
+}
