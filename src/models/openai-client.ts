@@ -1,0 +1,45 @@
+import OpenAI from "openai";
+import { z } from "zod";
+import type { ModelRequest } from "../domain/model.js";
+import type { JsonSchema } from "../domain/tools.js";
+import type { ModelSettings } from "./protocol.js";
+import { strictSchema } from "./schema.js";
+import { sdkOptions } from "./transport.js";
+
+export function openAiClient(settings: ModelSettings): OpenAI {
+  const headers: Record<string, string> = settings.apiKey
+    ? { authorization: `Bearer ${settings.apiKey}` }
+    : {};
+  return new OpenAI({
+    ...sdkOptions(settings, headers),
+    adminAPIKey: null,
+    organization: null,
+    project: null,
+    webhookSecret: null,
+  });
+}
+
+/** Which levels a model takes is the server's to say. */
+export const effortLevel = z.custom<OpenAI.ReasoningEffort>();
+
+/** String lengths and patterns are left out: a grammar that enforces them ends a sentence in mid-word. */
+const BOUNDS = new Set([
+  "minimum",
+  "maximum",
+  "exclusiveMinimum",
+  "exclusiveMaximum",
+  "minItems",
+  "maxItems",
+]);
+
+export function strictFormat({ name, schema }: NonNullable<ModelRequest["output"]>): {
+  name: string;
+  schema: JsonSchema;
+  strict: true;
+} {
+  return {
+    name: name.replace(/[^\w-]/g, "_").slice(0, 64),
+    schema: strictSchema(schema, (keyword) => BOUNDS.has(keyword)),
+    strict: true,
+  };
+}

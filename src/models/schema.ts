@@ -1,0 +1,63 @@
+import type { JsonSchema } from "../domain/tools.js";
+import { jsonObject } from "./protocol.js";
+
+/** Whether a vendor's strict mode takes this constraint. */
+export type Accepts = (keyword: string, value: unknown) => boolean;
+
+const ALWAYS_TAKEN = new Set(["type", "enum", "const", "title", "description", "$ref"]);
+const NEVER_SENT = new Set(["$schema", "$id", "id", "required", "additionalProperties"]);
+const FORMATS = new Set<unknown>("date-time time date duration email hostname ipv4 ipv6 uuid".split(" "));
+
+/** A constraint that the vendor refuses moves into the description, where the model can still read it. */
+export function strictSchema(schema: JsonSchema, accepts: Accepts): JsonSchema {
+  const child = (value: unknown): JsonSchema => strictSchema(jsonObject.safeParse(value).data ?? {}, accepts);
+  const strict: JsonSchema = {};
+  const moved: JsonSchema = {};
+  for (const [keyword, value] of Object.entries(schema)) {
+    if (NEVER_SENT.has(keyword) || isNoise(schema, keyword, value)) continue;
+    if (keyword === "properties" || keyword === "$defs" || keyword === "definitions") {
+      const members = Object.entries(jsonObject.parse(value));
+      strict[keyword] = Object.fromEntries(members.map(([name, member]) => [name, child(member)]));
+    } else if ((keyword === "anyOf" || keyword === "oneOf") && Array.isArray(value)) {
+      strict.anyOf = value.map(child);
+    } else if (keyword === "items") {
+      strict.items = child(value);
+    } else {
+      const isTaken = keyword === "format" ? FORMATS.has(value) : ALWAYS_TAKEN.has(keyword);
+      (isTaken || accepts(keyword, value) ? strict : moved)[keyword] = value;
+    }
+  }
+  return withLoneReference(describing(closed(strict), moved));
+}
+
+/** zod bounds every integer by the safe range, and spells out each format as a long pattern. */
+function isNoise(schema: JsonSchema, keyword: string, value: unknown): boolean {
+  if (keyword === "pattern") return FORMATS.has(schema.format);
+  return /^m..imum$/.test(keyword) && Math.abs(Number(value)) === Number.MAX_SAFE_INTEGER;
+}
+
+function closed(schema: JsonSchema): JsonSchema {
+  if (![schema.type].flat().includes("object")) return schema;
+  const properties = jsonObject.safeParse(schema.properties).data ?? {};
+  return { ...schema, properties, required: Object.keys(properties), additionalProperties: false };
+}
+
+function describing(schema: JsonSchema, constraints: JsonSchema): JsonSchema {
+  const rules = Object.entries(constraints).map(([keyword, value]) => `${keyword}: ${JSON.stringify(value)}`);
+  if (rules.length === 0) return schema;
+  const own = typeof schema.description === "string" ? schema.description : "";
+  return { ...schema, description: `${own} (${rules.join(", ")})`.trim() };
+}
+
+/** OpenAI refuses any keyword beside `$ref`. */
+function withLoneReference(schema: JsonSchema): JsonSchema {
+  const { $ref, ...others } = schema;
+  return $ref === undefined || Object.keys(others).length === 0 ? schema : { ...others, anyOf: [{ $ref }] };
+}
+
+/** Even outside strict mode, a tool's root must be a plain object with `properties`. The rest goes as it is. */
+export function toolSchema(parameters: JsonSchema): JsonSchema & { type: "object" } {
+  const { $schema: _dialect, anyOf, oneOf, allOf, not, ...rest } = parameters;
+  const combined = Object.entries({ anyOf, oneOf, allOf, not }).filter(([, value]) => value !== undefined);
+  return { properties: {}, ...describing(rest, Object.fromEntries(combined)), type: "object" };
+}
