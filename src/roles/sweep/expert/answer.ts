@@ -1,0 +1,93 @@
+import { type FindingDraft, isCredible } from "../../../domain/findings.js";
+import type { ExpertTask } from "../../../domain/team.js";
+import { unique } from "../../../domain/text.js";
+import { LOCATE, TRACE, valuesToCheck, valuesToFollow } from "../questions.js";
+import { findingsOn, timeOf } from "../topics.js";
+import { ancestry, ownFamily } from "./ancestry.js";
+import { finding } from "./cite.js";
+import { eventSentence } from "./describe.js";
+import { detailsOf, hashOf } from "./details.js";
+import { exposedCredentials } from "./exposure.js";
+import { history } from "./history.js";
+import { keyEvents } from "./key-events.js";
+import { linksOf } from "./links.js";
+import { alertMoment, locate } from "./locate.js";
+import { lookUp } from "./look-up.js";
+import { callerFor, type Hit, type Logs, logsAt } from "./queries.js";
+import { accountsAtAddress, summaries } from "./summaries.js";
+import { checkable, checkLists } from "./threats.js";
+
+const MAX_DETAILS = 6;
+
+export async function answer(task: ExpertTask): Promise<FindingDraft[]> {
+  const call = callerFor(task);
+  const drafts: FindingDraft[] = [];
+  for (const { kind, prefix } of task.expert.toolsets) {
+    if (kind === "logs") drafts.push(...(await fromLogs(logsAt(prefix, call), task)));
+    if (kind === "intel") drafts.push(...(await checkLists(call, prefix, indicatorsAsked(task))));
+  }
+  const known = new Set(task.view.file.findings.filter(isCredible).map(({ claim }) => claim));
+  return [...new Map(drafts.map((draft) => [draft.claim, draft])).values()].filter(
+    ({ claim }) => !known.has(claim),
+  );
+}
+
+function indicatorsAsked({ question, view }: ExpertTask): string[] {
+  const followed = valuesToFollow(question);
+  const asked = [...valuesToCheck(question), ...checkable(followed.join("\n"))];
+  return unique(asked.length > 0 || followed.length > 0 ? asked : checkable(view.file.alert.text));
+}
+
+async function fromLogs(logs: Logs, task: ExpertTask): Promise<FindingDraft[]> {
+  const { question, view } = task;
+  const alertText = view.file.alert.text;
+  const values = valuesToFollow(question);
+  if (values.length > 0) {
+    const alertedAt = findingsOn(view.file, "Alerted activity").map(timeOf)[0];
+    return lookUp(logs, values, alertedAt ?? (await alertMoment(logs, alertText)));
+  }
+  // A question that a model left open when the sweep took over gets the opening moves.
+  const isLocating = question === LOCATE || (question !== TRACE && valuesToCheck(question).length === 0);
+  const alerted = isLocating || question === TRACE ? await locate(logs, alertText) : null;
+  if (!alerted) return [];
+  const exposed = findingsOn(view.file, "Exposed credential")
+    .map(({ claim }) => claim)
+    .join("\n");
+  return isLocating ? explain(logs, alerted, exposed) : trace(logs, alerted, exposed);
+}
+
+/** The alerted record, what led to it, and how usual it is. */
+async function explain(logs: Logs, alerted: Hit, exposed: string): Promise<FindingDraft[]> {
+  const family = await ownFamily(logs, alerted.record);
+  const lineage = [...family.ancestors, ...family.self, alerted];
+  return [
+    ...finding("Alerted activity", alertedText(alerted), [alerted]),
+    ...ancestry(alerted, family),
+    ...exposedCredentials(lineage, exposed, alerted.record.at),
+    ...(await history(logs, alerted)),
+  ];
+}
+
+function alertedText({ record }: Hit): string {
+  const event = eventSentence(record, null);
+  const hash = hashOf(record);
+  const details = [
+    ...detailsOf(record, event, MAX_DETAILS),
+    ...(hash === undefined ? [] : [`SHA-256 ${hash}`]),
+  ];
+  return details.length > 0 ? `${event} With ${details.join(", ")}.` : event;
+}
+
+async function trace(logs: Logs, { record }: Hit, exposed: string): Promise<FindingDraft[]> {
+  const { ancestors, self } = await ownFamily(logs, record);
+  const told = [record, ...[...ancestors, ...self.slice(-1)].map((hit) => hit.record)];
+  const accounts = await accountsAtAddress(logs, record);
+  const links = await linksOf(logs, record);
+  const linked = links.flatMap(({ hits }) => hits);
+  return [
+    ...exposedCredentials(linked, exposed, record.at),
+    ...keyEvents(links, record, told),
+    ...summaries(links, record),
+    ...accounts,
+  ];
+}
