@@ -1,0 +1,93 @@
+// A pid is used again and again. Each use is an incarnation: one start, and on Unix any execs that follow it.
+import type { Sighting } from "./sightings.js";
+
+/** How far apart two logs may put the same moment. */
+export const CLOCK_SKEW_MS = 2000;
+/** Security event 4688 may carry only the time when it was collected. */
+const SAME_START_MS = 10_000;
+/** A later start under the same pid and parent is an exec within this time, and a reuse after it. */
+const EXEC_CHAIN_MS = 5 * 60_000;
+
+/** One program that a process ran, with any other records of the same start. */
+export interface Step {
+  start: Sighting;
+  twins: Sighting[];
+}
+
+export interface Incarnation {
+  pid: string;
+  steps: [Step, ...Step[]];
+  /** When the pid was next used. */
+  until: number;
+}
+
+/** In order of pid, then time. */
+export function incarnationsOf(starts: Sighting[]): Incarnation[] {
+  const byPid = new Map<string, Incarnation[]>();
+  for (const start of starts.toSorted((a, b) => a.at - b.at || a.ref - b.ref)) {
+    const pid = start.pid ?? "";
+    const known = byPid.get(pid) ?? [];
+    byPid.set(pid, known);
+    const latest = known.at(-1);
+    const recent = known.slice(-4).flatMap(({ steps }) => steps.slice(-4));
+    const same = recent.find((step) => isSameStart(step, start));
+    if (same) {
+      // The record with a GUID says more, and links the process to its parent without doubt.
+      const isBetter = same.start.guid === undefined && start.guid !== undefined;
+      same.twins.push(isBetter ? same.start : start);
+      if (isBetter) same.start = start;
+    } else if (latest && isExec(lastStart(latest), start)) {
+      latest.steps.push({ start, twins: [] });
+    } else {
+      if (latest) latest.until = start.at;
+      known.push({ pid, steps: [{ start, twins: [] }], until: Infinity });
+    }
+  }
+  return [...byPid.values()].flat();
+}
+
+export function beganAt({ steps: [first] }: Incarnation): number {
+  return Math.min(first.start.at, ...first.twins.map(({ at }) => at));
+}
+
+export function guidsOf({ steps }: Incarnation): string[] {
+  return steps.flatMap(({ start }) => start.guid ?? []);
+}
+
+/** False only when it is known to have run other programs and not this one. */
+export function mayHaveRun(images: (string | undefined)[], image: string | undefined): boolean {
+  return images.some((known) => isSameImage(known, image));
+}
+
+export function imagesOf({ steps }: Incarnation): (string | undefined)[] {
+  return steps.map(({ start }) => start.image);
+}
+
+function lastStart({ steps }: Incarnation): Sighting {
+  return (steps.at(-1) ?? steps[0]).start;
+}
+
+function isSameStart({ start, twins }: Step, other: Sighting): boolean {
+  const isAlike = isSameImage(start.image, other.image) && agree(start.parentPid, other.parentPid);
+  if (start.guid !== undefined && other.guid !== undefined) return start.guid === other.guid && isAlike;
+  const apart = Math.abs(start.at - other.at);
+  if (start.guid !== other.guid && twins.length === 0) return isAlike && apart <= SAME_START_MS;
+  return isAlike && apart === 0 && (start.source !== other.source || start.signature === other.signature);
+}
+
+function isExec(before: Sighting, after: Sighting): boolean {
+  if (before.isWindows || after.isWindows || !agree(before.guid, after.guid)) return false;
+  return agree(before.parentPid, after.parentPid) && after.at - before.at <= EXEC_CHAIN_MS;
+}
+
+function isSameImage(a: string | undefined, b: string | undefined): boolean {
+  return agree(fileName(a), fileName(b));
+}
+
+function fileName(path: string | undefined): string | undefined {
+  return path?.split(/[\\/]/).at(-1)?.toLowerCase();
+}
+
+function agree(a: string | undefined, b: string | undefined): boolean {
+  return a === undefined || b === undefined || a === b;
+}

@@ -1,0 +1,46 @@
+import { z } from "zod";
+import type { Facets, Fields } from "../../../domain/tools.js";
+
+/** Each facet has a column of its own name. */
+export const FACETS = [
+  "host",
+  "user",
+  "action",
+  "target",
+  "outcome",
+  "address",
+  "destination",
+  "credential",
+  "session",
+  "agent",
+  "process",
+  "command",
+  "pid",
+  "processGuid",
+  "parentProcess",
+  "parentPid",
+  "parentGuid",
+] as const satisfies (keyof Facets)[];
+
+export type FacetName = (typeof FACETS)[number];
+
+export const FACET_COLUMNS = FACETS.map((facet) => `"${facet}"`).join(", ");
+
+/** DuckDB hands over 64-bit integers as bigints. Ours all fit a number. */
+export const integer = z.union([z.bigint(), z.number()]).transform(Number);
+
+/** Select this to get a value that `facetsColumn` parses. */
+export const FACET_LIST = `[${FACET_COLUMNS}] AS facets`;
+
+export const facetsColumn = z.array(z.string().nullable()).transform((values) => {
+  const facets: Facets = {};
+  for (const [index, facet] of FACETS.entries()) {
+    const value = values[index];
+    if (typeof value === "string") facets[facet] = value;
+  }
+  return facets;
+});
+
+const fieldsObject = z.custom<Fields>((value) => typeof value === "object" && value !== null);
+
+export const fieldsColumn = z.string().transform((json) => fieldsObject.parse(JSON.parse(json)));
