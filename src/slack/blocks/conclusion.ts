@@ -1,4 +1,4 @@
-import type { CaseFile } from "../../domain/case.js";
+import type { CaseFile, Reply } from "../../domain/case.js";
 import type { Conclusion, Statement } from "../../domain/conclusion.js";
 import { unique } from "../../domain/text.js";
 import type { Timeline } from "../../domain/timeline.js";
@@ -33,9 +33,6 @@ const RANK = {
 export function conclusionMessage(file: CaseFile, conclusion: Conclusion, onCall: string | null): Message {
   const { version, verdict, escalate, setBy } = conclusion;
   const evidence = evidenceButton(file.id, { kind: "conclusion", version });
-  const replies = file.replies.filter(
-    ({ outcome }) => outcome?.version === version && outcome.round === null,
-  );
   const cited = ({ text, findingIds }: Statement): Phrase[] => [
     inline(text, 400),
     ...evidenceMark(evidenceBehind(file, { findingIds })),
@@ -53,12 +50,21 @@ export function conclusionMessage(file: CaseFile, conclusion: Conclusion, onCall
       timelineGroup(conclusion.timeline),
       notSeenGroup(conclusion),
       challengeGroup(conclusion),
-      repliesGroup(replies, RANK.replies),
+      repliesGroup(repliesFor(file, version), RANK.replies),
       list("Next steps", RANK.nextSteps, conclusion.nextSteps.map(sentence)),
       { items: [item("small", ESSENTIAL, ...howToDecide(conclusion))] },
     ],
     controls: [buttonRow(setBy ? [evidence] : [...decisionButtons(file.id, version), evidence])],
     whenShortened: "Shortened to fit. The report in this thread has more.",
+  });
+}
+
+/** Those that this version answers, and those that one of its rounds took up. */
+function repliesFor(file: CaseFile, version: number): Reply[] {
+  const rounds = file.rounds.filter((round) => round.version === version).map((round) => round.number);
+  return file.replies.filter(({ outcome }) => {
+    if (outcome === null) return false;
+    return outcome.version === version || (outcome.round !== null && rounds.includes(outcome.round));
   });
 }
 

@@ -26,6 +26,7 @@ export async function uploadReport(
     thread_ts: rootTs,
     filename,
     title: `Case ${file.id} report, version ${version}`,
-    content: defang(reportMarkdown({ ...file, version })),
+    // Defanging adds square brackets, which Markdown would read as a link if a round one came next.
+    content: defang(reportMarkdown({ ...file, version })).replaceAll("](", "] ("),
   });
 }

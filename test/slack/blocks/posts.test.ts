@@ -1,0 +1,206 @@
+import { describe, expect, it } from "vitest";
+import type { CaseFile } from "../../../src/domain/case.js";
+import type { Round } from "../../../src/domain/round.js";
+import { ACTIONS, renderPost, type MessagePost } from "../../../src/slack/blocks/index.js";
+import { aCase, aFinding, aModelCall, aReply, aRound, aTimeline } from "../../support/case-files.js";
+import { concludedCase, INVENTED_QUOTE, MAYA, threeRoundCase } from "../../support/case-files.js";
+import { ofType, shown } from "./shown.js";
+
+const CONCLUSION = { kind: "conclusion", version: 1 } as const;
+
+function read(post: MessagePost, file: CaseFile): string {
+  return shown(renderPost(post, file, { onCall: null }).blocks);
+}
+
+describe("the status card", () => {
+  const card = (changes: Partial<CaseFile>): string => read({ kind: "status" }, aCase(changes));
+
+  it("gives the phase, round, cost and leaning", () => {
+    const text = card({
+      state: "investigating",
+      phase: "trace",
+      rounds: [aRound(), aRound({ number: 2 })],
+      modelCalls: [aModelCall(), aModelCall()],
+      leaning: "expected activity",
+    });
+    expect(text).toContain("Case 41 · Trace · round 2 · $0.04\nLeaning: expected activity");
+  });
+
+  it.each([
+    [[null], "cost unknown"],
+    [[0.5, null], "at least $0.50"],
+    [[0.001], "under $0.01"],
+  ])("shows calls that cost %j as %s", (costs, words) => {
+    expect(card({ modelCalls: costs.map((costUsd) => aModelCall({ costUsd })) })).toContain(words);
+  });
+
+  it.each<[Partial<CaseFile>, string]>([
+    [{ mode: "sweep" }, "No model was used"],
+    [{ needsPerson: "Cloud failed twice." }, "Needs a person: Cloud failed twice."],
+    [{ state: "stopped", endReason: "Stopped by Maya." }, "Stopped by Maya."],
+    [{ alert: { ...aCase().alert, cut: 12 } }, "The alert was cut"],
+  ])("reports %j", (changes, words) => {
+    expect(card(changes)).toContain(words);
+  });
+
+  it("says who decided and when, and when that no longer stands", () => {
+    const approval = { version: 1, by: MAYA, emoji: null, at: "2026-03-04T09:30:00Z", withdrawnAt: null };
+    expect(card({ approvals: [{ ...approval, decision: "rejected" }] })).toContain(
+      "rejected by Maya Okafor, 2026-03-04 09:30 UTC.",
+    );
+    const withdrawn = { ...approval, decision: "approved", withdrawnAt: "2026-03-04T09:31:00Z" } as const;
+    expect(card({ approvals: [withdrawn] })).toContain("no longer stands");
+  });
+});
+
+describe("a round's message", () => {
+  const closed = (round: number): string => read({ kind: "round", round }, threeRoundCase());
+  const open = (round: Partial<Round>, changes: Partial<CaseFile> = {}): string => {
+    const rounds = [aRound({ review: null, timeline: null, ...round })];
+    return read({ kind: "round", round: 1 }, aCase({ state: "investigating", rounds, ...changes }));
+  };
+
+  it("asks a shared question once, and shows who is still looking", () => {
+    const text = open({ answers: [] });
+    expect(text.match(/Who created this key/g)).toHaveLength(1);
+    expect(text.match(/Looking…/g)).toHaveLength(2);
+  });
+
+  it("shows findings before their Review", () => {
+    const text = open({}, { findings: [aFinding({ score: null })] });
+    expect(text).toContain("Not reviewed");
+    expect(text).toContain("Reviewing…");
+  });
+
+  it("does not leave a stopped round looking busy", () => {
+    expect(open({ answers: [] }, { state: "stopped" })).not.toContain("…");
+  });
+
+  it("shows an Expert's failure and a hand-over to a person", () => {
+    const text = open({
+      answers: [{ expert: "access", attempt: 1, failure: "The model refused." }],
+      packets: [
+        { expert: "cloud", attempt: 3, ok: false, issues: ["Wrong day."], assign: "human", evidenceIds: [] },
+      ],
+    });
+    expect(text).toContain("Could not answer: The model refused.");
+    expect(text).toContain("A person should look: Wrong day.");
+  });
+
+  it("scores findings, names what was dropped or missed, and gives the gaps", () => {
+    const text = closed(1);
+    expect(text).toMatch(/0\.92 Trustworthy The key-rotator .* 198\.51\.100\[\.\]24\. \[E1\]/);
+    expect(text).toMatch(/0\.00 Misguided .* Dropped: .*not in E2/);
+    expect(text).toMatch(/Missed points.*\s+0\.80 Highly plausible The old key/);
+    expect(text).toContain("Gap: No use of the key has been seen yet.");
+    expect(text).not.toContain(INVENTED_QUOTE);
+  });
+
+  it("gives each Expert's own question, a retry, and the reason for a weak score", () => {
+    const text = closed(2);
+    expect(text).toContain("Does a scheduled job rotate this key?");
+    expect(text).toContain("Sent back for attempt 2: Only one day was searched.");
+    expect(text).toContain("One address shows no sharing.");
+  });
+
+  it("says what came of a reply in the round that took it up", () => {
+    expect(closed(3)).toMatch(/Maya Okafor .*Check the staging account too.* Cloud is asked about staging/);
+    expect(closed(2)).not.toContain("Maya");
+  });
+
+  it("keeps every Expert's best finding when there are too many", () => {
+    const experts = ["access", "cloud", "code", "threat", "endpoint"];
+    const findings = experts.flatMap((expert) =>
+      Array.from({ length: 12 }, (_, n) =>
+        aFinding({ expert, score: 0.5 + n / 25, claim: `${expert} ${n}. ${"More words. ".repeat(30)}` }),
+      ),
+    );
+    const text = open({ review: "All sound." }, { findings });
+    for (const expert of experts) expect(text).toContain(`${expert} 11.`);
+    expect(text).toContain("All sound.");
+    expect(text).toMatch(/and \d+ more[^]*Shortened to fit/);
+  });
+});
+
+describe("a conclusion's message", () => {
+  it("leads with the verdict, in the notification too", () => {
+    const { text, blocks } = renderPost(CONCLUSION, threeRoundCase(), { onCall: null });
+    expect(shown(blocks[0]).trim()).toBe("🟢 Benign: expected activity");
+    expect(text).toMatch(/^🟢 Benign: expected activity\nCI rotated/);
+  });
+
+  it("has every part, and says nothing of shortening when it is whole", () => {
+    const file = concludedCase({
+      heldBack: ["The Timeline is weak."],
+      caveats: ["A budget ran out."],
+      otherConcerns: [{ text: "A token is exposed.", findingIds: ["F3"] }],
+    });
+    const outcome = { text: "Staging is clean.", round: null, version: 1 };
+    const text = read(CONCLUSION, { ...file, replies: [aReply({ outcome })] });
+    const parts = [
+      ...["version 1", "The Timeline is weak.", "A budget ran out.", "A token is exposed. [E3]"],
+      ...[
+        "scripts/rotate_keys.py",
+        "09:11:04Z 🚨 Alert:",
+        "Any use of the new key.",
+        "Endpoint has no data.",
+      ],
+      ...["The session began with the job.", "Staging is clean.", "Exempt the key-rotator", "check mark"],
+    ];
+    for (const part of parts) expect(text).toContain(part);
+    expect(text).not.toContain("Shortened");
+  });
+
+  it("says what came of a reply that an earlier round took up", () => {
+    expect(read(CONCLUSION, threeRoundCase())).toContain("Cloud is asked about staging.");
+  });
+
+  it("keeps the alerted event and the next steps when the Timeline is long", () => {
+    const events = Array.from({ length: 90 }, (_, n) => ({
+      at: "2026-03-04T09:00:00Z",
+      text: `Event ${n}.`,
+      findingIds: [],
+      isAlert: n === 70,
+      inferred: false,
+    }));
+    const text = read(CONCLUSION, concludedCase({ timeline: aTimeline({ events }) }));
+    expect(text).toMatch(/Alert: Event 70\.[^]*and 82 more[^]*Exempt the key-rotator[^]*Shortened/);
+  });
+
+  it("offers Approve and Reject unless a person set the verdict", () => {
+    const buttons = (file: CaseFile): object[] =>
+      ofType("button", renderPost(CONCLUSION, file, { onCall: null }));
+    expect(buttons(threeRoundCase())).toMatchObject(
+      [ACTIONS.approve, ACTIONS.reject, ACTIONS.evidence].map((action_id) => ({ action_id })),
+    );
+    expect(buttons(concludedCase({ setBy: MAYA }))).toMatchObject([{ action_id: ACTIONS.evidence }]);
+  });
+
+  it.each([
+    ["U0MAYA", "<@U0MAYA>"],
+    ["S0ONCALL", "<!subteam^S0ONCALL>"],
+  ])("mentions %s and is broadcast only when it pings", (onCall, mention) => {
+    const escalation = { verdict: "malicious", escalate: true } as const;
+    const loud = renderPost(CONCLUSION, concludedCase({ ...escalation, ping: true }), { onCall });
+    expect(loud).toMatchObject({ broadcast: true, text: expect.stringContaining(mention) });
+    expect(ofType("mrkdwn", loud.blocks)).toMatchObject([
+      { text: expect.stringContaining(mention), verbatim: true },
+    ]);
+
+    const quiet = renderPost(CONCLUSION, concludedCase(escalation), { onCall });
+    expect(quiet.broadcast).toBe(false);
+    expect(JSON.stringify(quiet)).not.toContain(onCall);
+  });
+
+  it("is not green when another concern escalates it", () => {
+    expect(read(CONCLUSION, concludedCase({ escalate: true }))).toMatch(/^🟠 Benign/);
+  });
+});
+
+describe("the root message", () => {
+  it("quotes the alert and names who started the case", () => {
+    expect(read({ kind: "root" }, aCase({ startedBy: MAYA }))).toMatch(
+      /started by Maya Okafor\nAccess key created/,
+    );
+  });
+});

@@ -1,0 +1,71 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { blockSchema, viewDefinition } from "../../../src/sandbox/slack/block-kit.js";
+import { caseListMessage, evidenceModal, homeView, messageModal } from "../../../src/slack/blocks/index.js";
+import { renderPost, statusMessage, type MessagePost } from "../../../src/slack/blocks/index.js";
+import { hostileCase } from "../../report/hostile-cases.js";
+import { ofType, shown } from "./shown.js";
+
+const MENTION = /<[@#]\w|<!(channel|here|everyone|subteam)|@(channel|here|everyone)\b/;
+const SCHEME = /\w:\/\/|mailto:/;
+const INDICATOR = /\b(evil\.com|a\.io|203\.0\.113\.9)(?![\w.-])/;
+const HIDDEN = /(?![\n\t])[\p{Cc}\p{Cs}\p{Bidi_Control}]/u;
+const PARSED_TYPES = ["mrkdwn", "markdown", "link", "user", "usergroup", "broadcast", "channel", "image"];
+const RUNS = { seed: 41, numRuns: 60, endOnFailure: true };
+
+function expectInert(blocks: unknown[]): void {
+  expect(blocks.flatMap((block) => blockSchema.safeParse(block).error?.issues ?? [])).toEqual([]);
+  expect(PARSED_TYPES.flatMap((type) => ofType(type, blocks))).toEqual([]);
+  for (const pattern of [MENTION, SCHEME, HIDDEN]) expect(shown(blocks)).not.toMatch(pattern);
+}
+
+describe("whatever the text in a case", { timeout: 60_000 }, () => {
+  it("every message fits Slack's limits, mentions nobody and links nothing", () => {
+    const property = fc.property(hostileCase, ({ file, text }) => {
+      const posts: MessagePost[] = [
+        { kind: "root" },
+        { kind: "status" },
+        { kind: "round", round: 1 },
+        { kind: "conclusion", version: 1 },
+        { kind: "notice", text },
+      ];
+      const messages = [
+        ...posts.map((post) => renderPost(post, file, { onCall: "S0ONCALL" })),
+        statusMessage(file),
+        caseListMessage(Array.from({ length: 25 }, () => ({ ...file, link: null }))),
+      ];
+      for (const message of messages) {
+        expectInert(message.blocks);
+        expect(shown(message.blocks)).not.toMatch(INDICATOR);
+        expect(ofType("rich_text", message.blocks).length + ofType("header", message.blocks).length).not.toBe(
+          0,
+        );
+        expect(message.blocks.length).toBeLessThanOrEqual(50);
+        expect(JSON.stringify(message.blocks).length).toBeLessThanOrEqual(9000);
+
+        expect(message.text.length).toBeLessThanOrEqual(4000);
+        expect(message.text).not.toMatch(/^$|^Shortened|[<>]|&(?!amp;|lt;|gt;)/);
+        for (const pattern of [MENTION, SCHEME, INDICATOR, HIDDEN]) expect(message.text).not.toMatch(pattern);
+      }
+    });
+    fc.assert(property, RUNS);
+  });
+
+  it("so does every view", () => {
+    const property = fc.property(hostileCase, ({ file, evidence, text }) => {
+      const cases = Array.from({ length: 25 }, () => ({ ...file, link: null }));
+      const views = [
+        evidenceModal(file, evidence, { kind: "round", round: 1 }),
+        evidenceModal(file, evidence, { kind: "conclusion", version: 1 }),
+        messageModal(text, text),
+        homeView({ needsMe: cases, running: cases, closed: cases }),
+      ];
+      for (const view of views) {
+        expect(viewDefinition.safeParse(view).error).toBeUndefined();
+        expect(view.blocks.length).toBeLessThanOrEqual(100);
+        expectInert(view.blocks);
+      }
+    });
+    fc.assert(property, { ...RUNS, numRuns: 30 });
+  });
+});

@@ -1,0 +1,96 @@
+import { describe, expect, it } from "vitest";
+import { z } from "zod";
+import {
+  caseListMessage,
+  evidenceIdsFor,
+  evidenceModal,
+  helpMessage,
+} from "../../../src/slack/blocks/index.js";
+import { homeView, investigateForm, parseEvidenceValue } from "../../../src/slack/blocks/index.js";
+import { readInvestigateForm, renderPost } from "../../../src/slack/blocks/index.js";
+import { aCase, aCitation, aFinding, anEvidence, aRow, INVENTED_QUOTE } from "../../support/case-files.js";
+import { threeRoundCase, threeRoundEvidence } from "../../support/case-files.js";
+import { ofType, shown } from "./shown.js";
+
+const ROUND = { kind: "round", round: 1 } as const;
+const CONCLUSION = { kind: "conclusion", version: 1 } as const;
+
+describe("evidence", () => {
+  const file = threeRoundCase();
+
+  it.each([ROUND, CONCLUSION])("is asked for by a button that names %j", (target) => {
+    const button = ofType("button", renderPost(target, file, { onCall: null }).blocks).at(-1);
+    const { value } = z.object({ value: z.string() }).parse(button);
+    expect(parseEvidenceValue(value)).toEqual({ caseId: 41, target });
+  });
+
+  it.each(["", "41", "41:round:x", "41:other:1", "99999999999:round:1"])(
+    "is not asked for by %j",
+    (value) => {
+      expect(parseEvidenceValue(value)).toBeNull();
+    },
+  );
+
+  it("is a round's own calls, or those that a conclusion rests on", () => {
+    expect(evidenceIdsFor(file, ROUND)).toEqual(["E1", "E3", "E2"]);
+    expect(evidenceIdsFor(file, CONCLUSION)).toEqual(["E1", "E4", "E3", "E5"]);
+    expect(evidenceIdsFor(file, { kind: "conclusion", version: 9 })).toEqual([]);
+  });
+
+  it("shows the exact query, the row count and the quoted row, but no invented quote", () => {
+    const text = shown(evidenceModal(file, threeRoundEvidence(), ROUND).blocks);
+    expect(text).toContain('E1 · search_logs · Cloud · 1 row\n{"terms":["CreateAccessKey","198.51.100.24"]}');
+    expect(text).toContain("sourceIPAddress: 198.51.100[.]24");
+    expect(text).toContain("1 citation of this result failed the check.");
+    expect(text).not.toContain(INVENTED_QUOTE);
+  });
+
+  it("marks a derived quote", () => {
+    expect(shown(evidenceModal(file, threeRoundEvidence(), CONCLUSION))).toContain("computed by the query");
+  });
+
+  it("keeps the quoted field of a very wide record", () => {
+    const padding = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`field${n}`, "padding"]));
+    const evidence = [
+      anEvidence({ rows: [aRow({ other: "row" }), aRow({ ...padding, command: "run needle" })] }),
+    ];
+    const findings = [aFinding({ citations: [aCitation({ quote: "needle", rows: [1] })] })];
+    const text = shown(evidenceModal(aCase({ evidence, findings }), evidence, ROUND));
+    expect(text).toContain("command: run needle");
+    expect(text).not.toContain("other: row");
+  });
+});
+
+describe("the form", () => {
+  it("gives back its channel and what was typed", () => {
+    const view = {
+      ...investigateForm("C0ALERTS"),
+      state: { values: { alert: { text: { value: " odd " } } } },
+    };
+    expect(readInvestigateForm(view)).toEqual({ channel: "C0ALERTS", text: "odd" });
+    expect(readInvestigateForm({})).toBeNull();
+  });
+});
+
+describe("lists of cases", () => {
+  const link = "https://example.slack.com/archives/C0ALERTS/p1";
+
+  it("link to each thread and say why a person is needed", () => {
+    const needsMe = [{ ...threeRoundCase({ needsPerson: "Rejected twice." }), link }];
+    const view = homeView({ needsMe, running: [], closed: [] });
+    expect(ofType("link", view)).toMatchObject([{ url: link, text: "Case 41" }]);
+    expect(shown(view)).toMatch(
+      /Needs you[^]*Awaiting approval · Benign[^]*Rejected twice[^]*Nothing is running/,
+    );
+  });
+
+  it("say so when there are none", () => {
+    expect(caseListMessage([]).text).toContain("There are no cases");
+  });
+});
+
+it("help names every command", () => {
+  const text = shown(helpMessage().blocks);
+  for (const word of ["list", "status", "stop", "reopen", "verdict <name> <why>"])
+    expect(text).toContain(word);
+});
