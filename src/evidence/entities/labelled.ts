@@ -83,7 +83,7 @@ function labelled(label: string, value: string): Labelled {
 function unwrap(value: string): string {
   const text = value.trim();
   const [, , inner] = /^(`{1,3}|\*{1,2}|"|')([^`*"]+)\1,?$/.exec(text) ?? [];
-  return inner ?? /^`([^`]+)`$/.exec(text)?.[1] ?? text;
+  return inner ?? /^`([^`]+)`$/.exec(text)?.[1] ?? text.replace(/(?<=\w)\*$/, "");
 }
 
 function jsonPairs(line: string): Labelled[] {

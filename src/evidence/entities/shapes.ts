@@ -22,6 +22,7 @@ const SHAPES: [EntityKind, RegExp][] = [
     "resource",
     /(?<![\w-])[a-z]{1,10}-(?:[0-9a-f]{17}|(?=[a-f]{0,7}\d)(?=\d{0,7}[a-f])[0-9a-f]{8})(?![\w-])/g,
   ],
+  ["scope", /(?<![\w-])(?:us|eu|ap|sa|ca|me|af|il)(?:-gov)?-[a-z]{4,9}-\d(?![\w-])/g],
   ["process", /(?<![\w.\\/-])[\w.-]{1,80}\.(?:exe|dll|ps1|bat|vbs|scr|msi|hta|ko|sh|py)\b(?!\.\w)/gi],
 ];
 

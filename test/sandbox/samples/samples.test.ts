@@ -1,0 +1,53 @@
+import { mkdtemp, readFile, rm, stat, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { indicatorsIn } from "../../../src/evidence/entities/index.js";
+import { SAMPLE_SECRET, SAMPLES, writeSampleData } from "../../../src/sandbox/samples/index.js";
+
+let dir: string;
+let paths: string[];
+
+const contents = (): Promise<string[]> => Promise.all(paths.map((path) => readFile(path, "utf8")));
+const changeTimes = (): Promise<number[]> =>
+  Promise.all(paths.map(async (path) => (await stat(path)).mtimeMs));
+
+beforeAll(async () => {
+  dir = await mkdtemp(join(tmpdir(), "samples-"));
+  const { logs, indicators } = await writeSampleData(dir);
+  paths = [...logs, ...indicators];
+});
+afterAll(() => rm(dir, { recursive: true }));
+
+it("offers the leaked key first", () => {
+  expect(SAMPLES.map(({ id }) => id)).toEqual(["leaked-key", "kernel-module", "exposed-credential"]);
+});
+
+it("leaves files alone when they are already right", async () => {
+  const before = await changeTimes();
+  await writeSampleData(dir);
+  expect(await changeTimes()).toEqual(before);
+});
+
+it("restores a file that was changed", async () => {
+  const before = await contents();
+  await writeFile(paths[0] ?? "", "damaged");
+  await writeSampleData(dir);
+  expect(await contents()).toEqual(before);
+});
+
+it("names only documentation addresses and example domains", async () => {
+  const reserved =
+    /^(?:192\.0\.2|198\.51\.100|203\.0\.113)\.\d+$|\.example\.(?:com|net|org)$|\.amazonaws\.com$/;
+  const text = [...(await contents()), JSON.stringify(SAMPLES)].join("\n");
+  expect(indicatorsIn(text).filter((indicator) => !reserved.test(indicator))).toEqual([]);
+});
+
+it("keeps the secret out of the alert and of the alerted record", async () => {
+  const holding = (await contents())
+    .flatMap((text) => text.split("\n"))
+    .filter((line) => line.includes(SAMPLE_SECRET));
+  expect(holding.length).toBeGreaterThan(0);
+  expect(holding.filter((line) => line.includes("whoami"))).toEqual([]);
+  expect(JSON.stringify(SAMPLES)).not.toContain(SAMPLE_SECRET);
+});
