@@ -1,68 +1,60 @@
 import { escapedSpan } from "./named-value.js";
-import { anyOf, type Detector, matchAt, shifted, type Span } from "./span.js";
+import { anyWord, type Detector, matchAt, shifted, type Span, words } from "./span.js";
 import { couldBeSecret, readValue, type Value } from "./values.js";
 
 interface CommandRule {
-  program: RegExp;
-  /** Matches the command's arguments up to where the secret begins. */
+  programs: string;
+  /** Matches the arguments up to where the secret begins. With `^`, it must follow the program's name. */
   before: RegExp;
   /** The argument is a user name, this character, then the password. */
   afterUser?: string;
 }
 
 const WORD = String.raw`(?:\\?"[^"]{1,200}"|'[^']{1,200}'|[^\s"']{1,200})`;
-const SECURE_STRING_SWITCH = String.raw`-(?:AsPlainText|Force|String) +`;
+const SWITCHES = String.raw`(?:\/\w{1,12}(?::${WORD})? +){0,3}`;
+const NO_SWITCH = String.raw`(?![ /|&>]|2>)`;
+const SHARE = String.raw`(?:[a-z*]:? +)?(?="?\\)${WORD}`;
+const ATTACHED_P = /\s["']?-h?p(?=\S)/g;
 
 /** Programs that take a password by position or through a short option. Long options are assignments. */
 const RULES: CommandRule[] = [
+  { programs: "mysql mysqldump mysqladmin mysqlimport mysqlcheck mysqlsh", before: ATTACHED_P },
+  { programs: "mariadb mariadb-dump 7z 7za 7zr rar unrar", before: ATTACHED_P },
+  { programs: "curl", before: /\s(?:-[a-zA-Z]{0,5}[uU] *|--(?:proxy-)?user[ =]+)/g, afterUser: ":" },
+  { programs: "curl", before: /\s-b +["']?[\w.-]{1,80}=/g },
+  { programs: "smbclient rpcclient winexe", before: /\s(?:-U *|--user[ =]+)/g, afterUser: "%" },
+  { programs: "sshpass", before: /^(?: +-[ev])? +-p */g },
+  { programs: "docker podman az oc cf registry", before: /^ +login(?: [^\n|;&]{0,400}?)? -p +/g },
+  { programs: "mongo mongosh mongodump mongorestore mongoexport", before: /\s-p +/g },
+  { programs: "psexec psexec64 paexec evil-winrm crackmapexec netexec nxc", before: /\s[-/]p +/gi },
+  { programs: "sqlcmd osql bcp ipmitool zip unzip", before: /\s-P +/g },
+  { programs: "plink pscp putty", before: /\s-pw +/g },
+  { programs: "redis-cli", before: /\s-a +/g },
+  { programs: "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami", before: /\s-w +/g },
+  { programs: "schtasks xfreerdp", before: /\s\/r?p[ :]+/gi },
+  { programs: "openssl", before: /\s(?:-k +|-pass(?:in|out|word)? +["']?pass:)/g },
+  { programs: "htpasswd", before: new RegExp(`^ +-[a-zA-Z]{0,4}b[a-zA-Z]{0,4} +${WORD} +${WORD} +`, "g") },
   {
-    program: /mysql(?:dump|admin|import|check|sh)?|mariadb(?:-dump)?|7z[ar]?|(?:un)?rar/,
-    before: /\s["']?-h?p(?=\S)/g,
+    programs: "net net1",
+    before: new RegExp(`^ +user +${SWITCHES}(?!/)${WORD} +${SWITCHES}${NO_SWITCH}`, "gi"),
   },
-  { program: /curl/, before: /\s(?:-[a-zA-Z]{0,5}[uU] *|--(?:proxy-)?user[ =]+)/g, afterUser: ":" },
-  { program: /curl/, before: /\s(?:-b|--cookie) +["']?[\w.-]{1,80}=/g },
-  { program: /smbclient|rpcclient|winexe/, before: /\s(?:-U *|--user[ =]+)/g, afterUser: "%" },
-  { program: /sshpass/, before: /^(?: +-[ev])? +-p */g },
-  {
-    program: /(?:docker|podman|az|oc|cf|registry) login|mongo(?:sh|dump|restore|export)?/,
-    before: /\s-p +/g,
-  },
-  { program: /psexec(?:64)?|paexec|evil-winrm|crackmapexec|netexec|nxc/, before: /\s[-/]p +/gi },
-  { program: /sqlcmd|osql|bcp|ipmitool|(?:un)?zip/, before: /\s-P +/g },
-  { program: /redis-cli/, before: /\s-a +/g },
-  { program: /ldap(?:search|add|modify|delete|whoami)/, before: /\s-w +/g },
-  { program: /schtasks|xfreerdp/, before: /\s\/r?p[ :]+/gi },
-  { program: /openssl/, before: /\s(?:-k +|-pass(?:in|out|word)? +["']?pass:)/g },
-  { program: /htpasswd/, before: new RegExp(`^ +-[a-zA-Z]{0,4}b[a-zA-Z]{0,4} +${WORD} +${WORD} +`, "g") },
-  {
-    program: /net1?/,
-    before: new RegExp(`^ +user +(?:/\\w{1,10} +)?(?!/)${WORD} +(?:/\\w{1,10} +)?(?![/>|&]|2>)`, "gi"),
-  },
-  {
-    program: /net1?/,
-    before: new RegExp(
-      String.raw`^ +use +(?:[a-z*]:? +)?(?="?\\)${WORD} +(?:\/\w{1,12}(?::${WORD})? +){0,3}(?![/>|&]|2>)`,
-      "gi",
-    ),
-  },
-  {
-    program: /ConvertTo-SecureString/,
-    before: new RegExp(`^ +(?:${SECURE_STRING_SWITCH}){0,3}(?![-(])`, "gi"),
-  },
-  { program: /IDENTIFIED/, before: /^ (?:WITH \w{1,40} )?BY +(?=\\?["'])/gi },
-  { program: /(?:CREATE|ALTER) (?:USER|ROLE|LOGIN)/, before: /\sPASSWORD +(?=')/gi },
+  { programs: "net net1", before: new RegExp(`^ +use +${SHARE} +${SWITCHES}${NO_SWITCH}`, "gi") },
+  { programs: "ConvertTo-SecureString", before: /^ +(?:-(?:AsPlainText|Force|String) +){0,3}(?![-(])/gi },
+  { programs: "IDENTIFIED", before: /^ (?:WITH \w{1,40} )?BY +(?=\\?["'])/gi },
+  { programs: "CREATE ALTER", before: /^ (?:USER|ROLE) [^;\n]{1,200}? PASSWORD +(?=')/gi },
 ];
 
 const END_OF_COMMAND = /(?<![\\`^]\r?)\n| \|\|? | && |; |", ?"\w{1,40}":/g;
 
 function commandDetector(rule: CommandRule): Detector {
+  const names = words(rule.programs);
   const program = new RegExp(
-    String.raw`(?:(?<![\w.-])|(?<=\\[nrt]))(?:${rule.program.source})(?:\.exe)?(?:\\?")?(?= )`,
+    String.raw`(?:(?<![\w.-])|(?<=\\[nrt]))${anyWord(names)}(?:\.exe)?(?:\\?")?(?= )`,
     "gi",
   );
   const isPositional = rule.before.source.startsWith("^");
   return {
-    hint: new RegExp(`(?:${rule.program.source})(?:\\.exe)?[ "\\\\]`),
+    hints: names.flatMap((name) => [`${name} `, `${name}.exe`, `${name}"`]),
     find(text) {
       const spans: Span[] = [];
       for (let match = matchAt(program, text, 0); match;) {
@@ -79,6 +71,7 @@ function commandDetector(rule: CommandRule): Detector {
 
 /** No password is longer, and the bound keeps a text that is full of options linear. */
 const LONGEST_ARGUMENT = 512;
+const SHORTEST_KEY_AS_USER = 20;
 
 function secretsAmong(text: string, start: number, end: number, rule: CommandRule): Span[] {
   const window = rule.before.source.startsWith("^") ? start + 2 * LONGEST_ARGUMENT : end;
@@ -93,26 +86,25 @@ function passwordIn(value: Value, afterUser?: string): Span[] {
   const offset = afterUser === undefined ? 0 : value.text.indexOf(afterUser) + 1;
   if (afterUser !== undefined && offset === 0) return [];
   const rest = value.text.slice(offset);
-  // `user:'password'`, or `key:` where the user name is the secret.
+  // In `key:` the user name is the secret.
+  if (rest === "" && offset > SHORTEST_KEY_AS_USER)
+    return passwordIn({ ...value, text: value.text.slice(0, -1) });
+  // As in `user:'password'`.
   const quoted = /^(["'])(.*?)\1?$/.exec(rest);
   if (quoted?.[2] && offset > 0)
     return passwordIn({ start: value.start + offset + 1, text: quoted[2], quote: "'" });
   return couldBeSecret(rest) ? [shifted(escapedSpan(offset, rest, "password"), value.start)] : [];
 }
 
-const PIPED = anyOf([/chpasswd|passwd --stdin|sudo -[a-z]?S|ConvertTo-SecureString/], "i");
-const PIPE_INTO_READER = new RegExp(
-  String.raw`\| ?(?:sudo )?(?:${PIPED.source}|\w{1,10} login [^|\n]{0,200}--password-stdin)`,
-  "gi",
-);
+const PIPE_INTO_READER =
+  /\| ?(?:sudo )?(?:chpasswd|passwd --stdin|sudo -k?S|ConvertTo-SecureString|\w{1,10} login [^|\n]{0,200}-stdin)/g;
 const PIPED_VALUE = /(?:(?:echo|printf) (?:-[ne] )?(?=[^\s"']+ ?$)|(?=\\?"[^"]+" ?$|'[^']+' ?$))/;
 
 /** `echo user:x | chpasswd`, `echo x | sudo -S`, `'x' | ConvertTo-SecureString`. */
 const pipedPasswords: Detector = {
-  hint: /\| ?(?:sudo|chpasswd|passwd|ConvertTo|\w{1,10} login)/,
+  hints: ["chpasswd", "-stdin", "sudo -", "ConvertTo-SecureString"],
   find(text) {
     return [...text.matchAll(PIPE_INTO_READER)].flatMap((pipe) => {
-      if (/sudo -[a-z]?s$/.test(pipe[0])) return [];
       const from = Math.max(0, pipe.index - 200);
       const lead = PIPED_VALUE.exec(text.slice(from, pipe.index));
       if (!lead) return [];

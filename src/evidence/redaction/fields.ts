@@ -9,8 +9,8 @@ interface NameFacts {
   kind: string | null;
   /** Fields that could name this one's value, as `Parameters.0.Name` does for `Parameters.0.Value`. */
   labels: string[];
-  /** The `kind` field of the Kubernetes object whose data this would be. */
-  objectKind: string | null;
+  /** A field that could declare this one secret: a Kubernetes object's `kind`, or a parameter's `type`. */
+  declaration: string | null;
   /** What the names of a list's items start with, if this is its first: `args.` or auditd's `a`. */
   list: string | null;
   mayHoldSecret: boolean;
@@ -64,9 +64,9 @@ function factsOf(name: string): NameFacts {
   const facts: NameFacts = {
     kind: kindOfField(name),
     labels: pair ? LABELS.map((label) => name.slice(0, pair.index) + label) : [],
-    objectKind: data ? `${name.slice(0, data.index)}kind` : null,
+    declaration: (data && `${name.slice(0, data.index)}kind`) ?? (pair && `${name.slice(0, pair.index)}type`),
     list: /(?:\.|^a|\.a)0$/.test(name) ? name.slice(0, -1) : null,
-    mayHoldSecret: mayHoldSecret(name) && findSecrets(maskMarkers(name)).length > 0,
+    mayHoldSecret: findSecrets(maskMarkers(name)).length > 0,
   };
   if (remembered.size >= MOST_REMEMBERED_NAMES) remembered.clear();
   remembered.set(name, facts);
@@ -77,7 +77,7 @@ function factsOf(name: string): NameFacts {
 function kindOfField(name: string): string | null {
   const path = name.slice(-200).replace(/(?:\.(?:\d+|value)){1,3}$/i, "");
   const parts = path.split(".");
-  if (/^cookies$/i.test(parts.at(-2) ?? "")) return "cookie";
+  if (/^cookies$/i.test(parts.at(-2) ?? "")) return "token";
   return kindOfName(parts.at(-1) ?? "") ?? (parts.at(-1) === "key" ? kindOfDottedKey(parts) : null);
 }
 
@@ -86,8 +86,8 @@ function kindOfDottedKey(parts: string[]): string | null {
   return /^(?:api|private)$/i.test(parts.at(-2) ?? "") ? kindOfName(parts.slice(-2).join("_")) : null;
 }
 
-function kindFromSiblings(fields: Fields, { labels, objectKind }: NameFacts): string | null {
-  if (objectKind !== null && fields[objectKind] === "Secret") return "secret";
+function kindFromSiblings(fields: Fields, { labels, declaration }: NameFacts): string | null {
+  if (declaration !== null && /^(?:Secret|SecureString)$/.test(fields[declaration] ?? "")) return "secret";
   for (const label of labels) {
     const text = fields[label];
     const kind = text === undefined || text === "PWD" || text === "OLDPWD" ? null : kindOfName(text);

@@ -14,7 +14,7 @@ export const NAME_ENDING = anyOf(
 const NOT_SECRET = anyOf([
   /(?:next|prev|previous|page|paging|pagination|continuation|continue|starting|forward|backward)_?token$/,
   /(?:idempotency|request|creation|sync|skip|delta|resume|change|lock|sequence|cancellation)_?token$/,
-  /(?:elevated|linked|restricted|public_?key|primary)_?token$/,
+  /(?:elevated|linked|restricted|public_?key|primary|hashed)_?token$/,
   /(?:pull|existing|tls)_secret$/,
   /(?:^|_)(?:no|ask|prompt|has|is|use|require|requires|allow)_?(?:pass|password|passwd|token|secret)$/,
   /(?:^|_)(?:proxy|fastcgi|uwsgi|first|second|render|by)_pass$/,

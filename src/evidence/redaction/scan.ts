@@ -1,21 +1,14 @@
 import { REDACTION_MARKER } from "../../domain/redactor.js";
 import { assignments } from "./assignments.js";
 import { commands } from "./commands.js";
+import { hintMatcher } from "./hints.js";
+import { privateKeys } from "./private-keys.js";
 import { secretlintRules } from "./secretlint.js";
 import { shapes } from "./shapes.js";
-import { anyOf, type Span } from "./span.js";
+import type { Span } from "./span.js";
 
 /** Where two find the same text, the earlier one names its kind. */
-const DETECTORS = [...secretlintRules, ...shapes, ...commands, assignments].map((detector) => ({
-  ...detector,
-  hint: new RegExp(detector.hint, "i"),
-}));
-
-const ANY_HINT = anyOf(
-  DETECTORS.map(({ hint }) => hint),
-  "i",
-);
-const SHORTEST_FIND = 6;
+const detectorsFor = hintMatcher([privateKeys, ...secretlintRules, ...shapes, ...commands, assignments]);
 
 /** Stands in for each character of a marker, so that no detector reads one as `password:...`. */
 const MASK = "\ue000";
@@ -27,11 +20,11 @@ const MOST_PASSES = 5;
 export type Mark = (span: Span) => string;
 
 export function mayHoldSecret(text: string): boolean {
-  return text.length >= SHORTEST_FIND && ANY_HINT.test(text);
+  return detectorsFor(text).length > 0;
 }
 
 export function findSecrets(text: string): Span[] {
-  return DETECTORS.flatMap((detector) => (detector.hint.test(text) ? detector.find(text) : []));
+  return detectorsFor(text).flatMap((detector) => detector.find(text));
 }
 
 /** `findMore` adds what is known from outside the text, such as the name of its field. */
@@ -39,7 +32,8 @@ export function redactText(text: string, mark: Mark, findMore?: (masked: string)
   let current = text;
   for (let pass = 0; pass < MOST_PASSES; pass++) {
     const masked = maskMarkers(current);
-    const spans = [...(mayHoldSecret(masked) ? findSecrets(masked) : []), ...(findMore?.(masked) ?? [])];
+    const spans = [...findSecrets(masked), ...(findMore?.(masked) ?? [])];
+    if (spans.length === 0) break;
     const next = replaceSpans(current, masked, spans, mark);
     if (next === current) break;
     current = next;

@@ -8,8 +8,8 @@ export interface Span {
 }
 
 export interface Detector {
-  /** Matches, ignoring case, every text in which `find` could find something. It must be cheap. */
-  hint: RegExp;
+  /** `find` is called only on a text that holds one of these, in any case. Each has three characters or more. */
+  hints: string[];
   find(text: string): Span[];
 }
 
@@ -30,6 +30,15 @@ export function shifted(span: Span, by: number): Span {
 export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
   return pattern.exec(text);
+}
+
+/** A pattern's source that matches any of these words. */
+export function anyWord(list: string[]): string {
+  return `(?:${list.map((word) => word.replace(/[.$]/g, "\\$&")).join("|")})`;
+}
+
+export function words(text: string): string[] {
+  return text.split(" ");
 }
 
 export function anyOf(patterns: RegExp[], flags = ""): RegExp {

@@ -9,13 +9,13 @@ export interface Value {
   quote: string;
 }
 
-const OPENING_QUOTE = /""(?=[^\s",}\]])|\\{0,15}["']|`|&(?:quot|apos|#34|#39);|\\{1,8}u002[27]/y;
+const OPENING_QUOTE = /(\\{0,15}")\1(?=[^\s",}\]\\])|\\{0,15}["']|`|&(?:quot|apos|#34|#39);|\\{1,8}u002[27]/y;
 
 /** Passwords hold punctuation, so `&`, `;`, `,` and quotes end a value only where something else begins. */
 const END_OF_BARE_VALUE = anyOf(
   [
     /\s|\\{1,8}(?:[nrt]|u00(?:2[267]|3c))|\\{0,15}["'`](?![A-Za-z\d])/,
-    /<\/|&(?:quot|apos|lt|amp);|&&|[&;,](?:\s|$|["']|[\w.%[\]-]{1,40}(?: \w{1,20})?=)/,
+    /<\/|&(?:quot|apos|lt|amp);|&&|[&;,](?:\s|$|\\{0,15}["']|[\w.%[\]-]{1,40}(?: \w{1,20})?=)/,
   ],
   "y",
 );
@@ -58,8 +58,8 @@ function withoutClosingPunctuation(text: string): string {
 /** Undoes JSON, XML and URL escaping. It need not be exact: only the hash depends on it. */
 export function unescaped(secret: string): string {
   const plain = secret
-    .replace(/\\+(?:u([\da-f]{4}))?/gi, (_escape, code?: string) => (code ? characterOf(code) : ""))
-    .replace(/%([2-7][\da-f])/gi, (_escape, code: string) => characterOf(code));
+    .replace(/%([2-7][\da-f])/gi, (_escape, code: string) => characterOf(code))
+    .replace(/\\+(?:u([\da-f]{4}))?/gi, (_escape, code?: string) => (code ? characterOf(code) : ""));
   return plain.includes("&") ? decodeXML(plain) : plain;
 }
 
@@ -77,17 +77,18 @@ const PLACEHOLDER = anyOf(
 );
 
 const REFERENCE = anyOf([
+  /^System\.[A-Za-z.]+$/,
   /^\$(?:[A-Z_][A-Z\d_]*|[A-Za-z_.]+\d?|(?:[Ee]nv|script|global|using):\w+|\d)$/,
   /^(?:\$[{(]|\{\{|%\w+%$|%[sv]$|%\(\w+\)s$|\{\w{1,30}\}$|#\{)/,
 ]);
 
 const IDENTIFIER = anyOf([
   /^(?:arn:aws|alias\/|projects\/[\w-]{1,80}\/|file:\/\/|(?:SHA256|MD5|hmac-sha256):)/,
-  /^(?:AKIA|ASIA|AROA|AIDA)[A-Z\d]{16}$/,
+  /^(?:AKIA|ASIA|AROA|AIDA)[A-Z\d]{16}$|^\d{1,3}(?:\.\d{1,3}){3}$/,
   /^(?:\/(?:etc|home|run|var|root|tmp|opt|usr|mnt|dev)\/|~\/|\.\.?\/|[A-Z]:\\)/,
 ]);
 
-/** False for what only stands in a secret's place: a mask, a boolean, a variable, a path or an ARN. */
+/** False for what only stands in a secret's place: a mask, a boolean, a variable, a .NET type, a path or an ARN. */
 export function couldBeSecret(value: string): boolean {
   return !PLACEHOLDER.test(value) && !REFERENCE.test(value) && !IDENTIFIER.test(value);
 }

@@ -1,0 +1,83 @@
+import { anyOf } from "./span.js";
+import { looksRandom, type Value } from "./values.js";
+
+export type Link = "pair" | "element" | "sign" | "encoded" | "prose" | "space";
+
+/** What follows `password:` in an error message, a prompt or a type declaration. */
+const ORDINARY_WORD = anyOf(
+  [
+    /^(?:the|an?|is|was|not|for|to|must|cannot|can't|could|does|please|user|password|permission|access)$/,
+    /^(?:invalid|incorrect|wrong|bad|missing|unknown|unable|error|failed|failure|expired|denied|changed)$/,
+    /^(?:authentication|connection|success|successful|ok|sorry|string|str|bytes|text|any|await|new)$/,
+  ],
+  "i",
+);
+const CODE = anyOf([
+  /^[A-Za-z_][A-Za-z_.:]{0,80}(?:\(|\[["'$]|\[$)|^(?:[({]|@[({]|\[[A-Za-z.]{1,80}\]|[|>][+-]?$|\[$)/,
+  /^(?:process|os|env|self|this|var|local|config|settings|args|req|request|secrets|options)\.[A-Za-z_]/,
+  /^(?:Get|New|Read|ConvertTo|ConvertFrom)-[A-Z]/,
+]);
+
+/** A secret's name in a text, and what links it to the value after it. */
+export interface Naming {
+  name: string;
+  kind: string;
+  /** The character before the name. */
+  before: string;
+  link: Link;
+  linkText: string;
+  valueAt: number;
+}
+
+/** Tells a secret that is being given from prose, code and prompts that only mention one. */
+export function isAssignment(naming: Naming, value: Value): boolean {
+  const { name, kind, link, linkText } = naming;
+  // The quote closes a string that the name was in, as in `{"prompt":"Password:","user":"maya"}`.
+  if (value.quote && /^(?:\s*[,:+]\s*$|[,)}\]]*$|[}\]]+,|, ?\w+[:=] ?$|\s)/.test(value.text)) return false;
+  if (link === "prose") return value.quote !== "" || looksRandom(value.text);
+  if (link === "space") return isOption(naming, value);
+  if (link !== "sign" || value.quote) return true;
+
+  const isSpaced = /\s$|\\t$/.test(linkText);
+  if (CODE.test(value.text) && (isSpaced || /^[a-z_.]+[([]|^(?:process|os)\./.test(value.text))) return false;
+  if (linkText.includes("=")) {
+    // In `password= user=maya` the password is empty.
+    if (/^=\s/.test(linkText) && /^[\w-]+=[^=]/.test(value.text)) return false;
+    return !isSpaced || (!ORDINARY_WORD.test(value.text) && !isVariableFor(name, value.text));
+  }
+  return isLabel(naming, value, isSpaced) && (kind !== "password" || !isVariableFor(name, value.text));
+}
+
+/** As in `this.password = password`. */
+function isVariableFor(name: string, value: string): boolean {
+  return /^[A-Za-z_.]+$/.test(value) && name.toLowerCase().endsWith(value.toLowerCase());
+}
+
+/** A colon also divides ARNs, follows a program's name in syslog, and joins the parts of an error. */
+function isLabel({ name, kind, before }: Naming, { text }: Value, isSpaced: boolean): boolean {
+  if (/^(?:ch|g|smb|ht|k)?passwd$/.test(name) && !(isSpaced && looksRandom(text) && !text.includes("("))) {
+    return false;
+  }
+  if (kind === "cookie" || kind === "authorization") return true;
+  if (!isSpaced && (before === ":" || (before === "/" && kind !== "password"))) return false;
+  if (ORDINARY_WORD.test(text) || text.endsWith(":")) return false;
+  const isPlainWord = /^(?:token|secret|pass)$/i.test(name);
+  return isPlainWord || (!isSpaced && kind !== "password") ? looksRandom(text) : true;
+}
+
+/** The next option, a redirection, a PowerShell expression, OpenSSL's `pass:` or `env:`, or a usage message. */
+function isNoArgument(text: string): boolean {
+  return /^(?:[-|<>]|\((?:[$[]|[A-Z]\w+-)|(?:pass|env|file|fd):)/.test(text) || ORDINARY_WORD.test(text);
+}
+
+function isOption({ name, kind, linkText }: Naming, value: Value): boolean {
+  if (kind === "cookie" && !name.startsWith("-")) return false;
+  if (/^--?[A-Za-z]/.test(name)) {
+    const namesASecret = name === "--secret" && !looksRandom(value.text.replace(/-\d+$/, ""));
+    return !namesASecret && (value.quote !== "" || !isNoArgument(value.text));
+  }
+  if (linkText.includes(",")) return false;
+  // SQL's `PASSWORD 'x'`, and settings such as `ENV API_KEY x` or `aws configure set aws_secret_access_key x`.
+  if (name === "PASSWORD" && value.quote.endsWith("'")) return true;
+  return name.includes("_") && looksRandom(value.text) && !/[=:]./.test(value.text);
+}
