@@ -16,7 +16,7 @@ const FIXES = {
   network: "Check SLACK_API_URL and this machine's route to Slack, then run the check again.",
   scopes: "Paste manifest.yml into the app's App Manifest page, then reinstall the app to the workspace.",
   invite: "In the channel, type /invite @Casethread.",
-  userId: "Use a member id (U…), from the person's profile under Copy member ID, or a user group id (S…).",
+  userId: "Use a member id (U…), from Copy member ID in a profile, or a user group id (S…).",
 };
 
 /** The Slack lines of `casethread doctor`. It never throws, and opens no socket. */

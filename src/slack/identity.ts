@@ -24,7 +24,7 @@ export interface Installation extends Identity {
 export const TOKEN_SOURCES = {
   SLACK_BOT_TOKEN: "Use the Bot User OAuth Token (xoxb-…) from the app's OAuth & Permissions page.",
   SLACK_APP_TOKEN:
-    "Use an App-Level Token (xapp-…) with the connections:write scope, from the app's Basic Information page.",
+    "Use an App-Level Token (xapp-…) with connections:write, from the app's Basic Information page.",
 };
 
 /** Refusals that are Slack's fault, not the token's. */

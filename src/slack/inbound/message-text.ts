@@ -3,7 +3,7 @@ import { decodeMarkup, isOnlyMentions, withoutMention } from "./markup.js";
 import { isEmail, ownAttachments, type Attachment, type Message, type SharedFile } from "./message.js";
 
 export const NO_READABLE_TEXT =
-  "Alert with no readable text\nThe message may hold only images, buttons or files that Casethread cannot open.";
+  "Alert with no readable text\nIt may hold only images, buttons or files that Casethread cannot open.";
 
 const SLACK_PLACEHOLDER = "[no preview available]";
 
@@ -18,8 +18,9 @@ export function messageText(message: Message, botUserId: string): string {
 export function leadText(message: Message, botUserId: string): string {
   const text = spokenText(withoutMention(message.text, botUserId));
   const blocks = blocksText(message.blocks);
-  // Slack's own rich-text copy of the text still has our mention.
-  if (comparable(decodeMarkup(message.text)).includes(comparable(blocks))) return text;
+  // A person's blocks are only ever Slack's copy of what they typed.
+  if (text !== "" && message.user !== undefined && message.bot_id === undefined) return text;
+  if (comparable(asRichText(message.text)).includes(comparable(blocks))) return text;
   return comparable(blocks).includes(comparable(text)) ? blocks : joinLines([text, blocks]);
 }
 
@@ -66,6 +67,12 @@ function addressLine(label: string, people: SharedFile["from"]): string {
 /** A line that only pings people would otherwise become the alert's title. */
 function spokenText(wireText: string): string {
   return isOnlyMentions(wireText) ? "" : decodeMarkup(wireText).trim();
+}
+
+/** As Slack's rich-text copy of it reads: with ids for names, and no skin tones. */
+function asRichText(wireText: string): string {
+  const unlabelled = wireText.replace(/<((?:[@#]|!subteam\^)[A-Z0-9]+)\|[^<>]*>/g, "<$1>");
+  return decodeMarkup(unlabelled).replace(/:skin-tone-\d:/g, "");
 }
 
 /** Drops the layout and emphasis in which two copies of one text differ. */

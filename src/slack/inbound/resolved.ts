@@ -7,7 +7,7 @@ const TITLE_START = 200;
 /** Emphasis, emoji and a priority tag, which senders put before the status. */
 const DECORATION = /^(?:[\s*_\p{Extended_Pictographic}]|\uFE0F|:[a-z0-9_+-]+:|\[P\d\])+/u;
 /** A status label, not a sentence: "Resolved a known bad domain" is an alert. */
-const RESOLVED = /^(?:\[(?:resolved|recovered)(?::\s?\d+)?\]|(?:resolved|recovered)[*_]{0,2}(?::| [-–|] ))/i;
+const RESOLVED = /^(?:\[(?:resolved|recovered)(?:: ?\d+)?\]|(?:resolved|recovered)[*_]{0,2}(?::| [-–] ))/i;
 
 /** Judged by the start of the title alone, since attackers write the log lines that alerts quote. */
 export function isResolvedNotice(message: Message, botUserId: string): boolean {

@@ -12,7 +12,8 @@ import type { Transport } from "./transport.js";
 type SocketClient = SocketModeReceiver["client"];
 
 const CONNECT_TIMEOUT_MS = 30_000;
-const RECONNECT_DELAY_MS = 10_000;
+const FIRST_RETRY_MS = 500;
+const LONGEST_RETRY_MS = 30_000;
 const CLOSE_TIMEOUT_MS = 2_000;
 
 const helloSchema = z.object({ type: z.literal("hello"), num_connections: z.number() });
@@ -35,7 +36,7 @@ export function socketTransport(
   let nextTry: NodeJS.Timeout | undefined;
 
   /** Rides out an outage of any length, and gives up only when Slack refuses the token. */
-  async function reconnect(): ReturnType<SocketClient["start"]> {
+  async function reconnect(retryMs = FIRST_RETRY_MS): ReturnType<SocketClient["start"]> {
     clearTimeout(nextTry);
     try {
       return await connect();
@@ -44,7 +45,7 @@ export function socketTransport(
       const error = tokenError("SLACK_APP_TOKEN", appClient, cause);
       clearTimeout(nextTry);
       if (error instanceof InputError) onFatal(error);
-      else nextTry = setTimeout(() => void reconnect(), RECONNECT_DELAY_MS);
+      else nextTry = setTimeout(() => void reconnect(Math.min(retryMs * 2, LONGEST_RETRY_MS)), retryMs);
       return { ok: false };
     }
   }
