@@ -76,6 +76,7 @@ function parsedOrText(json: string): unknown {
   }
 }
 
-function withoutTimeline<T extends { timeline: unknown }>({ timeline: _, ...rest }: T): Omit<T, "timeline"> {
+function withoutTimeline<T extends { timeline: unknown }>(whole: T): Omit<T, "timeline"> {
+  const { timeline: _timeline, ...rest } = whole;
   return rest;
 }

@@ -72,7 +72,7 @@ export function droppedClaim(finding: Finding): { claim: string; reason: string 
   const withoutInvented = (text: string): string =>
     invented.reduce((rest, quote) => rest.replaceAll(quote, "…"), oneLine(text));
 
-  const reason = finding.problems.join(" ") || "Its citations failed the check.";
+  const reason = finding.problems.join("; ") || "its citations failed the check";
   return { claim: withoutInvented(finding.claim), reason: withoutInvented(reason) };
 }
 

@@ -5,13 +5,13 @@ import { aCitation, aConclusion, aFinding, anEvidence, aReply, aRound, aRow } fr
 import { threeRoundCase } from "../support/case-files.js";
 
 const FRAGMENTS = [
-  ...["<!channel>", "<!here|here>", "<@U0MAYA>", "<!subteam^S0ONCALL>", "<#C0ALERTS>", "@everyone", "@here"],
-  ...["https://evil.com/a?b=c", "<https://evil.com|bank>", "www.evil.com", "evil.com", "eve@evil.com"],
-  ...["<mailto:eve@evil.com|mail>", "slack://open", "203.0.113.9", "ht\u200btp://evil\u200d.com"],
-  ...["*bold*", "_it_", "```", "`", "&", "&lt;", "<", ">", '"', "\\", "\n", "\r\n", "\t", " "],
-  ...["![x](//evil.com/p.png)", "[a](b)", "[a]: b", "<img src=x>", "<!-- ", "\n# Title", "# ", "---", "1. "],
-  ...["\u001b[2J", "\u009b", "\u0000", "\u202e", "\u2066", "\ud83d", "警告です", "تحذير", "😀", "word"],
-];
+  ["<!channel>", "<!here|here>", "<@U0MAYA>", "<!subteam^S0ONCALL>", "<#C0ALERTS>", "@everyone", "@here"],
+  ["https://evil.com/a?b=c", "<https://evil.com|bank>", "www.evil.com", "evil.com", "eve@evil.com"],
+  ["<mailto:eve@evil.com|mail>", "slack://open", "203.0.113.9", "ht\u200btp://evil\u200d.com"],
+  ["*bold*", "_it_", "```", "`", "&", "&lt;", "<", ">", '"', "\\", "\n", "\r\n", "\t", " "],
+  ["![x](//evil.com/p.png)", "[a](b)", "[a]: b", "<img src=x>", "<!-- ", "\n# Title", "# ", "---", "1. "],
+  ["\u001b[2J", "\u009b", "\u0000", "\u202e", "\u2066", "\ud83d", "警告です", "تحذير", "😀", "word"],
+].flat();
 
 const piece = fc.array(fc.constantFrom(...FRAGMENTS), { maxLength: 5 });
 

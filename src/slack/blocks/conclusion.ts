@@ -17,7 +17,7 @@ import { ESSENTIAL, bullets, item, type Group } from "./layout.js";
 import { LIMITS } from "./limits.js";
 import { repliesGroup } from "./replies.js";
 import { verdictSignal } from "./signal.js";
-import { bold, evidenceMark, inline, italic, mono, type Phrase } from "./spans.js";
+import { bold, evidenceMark, inline, italic, type Phrase } from "./spans.js";
 
 const RANK = {
   limits: 1,
@@ -107,9 +107,9 @@ function timelineGroup(timeline: Timeline): Group {
     const when = `${event.inferred ? "about " : ""}${days.length > 1 ? `${day} ` : ""}${clock}`;
     const rank = index === alertIndex ? RANK.facts : rankAt(RANK.timeline, Math.abs(index - alertIndex));
     return item(
-      "line",
+      "bullet",
       rank,
-      mono(when),
+      bold(when),
       " ",
       event.isAlert ? bold("🚨 Alert: ") : "",
       inline(event.text, 240),

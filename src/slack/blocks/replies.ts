@@ -5,7 +5,7 @@ import { bold, inline, type Phrase } from "./spans.js";
 
 /** What came of people's replies. */
 export function repliesGroup(replies: Reply[], rank: number): Group {
-  return { title: [bold("Your replies")], items: bullets(rank, replies.map(replyLine)), most: 6 };
+  return { title: [bold("Heard")], items: bullets(rank, replies.map(replyLine)), most: 6 };
 }
 
 function replyLine(reply: Reply): Phrase[] {

@@ -8,7 +8,7 @@ import { buttonRow, evidenceButton } from "./actions.js";
 import { fitMessage, type Message } from "./fit.js";
 import { ESSENTIAL, bullets, item, type Group, type Item } from "./layout.js";
 import { repliesGroup } from "./replies.js";
-import { bold, evidenceMark, inline, italic, mono, type Phrase } from "./spans.js";
+import { bold, evidenceMark, inline, italic, mono, struck, type Phrase } from "./spans.js";
 
 const RANK = { question: 1, review: 1, trouble: 1, replies: 1, findings: 2, gaps: 2.5, retries: 3 };
 const FINDINGS_PER_EXPERT = 6;
@@ -68,18 +68,27 @@ function findingItems(findings: Finding[]): Item[] {
   return bestFirst(findings).map((finding, index) => {
     // One dropped claim is shown early: that an Expert invented something bears on all that it said.
     const rank = rankAt(RANK.findings, finding === firstDropped ? Math.min(index, 2) : index);
-    return item("bullet", rank, mono(findingGrade(finding)), " ", ...findingLine(finding));
+    return item("bullet", rank, ...findingLine(finding));
   });
 }
 
+/** Slack draws code in red, so only a grade that should worry the reader is set in it. */
 function findingLine(finding: Finding): Phrase[] {
+  const grade = findingGrade(finding);
   if (!finding.verified) {
     const { claim, reason } = droppedClaim(finding);
-    return [inline(claim, 200), " ", italic("Dropped: "), italic(inline(reason, 200))];
+    return [
+      mono(grade),
+      " ",
+      struck(inline(claim, 200)),
+      " ",
+      italic("Dropped: "),
+      italic(inline(reason, 200)),
+    ];
   }
-  const isWeak = finding.score !== null && finding.score < CREDIBLE;
-  const reason = isWeak ? [" ", italic(inline(finding.reason, 200))] : [];
-  return [inline(finding.claim, 400), ...evidenceMark(citedIds([finding])), ...reason];
+  const cited = [inline(finding.claim, 400), ...evidenceMark(citedIds([finding]))];
+  if (finding.score === null || finding.score >= CREDIBLE) return [italic(grade), " · ", ...cited];
+  return [mono(grade), " ", ...cited, " ", italic(inline(finding.reason, 200))];
 }
 
 function progress(round: Round, expert: string, findings: Finding[], isLive: boolean): Item[] {

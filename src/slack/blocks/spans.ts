@@ -6,7 +6,7 @@ import { defang, disarm } from "./defang.js";
 
 export interface Span {
   text: string;
-  style?: "bold" | "italic" | "code";
+  style?: "bold" | "italic" | "code" | "strike";
   /** Some of its text was left out. */
   cut?: boolean;
   /** Makes it a link. Only ever an address that Slack gave us. */
@@ -40,6 +40,10 @@ export function italic(phrase: Phrase): Span {
 
 export function mono(phrase: Phrase): Span {
   return { ...toSpan(phrase), style: "code" };
+}
+
+export function struck(phrase: Phrase): Span {
+  return { ...toSpan(phrase), style: "strike" };
 }
 
 export function evidenceMark(ids: string[]): Span[] {

@@ -89,9 +89,9 @@ describe("a round's message", () => {
 
   it("scores findings, names what was dropped or missed, and gives the gaps", () => {
     const text = closed(1);
-    expect(text).toMatch(/0\.92 Trustworthy The key-rotator .* 198\.51\.100\[\.\]24\. \[E1\]/);
+    expect(text).toMatch(/0\.92 Trustworthy · The key-rotator .* 198\.51\.100\[\.\]24\. \[E1\]/);
     expect(text).toMatch(/0\.00 Misguided .* Dropped: .*not in E2/);
-    expect(text).toMatch(/Missed points.*\s+0\.80 Highly plausible The old key/);
+    expect(text).toMatch(/Missed points.*\s+0\.80 Highly plausible · The old key/);
     expect(text).toContain("Gap: No use of the key has been seen yet.");
     expect(text).not.toContain(INVENTED_QUOTE);
   });
@@ -138,15 +138,10 @@ describe("a conclusion's message", () => {
     const outcome = { text: "Staging is clean.", round: null, version: 1 };
     const text = read(CONCLUSION, { ...file, replies: [aReply({ outcome })] });
     const parts = [
-      ...["version 1", "The Timeline is weak.", "A budget ran out.", "A token is exposed. [E3]"],
-      ...[
-        "scripts/rotate_keys.py",
-        "09:11:04Z 🚨 Alert:",
-        "Any use of the new key.",
-        "Endpoint has no data.",
-      ],
-      ...["The session began with the job.", "Staging is clean.", "Exempt the key-rotator", "check mark"],
-    ];
+      ["version 1", "The Timeline is weak.", "A budget ran out.", "A token is exposed. [E3]"],
+      ["scripts/rotate_keys.py", "09:11:04Z 🚨 Alert:", "Any use of the new key.", "Endpoint has no data."],
+      ["The session began with the job.", "Staging is clean.", "Exempt the key-rotator", "check mark"],
+    ].flat();
     for (const part of parts) expect(text).toContain(part);
     expect(text).not.toContain("Shortened");
   });
