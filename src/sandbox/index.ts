@@ -1,0 +1,67 @@
+import express, { type NextFunction, type Request, type Response, type Router } from "express";
+import { z } from "zod";
+import { InputError } from "../domain/errors.js";
+import { packagePath } from "../domain/paths.js";
+import { perform } from "./actions.js";
+import { streamUpdates } from "./feed.js";
+import { loopbackOnly } from "./guard.js";
+import { actionSchema } from "./protocol.js";
+import { SlackRefusal } from "./slack/refusal.js";
+import type { Sandbox } from "./types.js";
+
+export type { SampleAlert } from "./types.js";
+
+const PAGE = packagePath("dist/sandbox/page");
+const bodyError = z.object({ status: z.number().min(400).max(499) });
+
+function explain(error: unknown, _request: Request, response: Response, next: NextFunction): void {
+  const status = bodyError.safeParse(error).data?.status;
+  if (error instanceof InputError) {
+    response.status(400).json({ error: error.message });
+  } else if (error instanceof SlackRefusal) {
+    response
+      .status(400)
+      .json({ error: `Slack refused that (${error.code}). ${error.details.join(" ")}`.trim() });
+  } else if (status) {
+    response
+      .status(status)
+      .json({ error: status === 413 ? "That is over 1 MB." : "The request is not valid." });
+  } else {
+    next(error);
+  }
+}
+
+function routes(sandbox: Sandbox): Router {
+  const router = express.Router();
+  router.use("/assets", express.static(`${PAGE}/assets`, { immutable: true, maxAge: "1y" }));
+  router.get("/updates", (_request, response) => streamUpdates(sandbox, response));
+
+  router.get("/files/:id", (request, response) => {
+    const file = sandbox.slack.files().find(({ id }) => id === request.params.id);
+    if (file) response.attachment(file.name).type("text/plain").send(file.content);
+    else response.status(404).json({ error: "There is no such file." });
+  });
+
+  router.post("/actions", express.json({ limit: "1mb" }), async (request, response) => {
+    const action = actionSchema.safeParse(request.body);
+    if (!action.success) throw new InputError(z.prettifyError(action.error));
+    response.json(await perform(sandbox, action.data));
+  });
+
+  return router.use(explain);
+}
+
+/**
+ * The chat page at `/` and its routes under `/sandbox/`; other paths pass through untouched. An open page
+ * holds a stream, so close the server with `closeAllConnections`.
+ */
+export function sandboxRouter(sandbox: Sandbox): Router {
+  const router = express.Router();
+  router.get("/", loopbackOnly, (_request, response) => {
+    response.sendFile("index.html", { root: PAGE }, (error) => {
+      if (!error || response.headersSent) return;
+      response.status(503).type("text").send("The sandbox page is not built. Run: npm run build");
+    });
+  });
+  return router.use("/sandbox", loopbackOnly, routes(sandbox));
+}

@@ -1,0 +1,44 @@
+import { useEffect, useRef, type KeyboardEvent, type ReactNode } from "react";
+import type { MessageRef } from "../../slack/records.js";
+import { IconButton } from "../icon.js";
+import { nameOf, useSession } from "../session.js";
+import { Conversation } from "./conversation.js";
+
+interface ThreadPaneProps {
+  root: MessageRef;
+  channelName: string;
+  onClose: () => void;
+}
+
+export function ThreadPane({ root, channelName, onClose }: ThreadPaneProps): ReactNode {
+  const { workspace, user } = useSession();
+  const pane = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const opener = document.activeElement;
+    pane.current?.focus();
+    return () => {
+      if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+    };
+  }, []);
+
+  function closeOnEscape({ key, target, defaultPrevented }: KeyboardEvent): void {
+    const isForChild = target instanceof Element && target.closest("dialog, textarea");
+    if (key === "Escape" && !defaultPrevented && !isForChild) onClose();
+  }
+
+  return (
+    <section ref={pane} className="pane thread" aria-label="Thread" tabIndex={-1} onKeyDown={closeOnEscape}>
+      <header>
+        <h2>Thread</h2>
+        <span className="muted">#{channelName}</span>
+        <IconButton icon="close" label="Close thread" onClick={onClose} />
+      </header>
+      <Conversation
+        channel={root.channel}
+        threadTs={root.ts}
+        includes={({ ts, thread_ts }) => ts === root.ts || thread_ts === root.ts}
+        composer={{ label: "Reply", placeholder: `Reply as ${nameOf(workspace, user)}…` }}
+      />
+    </section>
+  );
+}

@@ -1,0 +1,29 @@
+import { useEffect, useRef, type ReactNode } from "react";
+import { IconButton } from "./icon.js";
+
+interface DialogProps {
+  title: string;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
+  const element = useRef<HTMLDialogElement>(null);
+  useEffect(() => {
+    const opener = document.activeElement;
+    element.current?.showModal();
+    element.current?.querySelector<HTMLElement>("[data-first-focus], .field :is(input, textarea)")?.focus();
+    return () => {
+      if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+    };
+  }, []);
+  return (
+    <dialog ref={element} aria-label={title} onClose={onClose}>
+      <header>
+        <h2>{title}</h2>
+        <IconButton icon="close" label="Close dialog" onClick={onClose} />
+      </header>
+      {children}
+    </dialog>
+  );
+}

@@ -1,0 +1,24 @@
+import { useEffect, type ReactNode } from "react";
+import { Blocks } from "./blocks/blocks.js";
+import { Icon } from "./icon.js";
+import { send } from "./server.js";
+import { useSession } from "./session.js";
+
+export function HomePane(): ReactNode {
+  const { workspace, user } = useSession();
+  useEffect(() => void send({ type: "open_home", user }), [user]);
+  const home = workspace.views.find((view) => view.user === user && view.type === "home");
+  return (
+    <main className="pane" aria-label="App Home">
+      <header>
+        <h2>
+          <Icon name="home" />
+          App Home
+        </h2>
+      </header>
+      <div className="home" tabIndex={0}>
+        {home ? <Blocks blocks={home.blocks} on={{ id: home.id }} /> : <p className="muted">Loading…</p>}
+      </div>
+    </main>
+  );
+}

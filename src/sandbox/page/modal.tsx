@@ -1,0 +1,45 @@
+import { useState, type ReactNode } from "react";
+import type { View } from "../slack/records.js";
+import { Blocks } from "./blocks/blocks.js";
+import { Dialog } from "./dialog.js";
+import { useSession } from "./session.js";
+
+export function Modal({ view }: { view: View }): ReactNode {
+  const { user, act } = useSession();
+  const [errors, setErrors] = useState<Record<string, string>>({});
+  const [isSending, setSending] = useState(false);
+  const close = (): void => void act({ type: "close_view", user });
+
+  async function submit(form: HTMLFormElement): Promise<void> {
+    const values: Record<string, string> = {};
+    for (const [name, value] of new FormData(form)) if (typeof value === "string") values[name] = value;
+    setSending(true);
+    setErrors((await act({ type: "submit_view", user, values })).fieldErrors ?? {});
+    setSending(false);
+  }
+
+  return (
+    <Dialog title={view.title?.text ?? ""} onClose={close}>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          void submit(event.currentTarget);
+        }}
+      >
+        <div className="dialog-body">
+          <Blocks blocks={view.blocks} on={{ id: view.id }} errors={errors} />
+        </div>
+        <footer>
+          <button type="button" className="button" onClick={close}>
+            {view.close?.text ?? "Close"}
+          </button>
+          {view.submit && (
+            <button className="button primary" disabled={isSending}>
+              {view.submit.text}
+            </button>
+          )}
+        </footer>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,61 @@
+import type { ReactNode } from "react";
+import { PEOPLE, type Person } from "../protocol.js";
+import { IDS } from "../slack/directory.js";
+import { Avatar } from "./chat/avatar.js";
+import { Icon, type IconName } from "./icon.js";
+import type { Workspace } from "./server.js";
+import { nameOf, useSession } from "./session.js";
+
+/** The place that is not a channel. */
+export const HOME = "home";
+
+export type Channel = Workspace["channels"][number];
+
+export function iconOf({ isPrivate, isExternal }: Channel): IconName {
+  if (isPrivate) return "lock";
+  return isExternal ? "shared" : "hash";
+}
+
+export function TopBar({ onSwitch }: { onSwitch: (user: Person) => void }): ReactNode {
+  const { workspace, user } = useSession();
+  return (
+    <header className="top-bar">
+      <h1>
+        <Avatar id={IDS.botUser} name="Casethread" />
+        Casethread <span>sandbox</span>
+      </h1>
+      <p className="note">{workspace.note}</p>
+      <div className="people" role="group" aria-label="Act as">
+        <span aria-hidden="true">You are</span>
+        {PEOPLE.map((person) => (
+          <button key={person} type="button" aria-pressed={person === user} onClick={() => onSwitch(person)}>
+            {nameOf(workspace, person)}
+          </button>
+        ))}
+      </div>
+    </header>
+  );
+}
+
+interface SidebarProps {
+  channels: Channel[];
+  current: string;
+  onGo: (place: string) => void;
+}
+
+export function Sidebar({ channels, current, onGo }: SidebarProps): ReactNode {
+  const entry = (place: string, icon: IconName, name: string): ReactNode => (
+    <button key={place} type="button" aria-current={place === current} onClick={() => onGo(place)}>
+      <Icon name={icon} />
+      {name}
+    </button>
+  );
+  return (
+    <nav className="sidebar" aria-label="Workspace">
+      {entry(HOME, "home", "App Home")}
+      <h2>Channels</h2>
+      {channels.map((channel) => entry(channel.id, iconOf(channel), channel.name))}
+      <p>A local stand-in for Slack. The bot in it is the real one.</p>
+    </nav>
+  );
+}
