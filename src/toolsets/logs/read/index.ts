@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../../../domain/errors.js";
 import { isObject, parseJson } from "./fields/json.js";
-import { describeByNames } from "./kinds/generic.js";
-import type { Kind } from "./kinds/kind.js";
+import { anyParquet } from "./kinds/unknown.js";
 import { createParser, detectLayout } from "./layouts/detect.js";
 import { NOT_JSON } from "./layouts/json-document.js";
 import { type Layout, layoutSchema, Output } from "./layouts/layout.js";
@@ -19,6 +18,7 @@ import type { ParsedRecord, ReadLogFile, ReadOptions, ResumePoint } from "./type
 
 /** How much text the layout is judged from. */
 const OPENING_LENGTH = 128 * 1024;
+const SETTLED_LINES = 30;
 const BATCH_SIZE = 2_000;
 
 const savedSchema = z.object({ layout: layoutSchema, line: z.number(), clock: clockStateSchema });
@@ -108,7 +108,7 @@ async function readText(reading: Reading, saved: Saved | undefined): Promise<Res
   try {
     const opening = await readOpening(texts);
     const layout = saved?.layout ?? layoutOf(file, opening, decoding);
-    const parser = createParser(layout, output, saved?.line ?? 1);
+    const parser = createParser(layout, output, saved?.line ?? 1, saved !== undefined);
     parser.push(opening);
     await deliver();
     for await (const text of texts) {
@@ -121,7 +121,10 @@ async function readText(reading: Reading, saved: Saved | undefined): Promise<Res
     if (report.skipped === 0 && report.gaps().length > 0 && !clock.unsettled) report.skipped = 1;
     if (decoding.sawWindows1252) report.assume("Lines that are not valid UTF-8 are read as Windows-1252.");
 
-    if (!ending || file.gzipped || !decoding.resumable || clock.unsettled) return null;
+    // A few lines of plain text may yet turn out to be a title above a header.
+    const mayChange =
+      layout.type === "lines" && layout.mostly === "text" && (ending?.line ?? 0) < SETTLED_LINES;
+    if (!ending || mayChange || file.gzipped || !decoding.resumable || clock.unsettled) return null;
     const offset = start + decoding.bytes - (ending.resume === "last-line" ? decoding.unfinishedBytes : 0);
     return {
       offset,
@@ -150,8 +153,6 @@ function layoutOf(file: LogFile, opening: string, decoding: TextDecoding): Layou
   }
   return layout;
 }
-
-const anyParquet: Kind = { format: "parquet", describe: describeByNames };
 
 async function readParquet({ file, options, output, deliver }: Reading): Promise<null> {
   const { report } = output;

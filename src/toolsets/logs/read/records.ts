@@ -14,7 +14,7 @@ export async function finishRecord(
   times: EventTimes,
 ): Promise<ParsedRecord> {
   const plain = new View(raw.fields);
-  const kind = recognise(plain.shape) ?? raw.kind;
+  const kind = recognise(plain) ?? raw.kind;
   const fields = await redactor.fields(kind.tidy ? kind.tidy(plain) : raw.fields);
   const record = kind.tidy ? new View(fields) : new View(fields, plain.shape);
   const at = await times.of(record, kind, raw.place, raw.time);

@@ -1,5 +1,6 @@
 import type { Fields } from "../../../../domain/tools.js";
 import { LimitError, MAX_DEPTH, MAX_FIELDS, MAX_NAME_LENGTH, TOO_DEEP, TOO_WIDE } from "../limits.js";
+import { auditValues, parseAuditLine } from "./auditd.js";
 import { isList, isObject, type JsonObject, parseJson, parsePythonLiteral } from "./json.js";
 import { readPairs } from "./pairs.js";
 import { parseXml } from "./xml.js";
@@ -9,6 +10,7 @@ const KEPT_WHOLE =
   /secret|passw|token|credential|cookie|authoriz|private|command|cmd|script(?!ion)|args|argv/i;
 const ARGUMENT_LIST = /(?:args|argv|arguments|command|cmd|cmdline|entrypoint)$/i;
 const OPENS_WITH_PAIR = /^[A-Za-z_][\w.-]{0,63}=/;
+const NEXT_AUDIT_LINE = /\s(?=(?:node=\S{1,255} )?type=\w{1,40} msg=audit\()(?<!node=\S{1,255} )/;
 const UNSAFE = /\0|\p{Surrogate}/gu;
 const MAYBE_UNSAFE = /[\0\ud800-\udfff]/;
 const MAX_CACHED_PATHS = 50_000;
@@ -110,7 +112,18 @@ function structureIn(text: string): unknown {
     return /^[[{\s]+["}\]]/.test(text) ? parseJson(text) : undefined;
   }
   if (first === "<" && last === ">") return text.includes("</") ? parseXml(text) : undefined;
-  return OPENS_WITH_PAIR.test(text) ? pairsIn(text) : undefined;
+  return auditEventIn(text) ?? (OPENS_WITH_PAIR.test(text) ? pairsIn(text) : undefined);
+}
+
+/** Shippers and search exports carry auditd's lines in a field, hex and all. */
+function auditEventIn(text: string): JsonObject | undefined {
+  if (text.length < 40 || !text.includes("audit(")) return undefined;
+  const written = /^(?:type|node)=/.test(text) ? text.split(NEXT_AUDIT_LINE) : text.split("\n");
+  const lines = written.map(parseAuditLine);
+  if (!lines.every((line) => line !== undefined)) return undefined;
+  const fields: Fields = {};
+  for (const [name, value] of auditValues(lines)) addField(fields, name, value);
+  return fields;
 }
 
 function pairsIn(text: string): JsonObject | undefined {

@@ -6,22 +6,22 @@ import { bareAddress, decimal, type Description } from "./kind.js";
 // The names of ECS, OCSF, Falco, osquery, journald, Defender, CEF and the cloud audit logs, then plain ones.
 const NAMES = {
   host: `host.name host.hostname hostname computer computer_name device_name device.hostname hostIdentifier
-    dvchost devname host machine server node agent.name`,
+    dvchost devname s-computername host machine server node agent.name`,
   user: `user.name username userPrincipalName user.email actor.user.name actor.email actor.name AccountName
     protoPayload.authenticationInfo.principalEmail initiatedBy.user.userPrincipalName user actor principal
-    caller account login suser src_user email user.id uid`,
+    caller account login suser src_user cs-username email user.id uid`,
   action: `event.action action event_name operation operationName protoPayload.methodName activityDisplayName
     ActionType activity_name activity rule.description rule evt.type event_type event act method
-    http.request.method verb event.type type`,
+    http.request.method cs-method verb event.type type`,
   target: `target target.name target_user object resource protoPayload.resourceName resource.name resource_id
-    file.path fd.name target_path file filename url.original url.full url uri request_uri dns.question.name
+    file.path fd.name target_path file filename url.original url.full url uri request_uri cs-uri-stem dns.question.name
     query bucket`,
-  outcome: `error_code error.code event.outcome outcome result status status_code http.response.status_code
+  outcome: `error_code error.code event.outcome outcome result status status_code sc-status http.response.status_code
     error`,
   address: `source.ip src_ip source_address src_addr client.ip client_address remote_ip remote_addr ip_address
     sourceIPAddress callerIpAddress protoPayload.requestMetadata.callerIp src_endpoint.ip c-ip src ip rhost`,
   destination: `destination.ip dest_ip dst_ip dst_addr destination_address dst_endpoint.ip remote_address
-    fd.sip destination.domain destination dest dst`,
+    fd.sip s-ip destination.domain destination dest dst`,
   credential: "access_key_id key_id key_fingerprint fingerprint token_id api_key_id",
   session: "session.id session logon_id",
   agent: `user_agent.original user_agent http_user_agent protoPayload.requestMetadata.callerSuppliedUserAgent
@@ -44,15 +44,6 @@ const STARTS =
   /(?:^|[^a-z])(?:exec|execve|execveat|start|started|fork|spawn|launch)(?![a-z])|process.?(?:creat|start|exec|rollup)/i;
 /** Says that a record is there, but not what the process did. */
 const NEUTRAL = /^(?:added|snapshot|process|info|event)$/i;
-const MESSAGES = "message msg log _raw text details description";
-
-/** Facets by the names that logs commonly use. */
-export function describeByNames(record: View): Description {
-  const description = byNames(record);
-  const [name] = record.shape.all(MESSAGES);
-  const pairs = name === undefined ? undefined : describePairs(record.fields[name] ?? "");
-  return pairs ? merge(description, pairs) : description;
-}
 
 /** What the `name=value` pairs in a text say. With `record`, they also become its fields. */
 export function describePairs(text: string, record?: View): Description | undefined {
@@ -62,7 +53,7 @@ export function describePairs(text: string, record?: View): Description | undefi
   const fields = {};
   for (const [name, value] of pairs) addField(fields, name, value);
   if (record) for (const [name, value] of pairs) addField(record.fields, name, value);
-  return byNames(new View(fields));
+  return describeByNames(new View(fields));
 }
 
 /** The first description, with its blanks filled from the second. */
@@ -71,7 +62,8 @@ export function merge(first: Description, second: Description): Description {
   return { ...second, ...Object.fromEntries(known) };
 }
 
-function byNames(record: View): Description {
+/** Facets by the names that logs commonly use. */
+export function describeByNames(record: View): Description {
   const pid = decimal(record.get(NAMES.pid));
   const command = record.get(NAMES.command);
   // osquery calls the program `path` and the parent's id `parent`.

@@ -21,6 +21,8 @@ export interface Kind {
 /** A kind that is known by its field names. */
 export interface KnownKind extends Kind {
   matches: (shape: Shape) => boolean;
+  /** For a kind whose field names are common ones: whether the values fit too. */
+  confirms?: (record: View) => boolean;
 }
 
 export function decimal(id: string | undefined): string | undefined {

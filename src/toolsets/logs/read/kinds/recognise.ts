@@ -1,17 +1,29 @@
-import type { Shape } from "../fields/shape.js";
+import type { Shape, View } from "../fields/shape.js";
+import { auditd } from "./auditd.js";
 import { cloudTrail, s3Events } from "./aws.js";
 import type { Kind, KnownKind } from "./kind.js";
 import { gitHub, kubernetes, microsoft365, okta, zeek } from "./services.js";
 import { windows } from "./windows.js";
 
-const KINDS: KnownKind[] = [cloudTrail, s3Events, kubernetes, microsoft365, okta, gitHub, windows, zeek];
-const recognised = new WeakMap<Shape, Kind | null>();
+const KINDS: KnownKind[] = [
+  cloudTrail,
+  s3Events,
+  kubernetes,
+  microsoft365,
+  okta,
+  gitHub,
+  windows,
+  zeek,
+  auditd,
+];
+const recognised = new WeakMap<Shape, KnownKind | null>();
 
-export function recognise(shape: Shape): Kind | undefined {
+export function recognise(record: View): Kind | undefined {
+  const { shape } = record;
   let kind = recognised.get(shape);
   if (kind === undefined) {
     kind = KINDS.find((candidate) => candidate.matches(shape)) ?? null;
     recognised.set(shape, kind);
   }
-  return kind ?? undefined;
+  return kind && (kind.confirms?.(record) ?? true) ? kind : undefined;
 }

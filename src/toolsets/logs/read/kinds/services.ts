@@ -87,11 +87,11 @@ export const zeek: KnownKind = {
   format: "zeek",
   times: "ts",
   writesUtc: true,
-  matches: (shape) => shape.has("ts") && shape.has("id.orig_h fuid _path"),
+  matches: (shape) => shape.has("ts") && (shape.has("id.orig_h fuid") || shape.names.includes("_path")),
   describe: (record) => ({
     user: record.get("user username client"),
     action: record.get("note method operation command action qtype_name service _path proto"),
-    target: record.get("query server_name host filename path name uri"),
+    target: record.get("query server_name host filename name uri") ?? record.like(/^path$/),
     outcome: record.get("conn_state status_code rcode_name auth_success error_msg"),
     address: record.get("id.orig_h tx_hosts src"),
     destination: record.get("id.resp_h rx_hosts dst"),

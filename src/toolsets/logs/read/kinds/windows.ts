@@ -6,6 +6,10 @@ import { tidyMessage } from "./windows-message.js";
 
 const EVENT_ID = "EventID EventCode EventID.#text Id";
 const CHANNEL = "Channel LogName ProviderName SourceName event.provider";
+const WINDOWS_CHANNEL =
+  /^(?:security|system|application|setup)$|windows|microsoft|sysmon|powershell|\/operational/i;
+const WINDOWS_ONLY = `ProviderGuid EventRecordID MachineName Computer ComputerName UtcTime SubjectUserSid
+  SubjectUserName TargetUserSid LogonType NewProcessId ParentImage ProcessGuid`;
 /** `host` comes last: where a collector forwards events, it names the collector. */
 const HOST = "Computer ComputerName MachineName Hostname host.name host";
 /** Events in which the account that matters is the target one, and the subject is the system. */
@@ -17,10 +21,11 @@ export const windows: KnownKind = {
   format: "windows",
   times: "UtcTime TimeCreated.SystemTime SystemTime TimeCreated EventTime TimeGenerated @timestamp",
   matches: (shape) =>
-    (shape.has("EventID EventCode EventID.#text") &&
-      shape.has(`Channel LogName ProviderName ProviderGuid SourceName UtcTime Computer ComputerName
-        SubjectUserSid SubjectUserName TargetUserName NewProcessId ParentImage ProcessGuid`)) ||
+    (shape.has("EventID EventCode EventID.#text") && (shape.has(CHANNEL) || shape.has(WINDOWS_ONLY))) ||
     (shape.has("Id") && shape.has("ProviderName LogName") && shape.has("TimeCreated MachineName")),
+  confirms: (record) =>
+    /^\d{1,6}$/.test(idOf(record)) &&
+    (record.shape.has(WINDOWS_ONLY) || WINDOWS_CHANNEL.test(record.get(CHANNEL) ?? "")),
   tidy: (record) => tidyMessage(record, idOf(record)),
   describe(record) {
     const id = idOf(record);

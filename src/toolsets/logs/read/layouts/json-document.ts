@@ -41,6 +41,8 @@ export class JsonDocumentParser implements Parser {
   constructor(
     private readonly output: Output,
     private line = 1,
+    /** What to call a record that the text ends in. */
+    private readonly unfinished = CUT_OFF,
   ) {}
 
   push(text: string): void {
@@ -103,7 +105,10 @@ export class JsonDocumentParser implements Parser {
       addJson(this.output, unwrap(record, this.openLists === 0), line);
       this.position = end;
     } else if (this.entered || !this.enterWrapper()) {
-      this.output.report.skip(line, typeof end === "number" ? NOT_JSON : end);
+      this.output.report.skip(
+        line,
+        typeof end === "number" ? NOT_JSON : end === CUT_OFF ? this.unfinished : end,
+      );
       this.seeking = this.nextRecordPattern();
       this.position += 1;
     }

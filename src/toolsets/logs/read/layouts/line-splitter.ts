@@ -5,10 +5,10 @@ import { CUT_OFF, type Ending, type Parser } from "./layout.js";
 export interface LineReader {
   line(text: string, number: number): void;
   /**
-   * Reads a last line that has no line feed, and so may be half written. Says whether it was surely whole, was
-   * left for a later reading, or may have been either.
+   * Reads a last line that has no line feed, and so may be half written. Says whether it was surely whole, was surely
+   * cut and so not read, or may have been either.
    */
-  lastLine?(text: string, number: number): "whole" | "left" | "unsure";
+  lastLine?(text: string, number: number): "whole" | "cut" | "unsure";
   /** Hands over what it held back. False if later lines could belong to a record that is now gone. */
   flush?(): boolean;
 }
@@ -22,6 +22,8 @@ export class LineSplitter implements Parser {
     private readonly reader: LineReader,
     private readonly report: Report,
     private number: number,
+    /** The file is known to be still written to, so that a half-written last line is no loss. */
+    private readonly isGrowing: boolean,
   ) {}
 
   push(text: string): void {
@@ -60,8 +62,13 @@ export class LineSplitter implements Parser {
   private readLastLine(): "whole" | "left" | "unsure" {
     if (this.tooLong) return "unsure";
     if (this.partial.trim() === "") return "left";
-    if (this.reader.lastLine) return this.reader.lastLine(withoutCr(this.partial), this.number);
-    this.reader.line(withoutCr(this.partial), this.number);
+    const text = withoutCr(this.partial);
+    if (!this.reader.lastLine) this.reader.line(text, this.number);
+    const outcome = this.reader.lastLine?.(text, this.number) ?? "unsure";
+    if (outcome !== "cut") return outcome;
+    if (this.isGrowing) return "left";
+    // Should the line be finished after all, reading the file afresh withdraws this gap.
+    this.report.skip(this.number, CUT_OFF);
     return "unsure";
   }
 }

@@ -1,16 +1,160 @@
-import { parseJson } from "../fields/json.js";
-import { addJson, NOT_JSON } from "./json-document.js";
-import type { Output } from "./layout.js";
+import { parseAuditLine } from "../fields/auditd.js";
+import { isObject, type JsonObject, parseJson } from "../fields/json.js";
+import { parseXml } from "../fields/xml.js";
+import type { Kind } from "../kinds/kind.js";
+import { parseRequest, parseSyslog } from "../kinds/text-lines.js";
+import { accessLine, anyJson, s3AccessLine, syslogLine, textLine } from "../kinds/unknown.js";
+import { looksBinary } from "../source/binary.js";
+import { findTime } from "../time/stamp.js";
+import { AuditEvents } from "./audit-events.js";
+import { addJson, JsonDocumentParser, NOT_JSON } from "./json-document.js";
+import type { LayoutOf, Output } from "./layout.js";
 import type { LineReader } from "./line-splitter.js";
 import { unwrap } from "./wrappers.js";
 
-export class MixedLines implements LineReader {
-  constructor(private readonly output: Output) {}
+type LineForm = LayoutOf<"lines">["mostly"];
 
-  line(text: string, number: number): void {
-    if (text.trim() === "") return;
-    const value = parseJson(text);
-    if (value === undefined) this.output.report.skip(number, NOT_JSON);
-    else addJson(this.output, unwrap(value, false), number);
+const UNREADABLE: Record<LineForm, string> = {
+  json: NOT_JSON,
+  auditd: "not an auditd record",
+  syslog: "not a syslog line",
+  access: "not an access log line",
+  text: "binary data",
+};
+/** What ausearch prints between events, and journalctl between boots. */
+export const DECORATION = /^(?:-{4}$|time->|-- (?:Boot|Reboot|Logs begin|Journal begins|No entries))/;
+const KEY_BEGINS = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/;
+const KEY_ENDS = /-----END [A-Z ]{0,30}PRIVATE KEY/;
+const MAX_KEY_LINES = 200;
+const KEY_BODY = /[A-Za-z\d+/]{16}={0,2}\s*$|[A-Za-z\d+/]=\s*$|^\S*$|Proc-Type:|DEK-Info:/;
+
+export function formOf(line: string): LineForm {
+  if (/^\s?\{.*\},?\s*$/s.test(line) && /^\s?\{\s*"/.test(line)) return "json";
+  if (parseAuditLine(line)) return "auditd";
+  if (parseSyslog(line)) return "syslog";
+  return parseRequest(line) ? "access" : "text";
+}
+
+/**
+ * Reads a file of one record a line. Each line is judged alone, since files mix forms; what the file mostly
+ * holds only decides whether a line of no form is text or a broken record.
+ */
+export class MixedLines implements LineReader {
+  private readonly audit: AuditEvents;
+  /** A private key's lines stay in one record, so that the redactor sees them together. */
+  private key: { lines: string[]; number: number } | undefined;
+
+  constructor(
+    private readonly output: Output,
+    private readonly mostly: LineForm,
+  ) {
+    this.audit = new AuditEvents(output);
   }
+
+  line(written: string, number: number): void {
+    const text = written.trim();
+    if (this.key && this.continuesKey(this.key.lines, text)) return;
+    if (text === "" || this.readJson(text, number)) return;
+    const audit = text.includes("audit(") || text.includes("AUDIT(") ? parseAuditLine(text) : undefined;
+    if (audit) this.audit.add(audit, number);
+    else if (KEY_BEGINS.test(text) && !KEY_ENDS.test(text)) this.key = { lines: [text], number };
+    else if (!DECORATION.test(text)) this.readText(written.trimEnd(), number, 1);
+  }
+
+  lastLine(text: string, number: number): "whole" | "cut" | "unsure" {
+    if (this.mostly !== "json" || !text.trimStart().startsWith("{")) {
+      this.line(text, number);
+      return "unsure";
+    }
+    if (parseJson(text) === undefined && !/\}\s*\{/.test(text) && !text.endsWith("},")) return "cut";
+    const skipped = this.output.report.skipped;
+    this.line(text, number);
+    return this.output.report.skipped === skipped ? "whole" : "unsure";
+  }
+
+  flush(): boolean {
+    const inKey = this.key !== undefined;
+    this.closeKey();
+    return this.audit.flush() && !inKey;
+  }
+
+  private readJson(text: string, number: number): boolean {
+    if (text[0] !== "{" && !(this.mostly === "json" && text[0] === "[")) return false;
+    const value = parseJson(text);
+    if (value !== undefined) addJson(this.output, unwrap(value, false), number);
+    else if (this.mostly !== "json") return false;
+    else if (/^\[?\{.*\}\]?,?$/s.test(text) || text.includes('}{"')) this.readSeveral(text, number);
+    else if (!this.readAfterCut(text, number)) this.output.report.skip(number, NOT_JSON);
+    return true;
+  }
+
+  /** Records that share a line, as when files without a final line feed are joined. */
+  private readSeveral(text: string, number: number): void {
+    if (this.readAfterCut(text, number)) return;
+    const parser = new JsonDocumentParser(this.output, number, NOT_JSON);
+    parser.push(text);
+    parser.end();
+  }
+
+  /** A writer that died in mid-record goes on, when restarted, on the same line. */
+  private readAfterCut(text: string, number: number): boolean {
+    const opening = /^\{\s?"[^"]{1,60}"/.exec(text)?.[0];
+    const restart = opening === undefined ? -1 : text.indexOf(opening, 1);
+    if (restart < 0 || /\}\s*,?\s*$/.test(text.slice(Math.max(0, restart - 10), restart))) return false;
+    const value = parseJson(text.slice(restart));
+    if (value === undefined) return false;
+    this.output.report.skip(number, NOT_JSON);
+    addJson(this.output, unwrap(value, false), number);
+    return true;
+  }
+
+  private readText(line: string, place: number, weight: number): void {
+    const [kind, time] = kindAndTime(line);
+    const isOwnRecord = time !== undefined && this.mostly !== "access" && line.indexOf(time) <= 1;
+    const continues = this.mostly === "syslog" && /^\s/.test(line);
+    const isText = this.mostly === "text" || isOwnRecord || continues || weight > 1;
+    if (kind === textLine && (!isText || looksBinary(line))) {
+      return this.output.report.skip(place, UNREADABLE[this.mostly]);
+    }
+    const payload = weight === 1 && (kind === syslogLine || kind === textLine) ? payloadOf(line) : undefined;
+    if (payload) this.output.addObject(payload, { ...anyJson, format: kind.format }, place);
+    else this.output.add({ fields: { line }, kind, place, time: time ?? "", weight });
+  }
+
+  private continuesKey(lines: string[], text: string): boolean {
+    const ends = KEY_ENDS.test(text);
+    const belongs = ends || (lines.length < MAX_KEY_LINES && text.length < 1_000 && KEY_BODY.test(text));
+    // The prefix that a logger puts before every line would hide the block from the redactor.
+    if (belongs) lines.push(text.slice(ends ? text.search(KEY_ENDS) : text.lastIndexOf(" ") + 1));
+    if (ends || !belongs) this.closeKey();
+    return belongs;
+  }
+
+  private closeKey(): void {
+    if (this.key) this.readText(this.key.lines.join("\n"), this.key.number, this.key.lines.length);
+    this.key = undefined;
+  }
+}
+
+function kindAndTime(line: string): [Kind, string | undefined] {
+  const syslog = parseSyslog(line);
+  if (syslog) return [syslogLine, syslog.time];
+  const request = parseRequest(line);
+  if (request) return [request.isS3 ? s3AccessLine : accessLine, request.time];
+  return [textLine, findTime(line)];
+}
+
+/** A line that ends in a JSON object or a Windows event is that record, with the rest of the line as `line`. */
+function payloadOf(line: string): JsonObject | undefined {
+  const start = line.endsWith("}")
+    ? line.search(/\{\s?"/)
+    : line.endsWith("</Event>")
+      ? line.indexOf("<Event")
+      : -1;
+  if (start < 0) return undefined;
+  const value = line.endsWith("}") ? parseJson(line.slice(start)) : parseXml(line.slice(start));
+  // A password that happens to be JSON, or a request body in a command, is not the line's record.
+  const isPayload =
+    isObject(value) && !Object.hasOwn(value, "line") && !/COMMAND=|CMD |sshd/.test(line.slice(0, start));
+  return isPayload ? { line: line.slice(0, start), ...value } : undefined;
 }

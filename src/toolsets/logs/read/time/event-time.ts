@@ -14,7 +14,7 @@ const SHIPPER_TIMES = "@timestamp __REALTIME_TIMESTAMP created_at created Creati
 const TIME_LIKE =
   /^(?!.*(?:expir|birth|until|ingest|receiv|index|last)).*(?:time|date|stamp|epoch|[_.]at$|[_.]ts$)/i;
 const INGEST_LIKE = /(?:ingest|receiv|index|collect)(?:ed|.*(?:time|date|at$))/i;
-const MESSAGES = "message msg log _raw line text";
+const MESSAGES = "line message msg log _raw text";
 const UTC_NAME = /utc|gmt/i;
 const FIELDS_SEARCHED = 12;
 
@@ -79,7 +79,8 @@ export class EventTimes {
       const isTime = value.includes(":") && parseStamp(value)?.text === value;
       if (isTime && !/expir|birth|until/i.test(name)) return this.readField(record, kind, name);
     }
-    const inMessage = findTime(record.get(MESSAGES) ?? "");
+    const message = record.get(MESSAGES) ?? "";
+    const inMessage = /^audit\(([\d.]+):/.exec(message)?.[1] ?? findTime(message);
     return inMessage === undefined ? undefined : this.clock.read(inMessage);
   }
 

@@ -1,0 +1,75 @@
+import { parseStamp } from "../time/stamp.js";
+import { Row } from "./cells.js";
+import type { LayoutOf } from "./layout.js";
+import { nameColumns } from "./table.js";
+
+const DELIMITERS = [",", "\t", ";", "|", " "];
+const TITLE_LINES = 30;
+const SAMPLED_ROWS = 50;
+const NAME = /^[\p{L}@_#$(][^={}"]{0,79}$/u;
+
+/** Finds a header, under any title lines, that the rows below it agree with. */
+export function detectTable(lines: string[]): LayoutOf<"table"> | undefined {
+  let best: LayoutOf<"table"> | undefined;
+  for (const delimiter of DELIMITERS) {
+    const found = delimiter === " " && best ? undefined : findHeader(lines, delimiter);
+    if (found && found.columns.length > (best?.columns.length ?? 0)) best = found;
+  }
+  return best;
+}
+
+function findHeader(lines: string[], delimiter: string): LayoutOf<"table"> | undefined {
+  const candidates = lines.slice(0, TITLE_LINES).map((line) => new Row(delimiter).add(line).cells);
+  for (const [at, header] of candidates.entries()) {
+    if (!isHeader(header, delimiter)) continue;
+    const rows = sampleRows(lines.slice(at + 1), delimiter);
+    const isAlone = rows.length === 0 && at === 0 && header.length > 2 && delimiter !== " ";
+    if (isAlone || agrees(header, rows, delimiter)) {
+      return { type: "table", delimiter, headerLine: at + 1, columns: nameColumns(header) };
+    }
+  }
+  return undefined;
+}
+
+function filledCells(cells: string[]): string[] {
+  return cells.map((cell) => cell.trim()).filter((cell) => cell !== "");
+}
+
+function isHeader(cells: string[], delimiter: string): boolean {
+  const names = filledCells(cells);
+  if (names.length < 2 || names.length <= cells.length / 2) return false;
+  if (delimiter === " ") return names.length >= 5 && names.every((name) => /^[a-z][a-z\d_-]*$/i.test(name));
+  const isName = (name: string): boolean =>
+    NAME.test(name) && name.split(" ").length <= 8 && !parseStamp(name);
+  return names.filter(isName).length >= names.length * 0.9;
+}
+
+function sampleRows(lines: string[], delimiter: string): string[][] {
+  const rows: string[][] = [];
+  let row = new Row(delimiter);
+  for (const line of lines) {
+    if (row.add(line).isOpen) continue;
+    if (filledCells(row.cells).length > 0) rows.push(row.cells);
+    if (rows.length === SAMPLED_ROWS) return rows;
+    row = new Row(delimiter);
+  }
+  // A stray quote must not hide the table.
+  const alone = (): string[][] =>
+    lines.slice(0, SAMPLED_ROWS).map((line) => new Row(delimiter).add(line).cells);
+  return row.isOpen && rows.length === 0 ? alone().filter((cells) => cells.length > 1) : rows;
+}
+
+function agrees(header: string[], rows: string[][], delimiter: string): boolean {
+  const named = header.findLastIndex((cell) => cell.trim() !== "") + 1;
+  const matching = rows.filter((cells) => cells.length >= named && cells.length <= header.length + 1);
+  if (matching.length === 0 || matching.length < rows.length * (delimiter === " " ? 0.9 : 0.5)) return false;
+  // A title that a spreadsheet padded to the table's width is followed by the fuller, real header.
+  const [next = []] = rows;
+  if (isHeader(next, delimiter) && filledCells(next).length > filledCells(header).length) return false;
+  // Sentences with a comma each are not a table, and neither are sentences of equal length.
+  const values = matching.filter((cells) => cells.some((cell) => /\d/.test(cell)));
+  const isProse = delimiter === " " || header.length === 2;
+  return (
+    !isProse || (values.length >= matching.length / 2 && header.every((name) => name.split(" ").length < 4))
+  );
+}
