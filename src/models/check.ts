@@ -23,7 +23,7 @@ const NEEDS_SCHEMAS = "Use a model and a server that support JSON Schema output.
 const CHECK_URL = "CASETHREAD_MODEL_URL, which for a local server usually ends in /v1";
 
 const FIXES: [opening: string, fix: string][] = [
-  [TROUBLE.key, "Set a valid API key for this model: ANTHROPIC_API_KEY, OPENAI_API_KEY or the server's own."],
+  [TROUBLE.key, "Set a valid API key for this model, such as ANTHROPIC_API_KEY or OPENAI_API_KEY."],
   [TROUBLE.access, "Give the key's project access to this model, or choose another in CASETHREAD_MODEL."],
   [TROUBLE.model, `Check the model id in CASETHREAD_MODEL or casethread.yml, and ${CHECK_URL}.`],
   [TROUBLE.credit, "Add credit to the vendor account, or raise its spending limit."],

@@ -23,7 +23,9 @@ export interface ModelSettings {
   price: Price | null;
 }
 
-/** One call in one wire protocol. It throws what the SDK throws, or a ZodError for a reply of another shape. */
+/**
+ * One call in one wire protocol. It throws what the SDK throws, or a ZodError for a reply of another shape.
+ */
 export type Send = (request: ModelRequest, signal: AbortSignal) => Promise<ModelReply>;
 
 export const NO_USAGE: TokenUsage = {

@@ -55,7 +55,8 @@ function bodyOf(settings: ModelSettings, request: ModelRequest): Body {
     input: request.messages.flatMap((message) => itemsOf(settings, message)),
     max_output_tokens: request.maxOutputTokens,
     store: false,
-    // With nothing stored, reasoning can be replayed only in this form, which older deployments send on request.
+    // With nothing stored, reasoning can be replayed only in this form, which older deployments
+    // send on request.
     include: ["reasoning.encrypted_content"],
     prompt_cache_key: cacheKey(request),
   };

@@ -55,7 +55,9 @@ function withLoneReference(schema: JsonSchema): JsonSchema {
   return $ref === undefined || Object.keys(others).length === 0 ? schema : { ...others, anyOf: [{ $ref }] };
 }
 
-/** Even outside strict mode, a tool's root must be a plain object with `properties`. The rest goes as it is. */
+/**
+ * Even outside strict mode, a tool's root must be a plain object with `properties`. The rest goes as it is.
+ */
 export function toolSchema(parameters: JsonSchema): JsonSchema & { type: "object" } {
   const { $schema: _dialect, anyOf, oneOf, allOf, not, ...rest } = parameters;
   const combined = Object.entries({ anyOf, oneOf, allOf, not }).filter(([, value]) => value !== undefined);

@@ -28,8 +28,9 @@ export function sdkOptions(settings: ModelSettings, headers: Record<string, stri
 }
 
 /**
- * Stands in for Node's `fetch`, which gives up on a server that is silent for five minutes and follows redirects
- * to other hosts. It sends only our own headers, as no option stops the SDKs from adding `*_CUSTOM_HEADERS`.
+ * Stands in for Node's `fetch`, which gives up on a server that is silent for five minutes and follows
+ * redirects to other hosts. It sends only our own headers, as no option stops the SDKs from adding
+ * `*_CUSTOM_HEADERS`.
  */
 function fetchWith(ownHeaders: Record<string, string>, deadlineMs: number): Fetch {
   const json = "application/json";

@@ -1,5 +1,5 @@
 import { escapedSpan } from "./named-value.js";
-import { anyWord, type Detector, matchAt, shifted, type Span, words } from "./span.js";
+import { anyOf, anyWord, type Detector, matchAt, shifted, type Span, words } from "./span.js";
 import { couldBeSecret, readValue, type Value } from "./values.js";
 
 interface CommandRule {
@@ -44,25 +44,22 @@ const RULES: CommandRule[] = [
   { programs: "CREATE ALTER", before: /^ (?:USER|ROLE) [^;\n]{1,200}? PASSWORD +(?=')/gi },
 ];
 
+const WORD_START = /(?<![\w.-])|(?<=\\[nrt])/y;
 const END_OF_COMMAND = /(?<![\\`^]\r?)\n| \|\|? | && |; |", ?"\w{1,40}":/g;
 
 function commandDetector(rule: CommandRule): Detector {
   const names = words(rule.programs);
-  const program = new RegExp(
-    String.raw`(?:(?<![\w.-])|(?<=\\[nrt]))${anyWord(names)}(?:\.exe)?(?:\\?")?(?= )`,
-    "gi",
-  );
-  const isPositional = rule.before.source.startsWith("^");
+  const program = new RegExp(String.raw`${anyWord(names)}(?:\.exe)?(?:\\?")?(?= )`, "gi");
   return {
     hints: names.flatMap((name) => [`${name} `, `${name}.exe`, `${name}"`]),
     find(text) {
       const spans: Span[] = [];
       for (let match = matchAt(program, text, 0); match;) {
         const start = match.index + match[0].length;
-        const end = isPositional ? text.length : (matchAt(END_OF_COMMAND, text, start)?.index ?? text.length);
-        const found = secretsAmong(text, start, end, rule);
+        const isWholeName = matchAt(WORD_START, text, match.index) !== null;
+        const { found, next } = isWholeName ? secretsAmong(text, start, rule) : { found: [], next: start };
         for (const span of found) spans.push(span);
-        match = matchAt(program, text, isPositional ? (found[0]?.end ?? start) : end);
+        match = matchAt(program, text, next);
       }
       return spans;
     },
@@ -73,12 +70,19 @@ function commandDetector(rule: CommandRule): Detector {
 const LONGEST_ARGUMENT = 512;
 const SHORTEST_KEY_AS_USER = 20;
 
-function secretsAmong(text: string, start: number, end: number, rule: CommandRule): Span[] {
-  const window = rule.before.source.startsWith("^") ? start + 2 * LONGEST_ARGUMENT : end;
-  return [...text.slice(start, window).matchAll(rule.before)].flatMap((option) => {
+/** Searches the arguments that begin at `start`. `next` is where to look for the program again. */
+function secretsAmong(text: string, start: number, rule: CommandRule): { found: Span[]; next: number } {
+  const isPositional = rule.before.source.startsWith("^");
+  const end = isPositional ? start + 2 * LONGEST_ARGUMENT : endOfCommand(text, start);
+  const found = [...text.slice(start, end).matchAll(rule.before)].flatMap((option) => {
     const value = readValue(text, start + option.index + option[0].length, LONGEST_ARGUMENT);
     return passwordIn(value, rule.afterUser);
   });
+  return { found, next: isPositional ? start : end };
+}
+
+function endOfCommand(text: string, start: number): number {
+  return matchAt(END_OF_COMMAND, text, start)?.index ?? text.length;
 }
 
 function passwordIn(value: Value, afterUser?: string): Span[] {
@@ -96,8 +100,11 @@ function passwordIn(value: Value, afterUser?: string): Span[] {
   return couldBeSecret(rest) ? [shifted(escapedSpan(offset, rest, "password"), value.start)] : [];
 }
 
-const PIPE_INTO_READER =
-  /\| ?(?:sudo )?(?:chpasswd|passwd --stdin|sudo -k?S|ConvertTo-SecureString|\w{1,10} login [^|\n]{0,200}-stdin)/g;
+const READERS = anyOf([
+  /chpasswd|passwd --stdin|sudo -k?S|ConvertTo-SecureString/,
+  /\w{1,10} login [^|\n]{0,200}--password-stdin/,
+]);
+const PIPE_INTO_READER = new RegExp(`\\| ?(?:sudo )?(?:${READERS.source})`, "g");
 const PIPED_VALUE = /(?:(?:echo|printf) (?:-[ne] )?(?=[^\s"']+ ?$)|(?=\\?"[^"]+" ?$|'[^']+' ?$))/;
 
 /** `echo user:x | chpasswd`, `echo x | sudo -S`, `'x' | ConvertTo-SecureString`. */

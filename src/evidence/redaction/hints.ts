@@ -15,8 +15,9 @@ function slide(slot: number, code: number): number {
 }
 
 /**
- * Gives the detectors whose hints are in a text, in their own order. Every value of every log record goes through
- * this, so it looks each three characters up in a table: one regex of all the hints is several times slower.
+ * Gives the detectors whose hints are in a text, in their own order. Every value of every log record goes
+ * through this, so it looks each three characters up in a table: one regex of all the hints is several
+ * times slower.
  */
 export function hintMatcher(detectors: Detector[]): (text: string) => readonly Detector[] {
   const none: readonly Detector[] = [];

@@ -1,3 +1,4 @@
+import { kindOfName } from "./names.js";
 import { anyOf } from "./span.js";
 import { looksRandom, type Value } from "./values.js";
 
@@ -31,9 +32,10 @@ export interface Naming {
 
 /** Tells a secret that is being given from prose, code and prompts that only mention one. */
 export function isAssignment(naming: Naming, value: Value): boolean {
-  const { name, kind, link, linkText } = naming;
+  const { name, link, linkText } = naming;
   // The quote closes a string that the name was in, as in `{"prompt":"Password:","user":"maya"}`.
-  if (value.quote && /^(?:\s*[,:+]\s*$|[,)}\]]*$|[}\]]+,|, ?\w+[:=] ?$|\s)/.test(value.text)) return false;
+  if (value.quote && /^(?:\s*[,:+]\s*$|[,)}\]]*$|[}\]]+,|, ?\w+[:=] ?$|[.,]?\s)/.test(value.text))
+    return false;
   if (link === "prose") return value.quote !== "" || looksRandom(value.text);
   if (link === "space") return isOption(naming, value);
   if (link !== "sign" || value.quote) return true;
@@ -45,12 +47,14 @@ export function isAssignment(naming: Naming, value: Value): boolean {
     if (/^=\s/.test(linkText) && /^[\w-]+=[^=]/.test(value.text)) return false;
     return !isSpaced || (!ORDINARY_WORD.test(value.text) && !isVariableFor(name, value.text));
   }
-  return isLabel(naming, value, isSpaced) && (kind !== "password" || !isVariableFor(name, value.text));
+  return isLabel(naming, value, isSpaced) && !isVariableFor(name, value.text);
 }
 
-/** As in `this.password = password`. */
+/** As in `this.password = password` and `token: reply.access_token`. */
 function isVariableFor(name: string, value: string): boolean {
-  return /^[A-Za-z_.]+$/.test(value) && name.toLowerCase().endsWith(value.toLowerCase());
+  if (!/^[A-Za-z_][\w.]*$/.test(value)) return false;
+  const letters = (text: string): string => text.toLowerCase().replaceAll("_", "");
+  return value.includes(".") ? kindOfName(value) !== null : letters(name).endsWith(letters(value));
 }
 
 /** A colon also divides ARNs, follows a program's name in syslog, and joins the parts of an error. */
@@ -65,7 +69,9 @@ function isLabel({ name, kind, before }: Naming, { text }: Value, isSpaced: bool
   return isPlainWord || (!isSpaced && kind !== "password") ? looksRandom(text) : true;
 }
 
-/** The next option, a redirection, a PowerShell expression, OpenSSL's `pass:` or `env:`, or a usage message. */
+/**
+ * The next option, a redirection, a PowerShell expression, OpenSSL's `pass:` or `env:`, or a usage message.
+ */
 function isNoArgument(text: string): boolean {
   return /^(?:[-|<>]|\((?:[$[]|[A-Z]\w+-)|(?:pass|env|file|fd):)/.test(text) || ORDINARY_WORD.test(text);
 }
@@ -77,7 +83,8 @@ function isOption({ name, kind, linkText }: Naming, value: Value): boolean {
     return !namesASecret && (value.quote !== "" || !isNoArgument(value.text));
   }
   if (linkText.includes(",")) return false;
-  // SQL's `PASSWORD 'x'`, and settings such as `ENV API_KEY x` or `aws configure set aws_secret_access_key x`.
+  // SQL's `PASSWORD 'x'`, and settings such as `ENV API_KEY x` or `aws configure set
+  // aws_secret_access_key x`.
   if (name === "PASSWORD" && value.quote.endsWith("'")) return true;
   return name.includes("_") && looksRandom(value.text) && !/[=:]./.test(value.text);
 }

@@ -13,7 +13,8 @@ export function secretsInValue(name: string, kind: string, value: string): Span[
   if (kind === "basic-auth") return basicAuth(value);
 
   const scheme = kind === "password" ? "" : (SCHEME.exec(value)?.[0] ?? "");
-  const secret = value.slice(scheme.length);
+  // A line break at the end is no part of the secret, and would give it another hash.
+  const secret = value.slice(scheme.length).replace(/(?:\r?\n|\\{1,8}n)$/, "");
   if (!couldBeSecret(secret)) return [];
   if (kind !== "authorization") return [escapedSpan(scheme.length, secret, kind)];
 

@@ -42,6 +42,7 @@ export function redactText(text: string, mark: Mark, findMore?: (masked: string)
 }
 
 export function maskMarkers(text: string): string {
+  if (!text.includes("[REDACTED:")) return text;
   return text.replace(REDACTION_MARKER, (marker) => MASK.repeat(marker.length));
 }
 

@@ -6,8 +6,9 @@ type Rule = (typeof rules)[number];
 type Source = Parameters<NonNullable<ReturnType<Rule["create"]>["file"]>>[0];
 
 /**
- * The rules of the preset that we run, by how their tokens begin. The rest would take an identifier or a whole URL
- * with the secret, so our own patterns do their work; `filter-comments` would let a log switch redaction off.
+ * The rules of the preset that we run, by how their tokens begin. The rest would take an identifier or a
+ * whole URL with the secret, so our own patterns do their work; `filter-comments` would let a log switch
+ * redaction off.
  */
 const PREFIXES: Record<string, string[]> = {
   "1password": ["ops_ey"],

@@ -6,8 +6,8 @@ import { couldBeSecret, looksRandom } from "./values.js";
 export const TOKEN_START = String.raw`(?:(?<![\w-])|(?<=\\[nrt]|%[\dA-F]{2}|\s-[a-z]))`;
 
 /**
- * Lengths are loose, so that a token that was cut short or has a newer format still goes. Without an upper bound,
- * a word of several megabytes overflows the regex engine's stack.
+ * Lengths are loose, so that a token that was cut short or has a newer format still goes. Without an upper
+ * bound, a word of several megabytes overflows the regex engine's stack.
  */
 const TOKENS: [kind: string, prefixes: string, rest: RegExp][] = [
   ["jwt", "eyJ", /[\w-]{8,65536}\.(?:[\w-]*\.[\w.-]{8,65536}|eyJ[\w.-]*)/],

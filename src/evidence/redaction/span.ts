@@ -8,7 +8,10 @@ export interface Span {
 }
 
 export interface Detector {
-  /** `find` is called only on a text that holds one of these, in any case. Each has three characters or more. */
+  /**
+   * `find` is called only on a text that holds one of these, in any case. Each has three characters or
+   * more.
+   */
   hints: string[];
   find(text: string): Span[];
 }

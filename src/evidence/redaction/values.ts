@@ -88,7 +88,10 @@ const IDENTIFIER = anyOf([
   /^(?:\/(?:etc|home|run|var|root|tmp|opt|usr|mnt|dev)\/|~\/|\.\.?\/|[A-Z]:\\)/,
 ]);
 
-/** False for what only stands in a secret's place: a mask, a boolean, a variable, a .NET type, a path or an ARN. */
+/**
+ * False for what only stands in a secret's place: a mask, a boolean, a variable, a .NET type, a path or an
+ * ARN.
+ */
 export function couldBeSecret(value: string): boolean {
   return !PLACEHOLDER.test(value) && !REFERENCE.test(value) && !IDENTIFIER.test(value);
 }

@@ -152,6 +152,8 @@ export const INNOCENT = [
   "const password = process.env.PASSWORD; this.token = token; secret = load_secret(name)",
   "$Password = Read-Host; ConvertTo-SecureString $plain -AsPlainText",
   "mysql -u root -p shop",
+  "user.botToken = reply.access_token; refresh_token: refreshToken,",
+  "It missed `password=`. Why?",
   "mysql shop && ssh -p2222 host",
   "docker login --password-stdin example.com; docker run -p 80:80 web",
   "pg_dump --no-password shop --password-file /run/pw",

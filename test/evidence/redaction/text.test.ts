@@ -134,10 +134,13 @@ it.each(["bearer ", "ghp_", "eyJ"])("reads past a word of 8 MB that starts with 
 });
 
 it("changes nothing the second time", async () => {
+  const punctuation = [" ", "\n", '"', "'", "\\", "=", ":", "@", "[REDACTED:token:00000000]"];
   const piece = fc.constantFrom(
     ...CONTEXTS.flatMap((context) => context.split("§")),
     ...TOKENS.map(([, token]) => token),
-    ...[PASSWORD, keyBlock(), " ", "\n", '"', "'", "\\", "=", ":", "@", "[REDACTED:token:00000000]"],
+    PASSWORD,
+    keyBlock(),
+    ...punctuation,
   );
   await fc.assert(
     fc.asyncProperty(fc.array(piece, { maxLength: 12 }), async (pieces) => {

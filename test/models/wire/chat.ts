@@ -33,7 +33,10 @@ const tool = z.strictObject({
 });
 const format = z.strictObject({ name: identifier, schema: object, strict: z.literal(true) });
 
-/** Being strict, it refuses `stream`, `store`, `prompt_cache_key` and the like, which local servers may not know. */
+/**
+ * Being strict, it refuses `stream`, `store`, `prompt_cache_key` and the like, which local servers may not
+ * know.
+ */
 const requestBody = z.strictObject({
   model: z.string(),
   messages: z.tuple([z.strictObject({ role: z.literal("system"), content: z.string() })], message),

@@ -14,7 +14,9 @@ export interface NeutralRequest {
   system: string;
   messages: NeutralMessage[];
   tools: string[];
-  /** The output schema's name. Anthropic's protocol has none, so there it is the schema's title or "output". */
+  /**
+   * The output schema's name. Anthropic's protocol has none, so there it is the schema's title or "output".
+   */
   output: string | null;
   schema: Record<string, unknown> | null;
 }
