@@ -72,7 +72,7 @@ function serve(server: Server, workspace: Workspace): SlackStandIn {
     async close() {
       faults.clear();
       courier.close();
-      socketMode.close();
+      await socketMode.close();
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
       await closed;

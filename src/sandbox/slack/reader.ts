@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { IDS } from "./directory.js";
+import { permalinkOf } from "./permalink.js";
 import type { ApiCall, Delivery, Reader } from "./types.js";
 import { viewsOf } from "./views.js";
-import { isAt, messageAt, permalinkOf, repliesTo, type Workspace } from "./workspace.js";
+import { isAt, messageAt, repliesTo, type Workspace } from "./workspace.js";
 
 const POLL_MS = 15;
 

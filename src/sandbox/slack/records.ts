@@ -1,4 +1,4 @@
-// What the stand-in holds, in Slack's own field names. The page shares this file, so it imports nothing of Node.
+// What the stand-in holds, in Slack's field names. The page shares this file, so it imports nothing of Node.
 import { z } from "zod";
 
 export const jsonObject = z.record(z.string(), z.unknown());

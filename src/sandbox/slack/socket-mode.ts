@@ -8,6 +8,7 @@ import { parseJson } from "./json.js";
 import type { JsonObject } from "./records.js";
 
 const PING_EVERY_MS = 10_000;
+const CLOSE_GRACE_MS = 500;
 const ackSchema = z.object({ envelope_id: z.uuid(), payload: z.unknown().optional() });
 
 export interface SocketMode {
@@ -17,7 +18,7 @@ export interface SocketMode {
   send(envelope: JsonObject, signal: AbortSignal): Promise<unknown>;
   connections(): number;
   drop(): void;
-  close(): void;
+  close(): Promise<void>;
 }
 
 export function serveSocketMode(server: Server, origin: string): SocketMode {
@@ -66,10 +67,13 @@ export function serveSocketMode(server: Server, origin: string): SocketMode {
     },
     connections: () => open().length,
     drop,
-    close() {
+    async close() {
       clearInterval(pings);
-      drop();
-      sockets.close();
+      // Cutting a connection in the middle of its closing handshake makes the app log an error.
+      const timer = setTimeout(drop, CLOSE_GRACE_MS);
+      for (const socket of open()) socket.close();
+      await new Promise((resolve) => sockets.close(resolve));
+      clearTimeout(timer);
     },
   };
 }

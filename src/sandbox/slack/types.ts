@@ -93,7 +93,7 @@ export interface InteractionDriver {
 export interface ApiCall {
   /** A Web API method, `response_url` or `upload_url`. */
   method: string;
-  /** Without the token. `blocks`, `attachments`, `metadata`, `view` and `files` are parsed; form values are text. */
+  /** Without the token. Form values are text, but `blocks`, `metadata`, `view` and the like are parsed. */
   args: JsonObject;
   status: number;
   /** Slack's error code, when the call was refused. */

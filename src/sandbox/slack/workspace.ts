@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { defaultDirectory, IDS, WORKSPACE_URL, type Directory } from "./directory.js";
+import { defaultDirectory, IDS, type Directory } from "./directory.js";
 import type { Installation } from "./manifest.js";
 import { isReply } from "./records.js";
 import type { Channel, Ephemeral, Message, MessageRef, UploadedFile, View } from "./records.js";
@@ -118,9 +118,4 @@ export function joinedChannel(workspace: Workspace, id: string): Channel {
 
 export function requireScope(workspace: Workspace, scope: string): void {
   if (!workspace.settings.scopes.includes(scope)) throw new SlackRefusal("missing_scope", [scope]);
-}
-
-export function permalinkOf(message: Message): string {
-  const link = `${WORKSPACE_URL}archives/${message.channel}/p${message.ts.replace(".", "")}`;
-  return isReply(message) ? `${link}?thread_ts=${message.thread_ts}&cid=${message.channel}` : link;
 }

@@ -44,12 +44,8 @@ const EMOJI = new Map(
   }),
 );
 
-export function emojiFor(name: string): string | undefined {
-  return EMOJI.get(name.split("::")[0] ?? "");
-}
-
 export function showEmoji(name: string): string {
-  return emojiFor(name) ?? `:${name}:`;
+  return EMOJI.get(name.split("::")[0] ?? "") ?? `:${name}:`;
 }
 
 export function withEmoji(text: string): string {

@@ -1,13 +1,7 @@
 import type { ReactNode } from "react";
 import { WORKSPACE_URL } from "../../slack/directory.js";
-import type { MessageRef } from "../../slack/records.js";
+import { linkedMessage } from "../../slack/permalink.js";
 import { useSession } from "../session.js";
-
-function messageAt(url: string): MessageRef | undefined {
-  if (!url.startsWith(WORKSPACE_URL)) return undefined;
-  const [, channel, seconds, micros] = /\/archives\/(\w+)\/p(\d{10})(\d{6})/.exec(url) ?? [];
-  return channel ? { channel, ts: `${seconds}.${micros}` } : undefined;
-}
 
 interface LinkProps {
   url: string | undefined;
@@ -18,7 +12,7 @@ interface LinkProps {
 /** A link to a sandbox message opens its thread. Only web and mail addresses become other links. */
 export function Link({ url = "", className, children }: LinkProps): ReactNode {
   const { openThread } = useSession();
-  const message = messageAt(url);
+  const message = linkedMessage(url);
   if (message) {
     const open = (event: { preventDefault: () => void }): void => {
       event.preventDefault();

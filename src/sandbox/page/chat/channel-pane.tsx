@@ -8,7 +8,7 @@ import { Conversation } from "./conversation.js";
 
 function purposeOf({ id, members, isExternal }: Channel): string {
   if (id === IDS.alerts) {
-    return "Casethread investigates each alert in its thread. Reply there to steer, and react with ✅ to approve.";
+    return "Casethread investigates each alert in its thread. Reply there to steer; react ✅ to approve.";
   }
   if (!members.includes(IDS.botUser)) return "Casethread has not been invited to this channel.";
   return isExternal

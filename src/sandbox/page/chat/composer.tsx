@@ -25,7 +25,13 @@ function completions(workspace: Workspace, text: string, offersCommands: boolean
     ...workspace.users.map(({ name }) => name),
     ...workspace.groups.map(({ handle }) => handle),
   ];
-  return [word, handles.map((handle) => `@${handle}`).filter((name) => name.startsWith(word.toLowerCase()))];
+  return [
+    word,
+    handles
+      .map((handle) => `@${handle}`)
+      .filter((name) => name.startsWith(word.toLowerCase()))
+      .sort(),
+  ];
 }
 
 export function Composer({

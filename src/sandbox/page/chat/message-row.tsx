@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from "react";
+import { useEffect, useRef, useState, type ReactNode } from "react";
 import { IDS } from "../../slack/directory.js";
 import { isReply, type Message } from "../../slack/records.js";
 import { Attachment } from "../blocks/attachment.js";
@@ -74,6 +74,10 @@ export function MessageRow({ message, inThread }: { message: Message; inThread: 
   const { workspace, user } = useSession();
   const [isEditing, setEditing] = useState(false);
   const [showsToolbar, setShowsToolbar] = useState(false);
+  const rail = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (showsToolbar) rail.current?.scrollIntoView({ block: "nearest" });
+  }, [showsToolbar]);
   const author = authorOf(workspace, message);
   const isEphemeral = "recipient" in message;
   const hasActions = !isEphemeral && message.subtype !== "tombstone";
@@ -114,7 +118,7 @@ export function MessageRow({ message, inThread }: { message: Message; inThread: 
           </div>
         )}
         {hasActions && !hasEditor && (
-          <div className={showsToolbar ? "rail open" : "rail"}>
+          <div ref={rail} className={showsToolbar ? "rail open" : "rail"}>
             <Toolbar
               message={message}
               inThread={inThread}

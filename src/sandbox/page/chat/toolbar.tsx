@@ -1,5 +1,5 @@
 import type { KeyboardEvent, ReactNode } from "react";
-import { WORKSPACE_URL } from "../../slack/directory.js";
+import { permalinkOf } from "../../slack/permalink.js";
 import type { Message } from "../../slack/records.js";
 import { showEmoji } from "../blocks/emoji.js";
 import { IconButton, type IconName } from "../icon.js";
@@ -62,8 +62,6 @@ export function Toolbar({ message, inThread, onEdit, onUsed }: ToolbarProps): Re
   const { user, act, openThread } = useSession();
   const toggle = useToggle(message);
   const ref = { channel: message.channel, ts: message.ts };
-  const query = message.thread_ts ? `?thread_ts=${message.thread_ts}&cid=${ref.channel}` : "";
-  const permalink = `${WORKSPACE_URL}archives/${ref.channel}/p${ref.ts.replace(".", "")}${query}`;
   const isOwn = message.user === user;
   const tool = (icon: IconName, label: string, run: () => unknown): ReactNode => (
     <IconButton icon={icon} label={label} tabIndex={-1} onClick={run} />
@@ -92,7 +90,7 @@ export function Toolbar({ message, inThread, onEdit, onUsed }: ToolbarProps): Re
       ))}
       {!inThread && tool("thread", "Reply in thread", () => openThread(ref))}
       {tool("search", "Investigate", () => act({ type: "shortcut", user, message: ref }))}
-      {tool("link", "Copy link", () => navigator.clipboard.writeText(permalink))}
+      {tool("link", "Copy link", () => navigator.clipboard.writeText(permalinkOf(message)))}
       {isOwn && tool("edit", "Edit message", onEdit)}
       {isOwn && tool("trash", "Delete message", () => act({ type: "delete", user, message: ref }))}
     </div>

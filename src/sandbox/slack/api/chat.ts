@@ -1,10 +1,18 @@
 import { IDS } from "../directory.js";
 import { checkContent, checkMetadata } from "../limits.js";
-import { deleteMessage, editMessage, onWire, OUR_BOT, postEphemeral, postMessage } from "../messages.js";
-import { setReaction } from "../messages.js";
+import {
+  deleteMessage,
+  editMessage,
+  onWire,
+  OUR_BOT,
+  postEphemeral,
+  postMessage,
+  setReaction,
+} from "../messages.js";
+import { permalinkOf } from "../permalink.js";
 import type { Channel, JsonObject, Message } from "../records.js";
 import { SlackRefusal } from "../refusal.js";
-import { joinedChannel, messageAt, permalinkOf, requireScope, visibleChannel } from "../workspace.js";
+import { joinedChannel, messageAt, requireScope, visibleChannel } from "../workspace.js";
 import type { Workspace } from "../workspace.js";
 import { flag, optional, read, required, type Call, type Method } from "./method.js";
 
