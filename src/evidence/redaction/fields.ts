@@ -1,7 +1,15 @@
 import type { Fields } from "../../domain/tools.js";
 import { secretsInValue } from "./named-value.js";
 import { kindOfName } from "./names.js";
-import { findSecrets, type Mark, maskMarkers, mayHoldSecret, redactText, replaceSpans } from "./scan.js";
+import {
+  findSecrets,
+  type Mark,
+  maskMarkers,
+  mayHoldSecret,
+  MOST_PASSES,
+  redactText,
+  replaceSpans,
+} from "./scan.js";
 import type { Span } from "./span.js";
 
 /** What a field's name alone says. Records repeat their names, so this is worked out once for each. */
@@ -31,6 +39,16 @@ const remembered = new Map<string, NameFacts>();
 
 /** Gives back the same object when there is nothing to redact. */
 export function redactFields(fields: Fields, mark: Mark): Fields {
+  let current = fields;
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
+    const next = redactOnce(current, mark);
+    if (next === current) break;
+    current = next;
+  }
+  return current;
+}
+
+function redactOnce(fields: Fields, mark: Mark): Fields {
   let changes: Map<string, string> | undefined;
   let hasSecretInName = false;
   for (const name in fields) {

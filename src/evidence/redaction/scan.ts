@@ -15,7 +15,7 @@ const MASK = "\ue000";
 const ONLY_MARKERS = new RegExp(`^(?:${REDACTION_MARKER.source})+$`);
 
 /** Replacing a secret can bring another to light by changing what is next to it. */
-const MOST_PASSES = 5;
+export const MOST_PASSES = 5;
 
 export type Mark = (span: Span) => string;
 

@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { REDACTION_MARKER } from "../../../src/domain/redactor.js";
 import type { Fields, ToolResult } from "../../../src/domain/tools.js";
@@ -64,6 +65,18 @@ describe("fields", () => {
       ...list("args.", "ssh", "-p", "2222", "host"),
     };
     expect(await redactor.fields(fields)).toEqual(fields);
+  });
+
+  it("change no more the second time, even as a list of arguments", async () => {
+    const piece = fc.constantFrom(...CONTEXTS.flatMap((context) => context.split("§")), PASSWORD);
+    const value = fc.array(piece, { minLength: 1, maxLength: 8 }).map((pieces) => pieces.join(""));
+    await fc.assert(
+      fc.asyncProperty(fc.record({ "args.0": value, "args.1": value, cookie: value }), async (fields) => {
+        const once = await redactor.fields(fields);
+        expect(await redactor.fields(once)).toEqual(once);
+      }),
+      { seed: 7, numRuns: 1000 },
+    );
   });
 
   it("give a secret the marker that it gets in text", async () => {
