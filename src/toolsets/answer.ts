@@ -1,12 +1,12 @@
-import { messageOf } from "../domain/errors.js";
-import { toolError, type ToolResult } from "../domain/tools.js";
+import { InputError, messageOf } from "../domain/errors.js";
+import { queryError, toolError, type ToolResult } from "../domain/tools.js";
 
-/** Turns a failure into an `error` result. An abort is thrown on, since whoever aborted knows why. */
+/** An `InputError` is the call's fault, and any other the source's. An abort is thrown on to whoever caused it. */
 export async function answer(signal: AbortSignal, run: () => Promise<ToolResult>): Promise<ToolResult> {
   try {
     return await run();
   } catch (error) {
     signal.throwIfAborted();
-    return toolError(messageOf(error));
+    return error instanceof InputError ? queryError(error.message) : toolError(messageOf(error));
   }
 }

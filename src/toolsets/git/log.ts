@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { InputError } from "../../domain/errors.js";
-import { queryTime, searchLogs } from "../../domain/log-queries.js";
+import { searchLogs } from "../../domain/log-queries.js";
 import { clip, count } from "../../domain/text.js";
 import { type ResultRow, type ToolResult, toolRows } from "../../domain/tools.js";
+import { type TimeWindow, windowOf } from "../time-window.js";
 import { pageOf, paging, phrase, ref, within } from "./arguments.js";
 import { type Commit, readChanges, readCommits, rowOf } from "./commits.js";
 import { isSubfolder, type Repository, resolveCommit } from "./repository.js";
@@ -20,11 +21,12 @@ export const logInput = z.strictObject({
   to: searchLogs.input.shape.to,
   ...paging(20),
 });
-type LogInput = z.infer<typeof logInput>;
+type LogInput = Omit<z.infer<typeof logInput>, "from" | "to"> & TimeWindow;
 
-export async function log(repository: Repository, input: LogInput): Promise<ToolResult> {
+export async function log(repository: Repository, given: z.infer<typeof logInput>): Promise<ToolResult> {
+  const input = { ...given, ...windowOf(given) };
   const wanted = input.offset + input.limit + 1;
-  const isFiltered = Boolean(input.author ?? input.message ?? input.from);
+  const isFiltered = (input.author ?? input.message ?? input.from) !== undefined;
   const commits = await history(repository, input, isFiltered ? MAX_COMMITS : Math.min(wanted, MAX_COMMITS));
 
   if (commits.length === 0 && input.to === undefined) {
@@ -50,8 +52,7 @@ async function history(repository: Repository, input: LogInput, limit: number): 
   // Not --all, which includes stashes: work that nobody committed.
   const everything = ["--branches", "--tags", "--remotes", "HEAD"];
   const starts = input.ref === undefined ? everything : [await resolveCommit(repository, input.ref)];
-  const until =
-    input.to === undefined ? [] : [`--min-age=${Math.max(0, Math.floor(queryTime(input.to) / 1000))}`];
+  const until = input.to === undefined ? [] : [`--min-age=${Math.max(0, Math.floor(input.to / 1000))}`];
   // Given any path, git leaves out empty commits, so one is given only when it narrows something.
   const isWhole = input.path === "." && !(await isSubfolder(repository));
   const paths = isWhole ? ["--"] : ["--full-history", "--", input.path];
@@ -69,8 +70,8 @@ async function matches({ redactor }: Repository, commit: Commit, input: LogInput
   return (await redactor.text(commit.message)).toLowerCase().includes(needle);
 }
 
-function isBefore(time: string, from: string | undefined): boolean {
-  return from !== undefined && Date.parse(time) < queryTime(from);
+function isBefore(time: string, from: number | undefined): boolean {
+  return from !== undefined && Date.parse(time) < from;
 }
 
 async function describe(repository: Repository, commit: Commit, path: string): Promise<ResultRow> {

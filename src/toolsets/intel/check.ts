@@ -1,5 +1,5 @@
 import { clip, count, unique } from "../../domain/text.js";
-import { type ResultRow, toolError, type ToolResult, toolRows } from "../../domain/tools.js";
+import { queryError, type ResultRow, toolError, type ToolResult, toolRows } from "../../domain/tools.js";
 import type { Entry } from "./entries.js";
 import { type Indicator, parseIndicator } from "./indicator.js";
 import { probesFor } from "./keys.js";
@@ -52,7 +52,7 @@ export function check(library: Library, values: string[]): ToolResult {
       `Not checked, as not an address, domain, URL, e-mail address or hash: ${unchecked.join(", ")}.`,
     );
   }
-  if (checked === 0) return toolError(notes.join(" "));
+  if (checked === 0) return queryError(notes.join(" "));
   const matched = unique(rows.map((row) => row.computed.asked)).length;
   const total = `${matched} of ${count(checked, "value")} matched, against ${describeLibrary(library)}.`;
   return toolRows(rows, [total, ...notes, ...gapsOf(library)], truncated);

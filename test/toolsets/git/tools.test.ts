@@ -65,7 +65,11 @@ describe("git tools", () => {
     ["git_diff", { commit: "nowhere" }, "no branch, tag or commit nowhere"],
   ])("answer %s %j with an error that can be mended", async (tool, args, message) => {
     const result = await callTool(history().code, tool, args);
-    expect(result).toMatchObject({ status: "error", notes: [expect.stringContaining(message)] });
+    expect(result).toMatchObject({
+      status: "error",
+      badQuery: true,
+      notes: [expect.stringContaining(message)],
+    });
   });
 
   it("list the commits of every branch, by person, message, path and time", async () => {

@@ -1,0 +1,15 @@
+import type { Facets, Fields } from "../domain/tools.js";
+import { View } from "./logs/read/fields/shape.js";
+import { describeByNames } from "./logs/read/kinds/generic.js";
+import { recognise } from "./logs/read/kinds/recognise.js";
+import type { LogFormat } from "./logs/read/types.js";
+
+/** What the log reader would make of a record that came from a server. The fields must be redacted already. */
+export function describeFields(fields: Fields): { format: LogFormat; facets: Facets } {
+  // A kind may add fields as it reads them, and the server's record must stay as it was.
+  const record = new View({ ...fields });
+  const kind = recognise(record);
+  const description = kind ? kind.describe(record) : describeByNames(record);
+  const found = Object.entries(description).filter(([, value]) => typeof value === "string" && value !== "");
+  return { format: kind?.format ?? "json", facets: Object.fromEntries(found) };
+}
