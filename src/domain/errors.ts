@@ -12,6 +12,11 @@ export class LeaseLostError extends Error {
   }
 }
 
+/** A task's model gave no usable answer. The message is a sentence for the thread. */
+export class ModelFailure extends Error {
+  override readonly name = "ModelFailure";
+}
+
 export function messageOf(error: unknown): string {
   // Node reports a refused connection to a name with several addresses as an AggregateError with no message.
   if (error instanceof AggregateError && !error.message) return messageOf(error.errors[0]);

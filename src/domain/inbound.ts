@@ -7,10 +7,10 @@ export interface MessageRef {
 export type Inbound =
   /** An alert sender's top-level message. Whether its channel is an alert channel is decided later. */
   | ({ kind: "alert"; text: string } & MessageRef)
-  /** `/investigate TEXT`, or its form: a case with its own root message. */
-  | { kind: "start"; channel: string; user: string; text: string }
+  /** `/investigate` or its form: a case with its own root message. `note` is what was typed after a link. */
+  | { kind: "start"; channel: string; user: string; text: string; note?: string }
   /**
-   * A shortcut, a mention or a message link: a case on an existing message. `ts` is the thread's root, `text`
+   * A shortcut, a mention or a private link: a case on an existing message. `ts` is the thread's root, `text`
    * the chosen message's, and `note` anything else that the person said.
    */
   | ({ kind: "start_on_message"; user: string; text: string; note: string } & MessageRef)

@@ -31,3 +31,11 @@ export interface Person {
   id: string;
   name: string;
 }
+
+export function journalNote(
+  type: JournalNote["type"],
+  priority: JournalNote["priority"],
+  text: string,
+): JournalNote {
+  return { type, priority, text, followUps: [], citations: [] };
+}

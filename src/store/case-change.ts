@@ -33,6 +33,9 @@ export function caseChange(
 
     async addJournal(notes, author) {
       if (notes.length === 0) return;
+      // The round under way or being planned; while concluding, the last one.
+      const round = sql<number>`(select coalesce(max(round), 0) from timelines where case_id = ${caseId})
+        + (select (phase <> 'conclude')::integer from cases where id = ${caseId})`;
       const rows = notes.map(({ followUps, citations, ...note }) => ({
         ...note,
         case_id: caseId,
@@ -40,7 +43,7 @@ export function caseChange(
         citations: json(citations),
         author: nullableJson(author),
         phase: trx.selectFrom("cases").select("phase").where("id", "=", caseId),
-        round: sql<number>`(select coalesce(max(number), 1) from rounds where case_id = ${caseId})`,
+        round,
       }));
       await trx.insertInto("journal_entries").values(rows).execute();
     },

@@ -57,12 +57,13 @@ async function answerTo(context: Context, command: Command): Promise<Message | n
       return list(context, user);
     case "status":
       return request.caseId === null ? newestStatus(context, command) : status(context, user, request.caseId);
-    case "link":
-      return textMessage((await startOnLink(context, key, { user, ...request })).text);
     default: {
       const refusal = directMessageRefusal(channel, command.channel_name);
       if (refusal !== null) return textMessage(refusal);
       if (request.kind === "form") return openForm(context, command);
+      if (request.kind === "link") {
+        return textMessage((await startOnLink(context, key, { user, here: channel, ...request })).text);
+      }
       return textMessage(
         (await start(context, key, { kind: "start", channel, user, text: request.text })).text,
       );

@@ -42,20 +42,27 @@ export async function start(context: Context, key: string, event: Start): Promis
   return refusal === null ? store(context, key, event) : refused(refusal);
 }
 
-/** The case runs in the linked message's thread, wherever the link was typed. */
+/**
+ * The case gets its own root where the link was typed. A message in another, private channel is investigated in
+ * its own thread instead, so that its text is not copied to people who cannot read it.
+ */
 export async function startOnLink(
   context: Context,
   key: string,
-  { user, note, message }: { user: string; note: string; message: MessageRef },
+  { user, here, note, message }: { user: string; here: string; note: string; message: MessageRef },
 ): Promise<StartResult> {
-  const { channel } = message;
-  if (!(await context.access.mayRead(user, channel))) return refused(WORDS.unreadableLink);
+  if (!(await context.access.mayRead(user, message.channel))) return refused(WORDS.unreadableLink);
+  const source = await context.chat.channel(message.channel);
+  const staysThere = message.channel !== here && source?.isPrivate !== false;
+  const channel = staysThere ? message.channel : here;
   const refusal = await startRefusal(context, user, channel);
   if (refusal !== null) return refused(refusal);
+
   const found = await context.chat.readMessage(message);
   if (found === null) return refused(WORDS.unreadableLink);
   const { threadTs: ts, text } = found;
-  return store(context, key, { kind: "start_on_message", channel, ts, user, text, note });
+  const request = { channel, user, text, note };
+  return store(context, key, staysThere ? { kind: "start_on_message", ts, ...request } : { kind: "start", ...request });
 }
 
 function store(context: Context, key: string, event: Start): Promise<StartResult> {

@@ -1,0 +1,32 @@
+import { VERDICTS, type Verdict } from "../domain/conclusion.js";
+
+export type Command =
+  | { name: "stop" | "status" }
+  | { name: "reopen"; why: string }
+  | { name: "verdict"; verdict: Verdict; why: string }
+  /** Meant as a command, but not usable as one. */
+  | { name: "usage"; advice: string };
+
+const VERDICT_USAGE = `To set the verdict, reply "verdict <name> <why>", with one of: ${VERDICTS.join(", ")}.`;
+
+/** Null for a reply that steers. "Stop looking at the proxy" is one, so `stop` and `status` must stand alone. */
+export function parseCommand(reply: string): Command | null {
+  const text = reply
+    .trim()
+    .replace(/^([`*_"])(.*)\1$/s, "$2")
+    .replace(/^please,? /i, "");
+
+  const alone = /^(stop|status)(?:,? please)?[.!?]{0,3}$/i.exec(text)?.[1]?.toLowerCase();
+  if (alone === "stop" || alone === "status") return { name: alone };
+
+  const reopening = /^re-?open(?:[\s:,.!-]+(.*))?$/is.exec(text);
+  if (reopening) return { name: "reopen", why: (reopening[1] ?? "").replace(/^please[.!]?$/i, "") };
+
+  const ruling = /^verdict(?:[\s:]+(\p{L}*)[\s:,.-]*(.*))?$/isu.exec(text);
+  if (!ruling) return null;
+  const [, name = "", why = ""] = ruling;
+  const verdict = VERDICTS.find((candidate) => candidate === name.toLowerCase());
+  if (why === "") return { name: "usage", advice: VERDICT_USAGE };
+  // "Verdict benign? I doubt it" asks; it does not rule.
+  return verdict && !why.startsWith("?") ? { name: "verdict", verdict, why } : null;
+}

@@ -1,0 +1,142 @@
+// `stop`, `status`, `reopen` and `verdict`. Each gives the reason if it is refused, and otherwise null.
+import {
+  currentConclusion,
+  isRunning,
+  latestTimeline,
+  standingApproval,
+  unreadReplies,
+  type CaseFile,
+} from "../domain/case.js";
+import type { Conclusion, Verdict } from "../domain/conclusion.js";
+import { isCredible } from "../domain/findings.js";
+import { journalNote, type Person } from "../domain/journal.js";
+import type { CaseChange } from "../domain/store.js";
+import { clip, count } from "../domain/text.js";
+import { approve } from "./approval.js";
+import { reopen } from "./reopen.js";
+import { addReply, type NewReply } from "./steering.js";
+
+/** Ends a running case without a conclusion. Calls in flight are aborted, and the findings are kept. */
+export async function halt(change: CaseChange, state: "stopped" | "failed", reason: string): Promise<void> {
+  await change.revokeLease();
+  await change.update({ state, endReason: reason, leaning: null });
+  const text = `${reason} The findings so far are kept. Say "reopen" to carry on.`;
+  await change.post({ kind: "notice", text }, { kind: "status" }, { kind: "reaction" });
+}
+
+export async function stop(change: CaseChange, by: Person): Promise<string | null> {
+  if (!isRunning((await change.read()).state))
+    return "This case is not running, so there is nothing to stop.";
+  await change.addJournal([journalNote("action", "high", "Stopped the case.")], by);
+  await halt(change, "stopped", `Stopped by ${by.name}.`);
+  return null;
+}
+
+export async function tellStatus(change: CaseChange): Promise<null> {
+  const file = await change.read();
+  const text = [`Case ${file.id} ${standing(file)}`, file.needsPerson].filter(Boolean).join(" ");
+  await change.post({ kind: "notice", text });
+  return null;
+}
+
+function standing(file: CaseFile): string {
+  const verdict = `${file.verdict}, version ${file.version}`;
+  const credible = count(file.findings.filter(isCredible).length, "credible finding");
+  switch (file.state) {
+    case "queued":
+      return "is queued.";
+    case "investigating": {
+      const leaning = file.leaning ? ` Leaning: ${file.leaning}` : "";
+      return `is in its ${file.phase} phase, round ${Math.max(1, file.rounds.length)}, with ${credible}.${leaning}`;
+    }
+    case "awaiting_approval":
+      return `is awaiting approval: ${verdict}.`;
+    case "approved":
+      return `was approved by ${standingApproval(file)?.by.name}: ${verdict}.`;
+    case "rejected":
+      return `was rejected: ${verdict}.`;
+    default:
+      return `has ${file.state}, with ${credible}. ${file.endReason}`;
+  }
+}
+
+/** What follows the word `reopen` steers the reopened case. */
+export async function reopenOnRequest(
+  change: CaseChange,
+  said: NewReply,
+  maxReopens: number,
+): Promise<string | null> {
+  const { state } = said.text === "" ? await change.read() : await addReply(change, said);
+  if (isRunning(state))
+    return `This case is still running.${said.text && " The Director takes up your note next."}`;
+  const refusal = await reopen(change, { by: said.author, why: "", maxReopens });
+  if (refusal !== null) change.wake();
+  return refusal;
+}
+
+interface Ruling {
+  by: Person;
+  verdict: Verdict;
+  why: string;
+  webhookKeyPrefix: string | null;
+}
+
+/** An approver's own verdict is a new version of the conclusion, approved by its author. No gate applies. */
+export async function setVerdict(change: CaseChange, ruling: Ruling): Promise<null> {
+  const file = await change.read();
+  const { by, verdict, why, webhookKeyPrefix } = ruling;
+  const version = currentConclusion(file) ? file.version + 1 : file.version;
+
+  await change.revokeLease();
+  await change.withdrawApproval();
+  const outcome = {
+    text: `${by.name} set the verdict before the Director took this up.`,
+    round: null,
+    version,
+  };
+  for (const reply of unreadReplies(file)) await change.saveReply({ ...reply, read: true, outcome });
+  await change.addJournal(
+    [journalNote("decision", "critical", `Set the verdict to ${verdict}: ${clip(why, 1500)}`)],
+    by,
+  );
+  await change.update({
+    version,
+    verdict,
+    turn: file.turn + 1,
+    phase: "conclude",
+    leaning: null,
+    endReason: null,
+  });
+  await change.addConclusion(ruledConclusion(file, version, ruling));
+  await change.post({ kind: "conclusion", version });
+  await approve(change, { by, emoji: null, webhookKeyPrefix });
+  await change.post({ kind: "reaction" }, { kind: "report", version });
+  return null;
+}
+
+function ruledConclusion(file: CaseFile, version: number, { by, verdict, why }: Ruling): Conclusion {
+  return {
+    version,
+    verdict,
+    headline: `set by ${by.name}`,
+    summary: clip(why, 1500),
+    setBy: by,
+    mode: file.mode,
+    at: new Date().toISOString(),
+    timeline: latestTimeline(file),
+    // A ruling on the alert does not make what was found beside it go away.
+    otherConcerns: file.conclusions.at(-1)?.otherConcerns ?? [],
+    escalate: verdict === "malicious",
+    // A person is already on it.
+    ping: false,
+    facts: [],
+    explainedBy: [],
+    notSeen: [],
+    nextSteps: [],
+    heldBack: [],
+    caveats: [],
+    blindSpots: [],
+    objections: [],
+    revisions: [],
+  };
+}

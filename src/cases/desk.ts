@@ -1,0 +1,39 @@
+import type { Access, Chat } from "../domain/chat.js";
+import type { Person } from "../domain/journal.js";
+import type { Redactor } from "../domain/redactor.js";
+import type { Mode } from "../domain/round.js";
+import type { CaseFinder, CaseWriter } from "../domain/store.js";
+
+/** What is needed to act on one inbox event. An event makes at most one change through `writer`. */
+export interface Desk {
+  cases: CaseFinder;
+  writer: CaseWriter;
+  chat: Chat;
+  access: Access;
+  redactor: Redactor;
+  alertChannels: readonly string[];
+  mode: Mode;
+  maxReopens: number;
+  /** Starts every webhook's idempotency key. Null when no webhook is configured. */
+  webhookKeyPrefix: string | null;
+}
+
+/** The event cannot be judged yet, and is to be tried again shortly. */
+export class NotYetError extends Error {
+  override readonly name = "NotYetError";
+}
+
+/** The person, if they may. Otherwise they alone are told why not. */
+export async function permitted(
+  { access, chat }: Desk,
+  permission: "mayInvestigate" | "mayApprove",
+  asker: { user: string; channel: string; threadTs: string | null },
+): Promise<Person | null> {
+  const answer = await access[permission](asker.user, asker.channel);
+  if (!answer.allowed) {
+    await chat.whisper(asker, answer.reason);
+    return null;
+  }
+  const { id, name } = await chat.profile(asker.user);
+  return { id, name };
+}

@@ -1,0 +1,102 @@
+// The ways in which a case is opened.
+import type { Inbound, Inbox } from "../domain/inbound.js";
+import { journalNote } from "../domain/journal.js";
+import type { Redactor } from "../domain/redactor.js";
+import type { CaseChange, NewCase } from "../domain/store.js";
+import { count } from "../domain/text.js";
+import { LONGEST_ALERT, toAlert } from "./alert.js";
+import { permitted, type Desk } from "./desk.js";
+import { addReply, steer } from "./steering.js";
+
+type Event<Kind> = Extract<Inbound, { kind: Kind }>;
+
+/** Secrets go before an event is stored, so that no table ever holds one. */
+export function redactingInbox(inbox: Inbox, redactor: Redactor): Inbox {
+  async function redact(event: Inbound): Promise<Inbound> {
+    if (!("text" in event) || event.text === null) return event;
+    const clean = { ...event, text: await redactor.text(event.text) };
+    return "note" in clean && clean.note ? { ...clean, note: await redactor.text(clean.note) } : clean;
+  }
+  return { accept: async (key, event) => inbox.accept(key, await redact(event)) };
+}
+
+export async function takeAlert(desk: Desk, { channel, ts, text }: Event<"alert">): Promise<void> {
+  if (!(await desk.chat.channelIds(desk.alertChannels)).includes(channel)) return;
+  const input = { alert: toAlert(text), thread: { channel, ts }, startedBy: null, mode: desk.mode };
+  await desk.writer.open(input, (change) => announce(change, input));
+}
+
+export async function startWithOwnRoot(desk: Desk, event: Event<"start">): Promise<void> {
+  const { channel, user, text, note = "" } = event;
+  const startedBy = await permitted(desk, "mayInvestigate", { user, channel, threadTs: null });
+  if (!startedBy) return;
+  const input = { alert: toAlert(text), thread: { channel, ts: null }, startedBy, mode: desk.mode };
+  await desk.writer.open(input, async (change) => {
+    await change.post({ kind: "root" });
+    await announce(change, input);
+    if (isGuidance(note)) await addReply(change, { kind: "reply", author: startedBy, text: note, ts: "" });
+  });
+}
+
+/** `noteTs` is the message in which the person gave their note, if it was one. */
+export async function startOnMessage(
+  desk: Desk,
+  event: Event<"start_on_message">,
+  noteTs = "",
+): Promise<void> {
+  const { channel, ts, user, text, note } = event;
+  const startedBy = await permitted(desk, "mayInvestigate", { user, channel, threadTs: null });
+  if (!startedBy) return;
+  const reply = { kind: "reply", author: startedBy, text: note, ts: noteTs } as const;
+
+  const existing = await desk.cases.byThread({ channel, ts });
+  if (existing !== undefined) {
+    await desk.writer.change(existing, async (change) => {
+      if (isGuidance(note)) await steer(change, reply, desk.maxReopens);
+    });
+    const advice = `That thread is already case ${existing}. Reply in it to steer, or say "reopen".`;
+    return desk.chat.whisper({ channel, user, threadTs: null }, advice);
+  }
+  if (text.trim() === "") {
+    return desk.chat.whisper({ channel, user, threadTs: null }, "There is no text to investigate. Mention Casethread in an alert's thread, or use /investigate.");
+  }
+
+  const input = { alert: toAlert(text), thread: { channel, ts }, startedBy, mode: desk.mode };
+  await desk.writer.open(input, async (change) => {
+    await announce(change, input);
+    if (isGuidance(note)) await addReply(change, reply);
+  });
+}
+
+/** A mention in a thread that has no case starts one on the thread's root. */
+export async function startFromMention(desk: Desk, event: Event<"reply">): Promise<void> {
+  const { channel, threadTs, user } = event;
+  const root = await desk.chat.readMessage({ channel, ts: threadTs });
+  const text = await desk.redactor.text(root?.text ?? "");
+  await startOnMessage(
+    desk,
+    { kind: "start_on_message", channel, ts: threadTs, user, text, note: event.text },
+    event.ts,
+  );
+}
+
+/** "Investigate this" says no more than the mention did. */
+function isGuidance(note: string): boolean {
+  return /[\p{L}\p{N}]/u.test(note.replace(/\b(?:please|investigate|this|it)\b/gi, ""));
+}
+
+/** A new case's first change. */
+export async function announce(change: CaseChange, { alert, startedBy }: NewCase): Promise<void> {
+  await change.post({ kind: "status" }, { kind: "reaction" });
+  if (startedBy) await change.addJournal([journalNote("action", "low", "Started the case.")], startedBy);
+  if (alert.cut > 0) {
+    const text = cutNotice(alert.cut);
+    await change.addJournal([journalNote("observation", "medium", text)]);
+    await change.post({ kind: "notice", text });
+  }
+  change.wake();
+}
+
+export function cutNotice(cut: number): string {
+  return `The alert is longer than ${count(LONGEST_ALERT, "character")}, so its last ${cut.toLocaleString("en-US")} were cut.`;
+}

@@ -1,0 +1,59 @@
+import type { Inbound } from "../domain/inbound.js";
+import type { CaseChange } from "../domain/store.js";
+import { parseCommand, type Command } from "./commands.js";
+import { reopenOnRequest, setVerdict, stop, tellStatus } from "./control.js";
+import { permitted, type Desk } from "./desk.js";
+import { startFromMention } from "./intake.js";
+import { steer, type NewReply } from "./steering.js";
+
+export async function takeReply(desk: Desk, event: Extract<Inbound, { kind: "reply" }>): Promise<void> {
+  const caseId = await desk.cases.byThread({ channel: event.channel, ts: event.threadTs });
+  if (caseId === undefined) return event.mentionsBot ? startFromMention(desk, event) : undefined;
+  if (event.text.trim() === "" && !event.mentionsBot) return;
+
+  // A bare mention asks how things stand.
+  const command = parseCommand(event.text.trim() || "status");
+  const needsApprover = command?.name === "stop" || command?.name === "verdict";
+  const author = await permitted(desk, needsApprover ? "mayApprove" : "mayInvestigate", event);
+  if (!author) return;
+
+  const said = { kind: "reply", author, text: event.text, ts: event.ts } as const;
+  await desk.writer.change(caseId, async (change) => {
+    if (!command) return steer(change, said, desk.maxReopens);
+    const refusal = await obey(desk, change, command, said);
+    if (refusal !== null) await change.post({ kind: "whisper", user: author.id, text: refusal });
+  });
+}
+
+function obey(desk: Desk, change: CaseChange, command: Command, said: NewReply): Promise<string | null> {
+  switch (command.name) {
+    case "stop":
+      return stop(change, said.author);
+    case "status":
+      return tellStatus(change);
+    case "reopen":
+      return reopenOnRequest(change, { ...said, text: command.why }, desk.maxReopens);
+    case "verdict":
+      return setVerdict(change, { ...command, by: said.author, webhookKeyPrefix: desk.webhookKeyPrefix });
+    case "usage":
+      return Promise.resolve(command.advice);
+  }
+}
+
+/** The earlier text stays on record. An edit never runs a command, since nobody would see it happen. */
+export async function takeAmendment(
+  desk: Desk,
+  event: Extract<Inbound, { kind: "amendment" }>,
+): Promise<void> {
+  const caseId = await desk.cases.byThread({ channel: event.channel, ts: event.threadTs });
+  if (caseId === undefined) return;
+  const latest = (await desk.cases.read(caseId))?.replies.findLast(({ ts }) => ts === event.ts);
+  const standing = latest?.kind === "deletion" ? undefined : latest;
+  if (!standing && (event.text === null || parseCommand(event.text) !== null)) return;
+
+  const author = await permitted(desk, "mayInvestigate", event);
+  if (!author) return;
+  const kind = event.text === null ? "deletion" : standing ? "edit" : "reply";
+  const said = { kind, author, text: event.text ?? standing?.text ?? "", ts: event.ts } as const;
+  await desk.writer.change(caseId, (change) => steer(change, said, desk.maxReopens));
+}

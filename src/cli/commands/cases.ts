@@ -1,0 +1,46 @@
+import type { CaseReader } from "../../domain/case-reader.js";
+import type { CaseFile } from "../../domain/case.js";
+import { InputError } from "../../domain/errors.js";
+import { clip } from "../../domain/text.js";
+import { reportJson, reportMarkdown } from "../../report/index.js";
+import { createCaseFinder } from "../../store/case-reader.js";
+import { print, printJson, table, tell } from "../terminal.js";
+import { openDatabase, type Context } from "../wiring/database.js";
+
+export async function printReport(cases: CaseReader, file: CaseFile, asJson: boolean): Promise<void> {
+  if (asJson) printJson(reportJson(file, await cases.evidence(file.id)));
+  else print(reportMarkdown(file));
+}
+
+export async function showCommand(context: Context, id: number, options: { json?: boolean }): Promise<void> {
+  const cases = createCaseFinder((await openDatabase(context, "command")).db);
+  const file = await cases.read(id);
+  if (!file) throw new InputError(`There is no case ${id}. Run "casethread list" to see the stored ones.`);
+  await printReport(cases, file, options.json ?? false);
+}
+
+export async function listCommand(
+  context: Context,
+  { json, limit }: { json?: boolean; limit: number },
+): Promise<void> {
+  const finder = createCaseFinder((await openDatabase(context, "command")).db);
+  const found = await finder.list({ limit: limit + 1 });
+  const cases = found.slice(0, limit).map(({ id, state, verdict, mode, createdAt, alert }) => {
+    return { id, state, verdict, mode, createdAt, title: alert.title, severity: alert.severity };
+  });
+
+  if (json) printJson(cases);
+  else if (cases.length === 0) print("No cases yet.");
+  else {
+    const rows = cases.map(({ id, createdAt, state, verdict, title }) => {
+      return [String(id), createdAt.slice(0, 16).replace("T", " "), state, verdict ?? "-", clip(title, 70)];
+    });
+    print(table([["ID", "OPENED (UTC)", "STATE", "VERDICT", "ALERT"], ...rows]));
+  }
+  if (found.length > limit) tell(`These are the newest ${limit}. Use --limit for more.`);
+}
+
+export async function migrateCommand(context: Context): Promise<void> {
+  const { applied } = await openDatabase(context, "command");
+  print(applied.length > 0 ? `Applied ${applied.join(", ")}.` : "The database is up to date.");
+}

@@ -1,0 +1,51 @@
+import { defaultsToSandbox } from "../config/settings.js";
+import { interruption, print } from "../terminal.js";
+import { openDatabase, type Context } from "../wiring/database.js";
+import { checkSandboxHost, withSampleData } from "../wiring/sandbox.js";
+import { startServer } from "../wiring/server.js";
+import { startWorkers } from "../wiring/workers.js";
+
+const DATABASE_CHECK_MS = 2_000;
+
+/** `ended` resolves on SIGINT or SIGTERM, and rejects once `fail` is called. */
+function lifetime(): { ended: Promise<void>; fail: (error: unknown) => void } {
+  const failure = new AbortController();
+  const signal = interruption();
+  const ended = new Promise<void>((resolve, reject) => {
+    signal.addEventListener("abort", () => resolve());
+    failure.signal.addEventListener("abort", () => reject(failure.signal.reason));
+  });
+  // It is awaited only after the start, and may fail during it.
+  ended.catch(() => undefined);
+  return { ended, fail: (error) => failure.abort(error) };
+}
+
+export async function serveCommand(context: Context, options: { sandbox?: boolean }): Promise<void> {
+  const sandbox = options.sandbox ?? defaultsToSandbox(context.settings);
+  if (sandbox) checkSandboxHost(context.settings);
+  const database = await openDatabase(context, "server");
+
+  const { ended, fail } = lifetime();
+  const url = await startServer(context, database, { sandbox, onFatal: fail });
+  print(
+    sandbox
+      ? `Casethread sandbox: a sample alert is being investigated at ${url}`
+      : `Casethread is listening on ${url}`,
+  );
+  await ended;
+}
+
+export async function workerCommand(given: Context): Promise<void> {
+  const database = await openDatabase(given, "command");
+  const sandbox = defaultsToSandbox(given.settings);
+  const settings = sandbox ? { ...(await withSampleData(given.settings)), webhook: null } : given.settings;
+
+  const { ended, fail } = lifetime();
+  const { store } = await startWorkers({ ...given, settings }, database, { sandbox, alone: false });
+  // A Postgres server may come back. The embedded database's owner cannot, for this process.
+  const watch = setInterval(() => {
+    if (settings.databaseUrl === null) store.ping().catch(fail);
+  }, DATABASE_CHECK_MS);
+  print("Casethread worker is running.");
+  await ended.finally(() => clearInterval(watch));
+}

@@ -1,0 +1,101 @@
+// The shape of casethread.yml. Unknown keys are errors, since a misspelt limit would otherwise be no limit.
+import { z } from "zod";
+import { gitSettings } from "../../toolsets/git/index.js";
+import { intelSettings } from "../../toolsets/intel/index.js";
+import { mcpSettings } from "../../toolsets/mcp/index.js";
+import { openSearchSettings } from "../../toolsets/opensearch/index.js";
+import { httpUrl } from "./environment.js";
+
+/** Short enough to prefix a tool's name, which model APIs limit to 64 characters. */
+const name = z
+  .string()
+  .regex(
+    /^[a-z][a-z0-9_-]{0,23}$/,
+    "a name is up to 24 lower-case letters, digits, _ or -, and starts with a letter",
+  );
+const text = z.string().trim().min(1);
+const positive = z.number().positive();
+const whole = z.int().positive();
+const usd = z.number().nonnegative();
+
+/** One item may be written without a list around it. */
+function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
+  return z.preprocess((value): unknown => (Array.isArray(value) ? value : [value]), z.array(item));
+}
+
+const roleLimits = z.strictObject({
+  model: text.optional(),
+  effort: text.optional(),
+  maxOutputTokens: whole.optional(),
+  maxToolCalls: whole.optional(),
+  maxTokens: whole.optional(),
+});
+const role = roleLimits.extend({
+  phases: z.partialRecord(z.enum(["discovery", "trace", "conclude"]), roleLimits).default({}),
+});
+
+const provider = z.strictObject({
+  protocol: z.enum(["anthropic", "responses", "chat"]),
+  url: httpUrl,
+  apiKey: z.string().default(""),
+});
+const price = z.strictObject({
+  input: usd,
+  output: usd,
+  cacheRead: usd.optional(),
+  cacheWrite: usd.optional(),
+});
+
+export const timeSettings = z.strictObject({
+  year: z.int().min(1970).max(9999).optional(),
+  zone: text.optional(),
+  dateOrder: z.enum(["dmy", "mdy"]).optional(),
+});
+
+const experts = listOf(name).optional();
+const logSource = z.preprocess(
+  (value) => (typeof value === "string" ? { path: value } : value),
+  timeSettings.extend({ path: text, name: text.optional(), experts }),
+);
+
+const toolset = z.discriminatedUnion("type", [
+  intelSettings.extend({ type: z.literal("intel"), experts }),
+  gitSettings.extend({ type: z.literal("git"), experts }),
+  mcpSettings.extend({ type: z.literal("mcp"), experts }),
+  openSearchSettings.extend({ type: z.literal("opensearch"), experts }),
+]);
+
+export const fileSchema = z.strictObject({
+  models: z
+    .strictObject({
+      top: text.optional(),
+      mid: text.optional(),
+      cheap: text.optional(),
+      providers: z.record(name, provider).default({}),
+      prices: z.record(z.string(), price).default({}),
+    })
+    .prefault({}),
+  roles: z.partialRecord(z.enum(["director", "expert", "critic"]), role).default({}),
+  budgets: z
+    .strictObject({
+      rounds: whole.default(6),
+      tokens: whole.default(2_000_000),
+      usd: positive.default(3),
+      minutes: positive.default(20),
+      reopens: z.int().nonnegative().default(3),
+    })
+    .prefault({}),
+  concurrency: whole.max(200).default(4),
+  experts: z
+    .record(name, z.strictObject({ brief: text.optional(), toolsets: listOf(name).default([]) }))
+    .default({}),
+  logs: listOf(logSource).default([]),
+  toolsets: z.record(name, toolset).default({}),
+  runbooks: listOf(text).default([]),
+  organisation: text.optional(),
+});
+
+export type ConfigFile = z.infer<typeof fileSchema>;
+export type LogSetting = ConfigFile["logs"][number];
+export type ToolsetSetting = z.infer<typeof toolset>;
+export type TimeSetting = z.infer<typeof timeSettings>;

@@ -1,0 +1,81 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { parseDocument } from "yaml";
+import { InputError, messageOf } from "../../domain/errors.js";
+import type { Variables } from "./environment.js";
+import { fileSchema, type ConfigFile, type ToolsetSetting } from "./file-schema.js";
+import { readText } from "./files.js";
+import { parseSettings } from "./problems.js";
+
+const DEFAULT_NAMES = ["casethread.yml", "casethread.yaml"];
+
+/** With no file, the defaults. Paths in a file are relative to that file. */
+export async function loadConfigFile(
+  folder: string,
+  named: string | undefined,
+  variables: Variables,
+): Promise<ConfigFile> {
+  const name = named ?? DEFAULT_NAMES.find((candidate) => existsSync(join(folder, candidate)));
+  if (name === undefined) return fileSchema.parse({});
+
+  const path = resolve(folder, name);
+  const content = expand(parseYaml(await readText(path), name) ?? {}, variables, name);
+  return withAbsolutePaths(parseSettings(fileSchema, content, name), dirname(path));
+}
+
+function parseYaml(text: string, name: string): unknown {
+  try {
+    const document = parseDocument(text, { merge: true });
+    const [problem] = document.errors;
+    if (problem) throw problem;
+    return document.toJS();
+  } catch (error) {
+    // The rest of the message quotes the line, which may hold a secret.
+    throw new InputError(`${name} is not valid YAML: ${messageOf(error).split("\n")[0]?.replace(/:$/, ".")}`);
+  }
+}
+
+/** Fills in `${NAME}`, after parsing, so that a value cannot change the file's structure. Empty keys are dropped. */
+function expand(value: unknown, variables: Variables, file: string): unknown {
+  if (typeof value === "string") {
+    return value.replace(/\$(\$?)\{(\w+)\}/g, (written, escaped: string, name: string) => {
+      const found = escaped ? written.slice(1) : variables[name];
+      if (found === undefined) throw new InputError(`${file} uses \${${name}}, which is not set.`);
+      return found;
+    });
+  }
+  if (Array.isArray(value)) return value.map((item: unknown) => expand(item, variables, file));
+  if (typeof value !== "object" || value === null) return value;
+  const entries = Object.entries(value).filter(([, inner]) => inner !== null);
+  return Object.fromEntries(entries.map(([key, inner]) => [key, expand(inner, variables, file)]));
+}
+
+export function absolutePath(folder: string, path: string): string {
+  return resolve(folder, path.replace(/^~(?=$|[\\/])/, homedir));
+}
+
+function withAbsolutePaths(file: ConfigFile, folder: string): ConfigFile {
+  const absolute = (path: string): string => absolutePath(folder, path);
+  function located(toolset: ToolsetSetting): ToolsetSetting {
+    switch (toolset.type) {
+      case "intel":
+        return { ...toolset, paths: toolset.paths.map(absolute) };
+      case "git":
+        return { ...toolset, path: absolute(toolset.path) };
+      case "mcp":
+        return toolset.cwd === undefined ? toolset : { ...toolset, cwd: absolute(toolset.cwd) };
+      case "opensearch":
+        return toolset;
+    }
+  }
+  return {
+    ...file,
+    logs: file.logs.map((source) => ({ ...source, path: absolute(source.path) })),
+    toolsets: Object.fromEntries(
+      Object.entries(file.toolsets).map(([name, toolset]) => [name, located(toolset)]),
+    ),
+    runbooks: file.runbooks.map(absolute),
+    organisation: file.organisation && absolute(file.organisation),
+  };
+}

@@ -1,0 +1,34 @@
+import type { Logger } from "../../domain/logger.js";
+import type { Redactor } from "../../domain/redactor.js";
+import { createRedactor } from "../../evidence/redaction/index.js";
+import { openPostgres, type Database } from "../../store/database.js";
+import { openEmbedded } from "../../store/embedded/index.js";
+import type { Role } from "../../store/embedded/protocol.js";
+import { redactionKey } from "../../store/installation.js";
+import { migrate } from "../../store/migrate.js";
+import type { Settings } from "../config/settings.js";
+import type { Closers } from "./closers.js";
+
+/** What every part of the wiring is given. */
+export interface Context {
+  settings: Settings;
+  logger: Logger;
+  closers: Closers;
+}
+
+/** Opens the database and brings it up to date. `applied` names the migrations that this call ran. */
+export async function openDatabase(
+  { settings, logger, closers }: Context,
+  role: Role,
+): Promise<Database & { applied: string[] }> {
+  const { databaseUrl, dataDir } = settings;
+  const database = await (databaseUrl
+    ? openPostgres(databaseUrl, logger)
+    : openEmbedded(dataDir, role, logger));
+  closers.add(() => database.close());
+  return { ...database, applied: await migrate(database.db) };
+}
+
+export async function redactorFor(settings: Settings, { db }: Database): Promise<Redactor> {
+  return createRedactor(settings.redactionKey ?? (await redactionKey(db)));
+}

@@ -1,0 +1,41 @@
+import type { Model } from "../../domain/model.js";
+import type { Redactor } from "../../domain/redactor.js";
+import type { ExpertDefinition } from "../../domain/team.js";
+import type { Investigator } from "../../investigation/run.js";
+import { modelTeam } from "../../roles/model-team.js";
+import type { ModelPlan } from "../../roles/model/plan.js";
+import { sweepTeam } from "../../roles/sweep/index.js";
+import { createGuidance, validateGuidance } from "../../toolsets/runbooks/index.js";
+import type { ModelChoices } from "../config/models.js";
+import type { Settings } from "../config/settings.js";
+
+export async function createInvestigator(
+  settings: Settings,
+  experts: readonly ExpertDefinition[],
+  redactor: Redactor,
+): Promise<Investigator> {
+  await validateGuidance(settings.guidance);
+  const plan = settings.models && (await modelPlan(settings.models));
+  const { reopens, ...budget } = settings.budgets;
+  return {
+    modelTeam: plan && ((record) => modelTeam(plan, record)),
+    sweep: sweepTeam,
+    experts,
+    guidance: createGuidance(settings.guidance, redactor),
+    redactor,
+    budget,
+    maxReopens: reopens,
+  };
+}
+
+async function modelPlan(choices: ModelChoices): Promise<ModelPlan> {
+  // The vendors' SDKs are slow to load, and the sweep has no use for them.
+  const { createModel } = await import("../../models/index.js");
+  const models = new Map<string, Model>();
+  return (role, phase) => {
+    const choice = choices[role][phase];
+    const model = models.get(choice.model.name) ?? createModel(choice.model);
+    models.set(model.name, model);
+    return { ...choice, model };
+  };
+}

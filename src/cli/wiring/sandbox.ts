@@ -1,0 +1,72 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { Router } from "express";
+import { InputError } from "../../domain/errors.js";
+import { sandboxRouter } from "../../sandbox/index.js";
+import { SAMPLES, writeSampleData } from "../../sandbox/samples/index.js";
+import { IDS, startSlackStandIn } from "../../sandbox/slack/index.js";
+import { modelsIn } from "../config/models.js";
+import type { Settings } from "../config/settings.js";
+import type { Context } from "./database.js";
+
+const LOOPBACK = ["127.0.0.1", "localhost", "::1"];
+
+export interface Sandbox {
+  /** The user's, pointed at the stand-in and with the sample data added. */
+  settings: Settings;
+  page: Router;
+  /** Posts a sample alert, so that a newcomer has something to watch. */
+  postSample(): Promise<void>;
+}
+
+export function checkSandboxHost({ host }: Settings): void {
+  if (LOOPBACK.includes(host)) return;
+  throw new InputError(
+    `The sandbox has no sign-in, so it listens only on this machine, but HOST is ${host}. Unset HOST.`,
+  );
+}
+
+export async function withSampleData(settings: Settings): Promise<Settings> {
+  const folder = join(settings.dataDir, "sandbox", "samples");
+  await mkdir(folder, { recursive: true });
+  const { logs, indicators } = await writeSampleData(folder);
+  return {
+    ...settings,
+    logs: [...settings.logs, ...logs.map((path) => ({ path }))],
+    indicators: [...settings.indicators, ...indicators],
+  };
+}
+
+export async function startSandbox({ settings, logger, closers }: Context): Promise<Sandbox> {
+  const withSamples = await withSampleData(settings);
+  const slack = await startSlackStandIn({
+    stateFile: join(settings.dataDir, "sandbox", "slack.json"),
+    logger,
+  });
+  closers.add(() => slack.close());
+
+  const models = modelsIn(settings.models).map(({ name }) => name);
+  const note =
+    models.length > 0
+      ? `The team is using ${models.join(", ")}.`
+      : "No model is set, so the sweep investigates by fixed rules. Set CASETHREAD_MODEL for the full team.";
+  const { botToken, appToken, apiUrl } = slack;
+
+  return {
+    settings: {
+      ...withSamples,
+      slack: { botToken, apiUrl, transport: { mode: "socket", appToken }, onCall: IDS.onCall },
+      access: { alertChannels: [IDS.alerts], sharedChannels: [], approvers: [], investigators: [] },
+      // An approval in the sandbox must not close a real ticket.
+      webhook: null,
+    },
+    page: sandboxRouter({ slack, samples: SAMPLES, note }),
+    async postSample() {
+      const posted = slack
+        .messages()
+        .filter((message) => message.thread_ts === undefined || message.thread_ts === message.ts);
+      const sample = SAMPLES[posted.length % SAMPLES.length];
+      if (sample) await slack.postAlert(sample.message);
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { createAccess } from "../../cases/access.js";
+import type { Access } from "../../domain/chat.js";
+import { messageOf } from "../../domain/errors.js";
+import type { Redactor } from "../../domain/redactor.js";
+import { configuredMode } from "../../investigation/run.js";
+import { connectSlack, type Slack } from "../../slack/index.js";
+import type { Database } from "../../store/database.js";
+import { createStore, type Store } from "../../store/index.js";
+import { claimWorkspace, installationId, SANDBOX_WORKSPACE } from "../../store/installation.js";
+import { deliverHandler } from "../../workers/deliver.js";
+import { inboxHandler } from "../../workers/inbox.js";
+import { investigateHandler } from "../../workers/investigate.js";
+import { startQueue } from "../../workers/queue.js";
+import { webhookHandler } from "../../workers/webhook.js";
+import { redactorFor, type Context } from "./database.js";
+import { createInvestigator } from "./investigator.js";
+import { openSources } from "./sources.js";
+
+export interface Workers {
+  store: Store;
+  redactor: Redactor;
+  /** Null with no Slack. Such a process investigates, and leaves events and posts to one that has Slack. */
+  chat: { slack: Slack; access: Access } | null;
+}
+
+interface Options {
+  sandbox: boolean;
+  /** No other process can be running jobs on this database. */
+  alone: boolean;
+}
+
+export async function startWorkers(
+  context: Context,
+  database: Database,
+  { sandbox, alone }: Options,
+): Promise<Workers> {
+  const { settings, logger, closers } = context;
+  const slack = settings.slack && (await connectSlack(settings.slack, logger));
+  const workspace = sandbox ? SANDBOX_WORKSPACE : slack?.teamId;
+  if (workspace) await claimWorkspace(database.db, workspace);
+
+  const redactor = await redactorFor(settings, database);
+  const sources = await openSources(context, redactor);
+  const investigator = await createInvestigator(settings, sources.experts, redactor);
+  // So that the first alert does not wait for the logs to load.
+  sources.logs
+    .refresh()
+    .catch((error: unknown) => logger.warn({ error: messageOf(error) }, "Logs did not load"));
+
+  const queue = await startQueue(database.jobs, alone, logger);
+  closers.add(() => queue.stop());
+  const store = createStore(database.db, queue.nudge);
+  const handlers = [investigateHandler(store, investigator, settings.concurrency, logger)];
+  if (settings.webhook) handlers.push(webhookHandler(store.webhooks, settings.webhook, logger));
+
+  const chat = slack && { slack, access: createAccess(slack.chat, settings.access) };
+  if (chat) {
+    const desk = {
+      cases: store.cases,
+      chat: chat.slack.chat,
+      access: chat.access,
+      redactor,
+      alertChannels: settings.access.alertChannels,
+      mode: configuredMode(investigator),
+      maxReopens: investigator.maxReopens,
+      webhookKeyPrefix: settings.webhook && (await installationId(database.db)),
+    };
+    handlers.push(inboxHandler(store.inbox, desk, logger), deliverHandler(store, chat.slack.deliver, logger));
+  }
+  await queue.work(handlers, () => store.dueWork());
+  return { store, redactor, chat };
+}

@@ -1,0 +1,126 @@
+// The tools that work on the case itself: the Critic's four, and the Director's one.
+import { z } from "zod";
+import type { Evidence } from "../domain/evidence.js";
+import { ENTRY_TYPES, PRIORITIES } from "../domain/journal.js";
+import type { CaseRecord } from "../domain/store.js";
+import type { RosterEntry } from "../domain/team.js";
+import { count } from "../domain/text.js";
+import { defineTool, queryError, toolRows, type Tool, type ToolResult } from "../domain/tools.js";
+import { CASE_TOOLSET, type Grant } from "./dispatcher.js";
+import { callLine } from "./page.js";
+
+const evidenceId = z.string().trim().toUpperCase().describe("Such as E3");
+
+/** The part of a `get_tool_result` call that says which result it read. */
+export const rereading = z.object({ evidenceId });
+
+const resultRequest = z.strictObject({
+  evidenceId,
+  offset: z.int().min(0).default(0),
+  limit: z.int().min(1).max(200).default(40).describe("With 1, a wide row is shown whole"),
+});
+
+function own(tool: Tool): Grant {
+  return { toolset: CASE_TOOLSET, tool };
+}
+
+function sentences(...notes: string[]): ToolResult {
+  return { status: "ok", rows: [], notes, truncated: false };
+}
+
+/** `role` limits it to that role's calls: an Expert never sees another's work. */
+export function resultReader(record: CaseRecord, role?: string): Grant {
+  return own(
+    defineTool({
+      name: "get_tool_result",
+      description: "Read the stored result of an earlier call, from any row on.",
+      input: resultRequest,
+      run: ({ evidenceId: id, offset, limit }) =>
+        withCall(record, id, role, (call) => {
+          const rows = call.rows.slice(offset, offset + limit);
+          const which = `${count(rows.length, "row")} of ${call.rows.length}, from offset ${offset}. Cite them as ${id}.`;
+          const partial = call.truncated || rows.length < call.rows.length;
+          return toolRows(rows, [callLine(call), ...call.notes, which], partial);
+        }),
+    }),
+  );
+}
+
+async function withCall(
+  record: CaseRecord,
+  id: string,
+  role: string | undefined,
+  answer: (call: Evidence) => ToolResult,
+): Promise<ToolResult> {
+  const [call] = await record.evidence([id]);
+  if (!call || (role !== undefined && call.role !== role))
+    return queryError(`There is no call ${id} to read.`);
+  if (call.toolset === CASE_TOOLSET) return queryError(`${id} is not a query of a source: ${callLine(call)}`);
+  return answer(call);
+}
+
+export function criticGrants(record: CaseRecord, roster: readonly RosterEntry[]): Grant[] {
+  const toolsets = roster.flatMap((expert) =>
+    expert.toolsets.map((toolset) => ({ ...toolset, expert: expert.name })),
+  );
+
+  const getToolCall = defineTool({
+    name: "get_tool_call",
+    description: "See who made a call, its exact arguments and how it ended.",
+    input: z.strictObject({ evidenceId }),
+    run: (input) =>
+      withCall(record, input.evidenceId, undefined, (call) =>
+        sentences(
+          callLine(call),
+          `By ${call.role} in round ${call.round}, on ${call.toolset}.`,
+          call.arguments,
+        ),
+      ),
+  });
+
+  const listToolsets = defineTool({
+    name: "list_toolsets",
+    description: "List the toolsets, with the Expert that has each and what data it holds.",
+    input: z.strictObject({}),
+    run: () =>
+      Promise.resolve(sentences(...toolsets.map((set) => `${set.name} (${set.expert}): ${set.summary}`))),
+  });
+
+  const getToolsetInfo = defineTool({
+    name: "get_toolset_info",
+    description: "See a toolset's data, gaps and tools, to judge whether it was used well.",
+    input: z.strictObject({ name: z.string() }),
+    run({ name }) {
+      const toolset = toolsets.find((candidate) => candidate.name === name);
+      if (!toolset) return Promise.resolve(queryError(`There is no toolset ${name}. Call list_toolsets.`));
+      const tools = toolset.tools.map(
+        (tool) => `${tool.name}: ${tool.description} ${JSON.stringify(tool.parameters)}`,
+      );
+      return Promise.resolve(sentences(toolset.summary, ...toolset.gaps, ...tools));
+    },
+  });
+
+  return [own(getToolCall), resultReader(record), own(getToolsetInfo), own(listToolsets)];
+}
+
+const journalEntry = z.strictObject({
+  type: z.enum(ENTRY_TYPES),
+  priority: z.enum(PRIORITIES),
+  text: z.string().min(1),
+  followUps: z.array(z.string()),
+  citations: z.array(z.string()),
+});
+
+export function journalWriter(record: CaseRecord, step: string): Grant {
+  return own(
+    defineTool({
+      name: "journal",
+      description: "Append entries to the Journal.",
+      input: z.strictObject({ entries: z.array(journalEntry) }),
+      async run({ entries }) {
+        await record.once(`${step}/journal`, (change) => change.addJournal(entries));
+        return sentences(`${count(entries.length, "entry", "entries")} written.`);
+      },
+    }),
+  );
+}

@@ -1,0 +1,103 @@
+// Proves that a finding's quotes are real. Whether they support its claim is the Critic's job.
+import { rowText } from "../domain/evidence-text.js";
+import type { Evidence } from "../domain/evidence.js";
+import type { CheckedCitation, CheckedFinding, Citation, FindingDraft } from "../domain/findings.js";
+import type { CaseRecord } from "../domain/store.js";
+import { clip, unique } from "../domain/text.js";
+import { rereading } from "./case-tools.js";
+import { CASE_TOOLSET } from "./dispatcher.js";
+import { indicatorsIn, mentions } from "./entities/index.js";
+import { locateQuote } from "./quotes.js";
+
+/** The calls of one case, by the id that a citation gives. */
+export type CitedCalls = ReadonlyMap<string, Evidence>;
+
+export async function checkFindings<Draft extends FindingDraft>(
+  record: CaseRecord,
+  alert: string,
+  drafts: readonly Draft[],
+): Promise<(Omit<Draft, "citations"> & CheckedFinding)[]> {
+  const calls = await loadCited(record, drafts);
+  return drafts.map((draft) => ({ ...draft, ...checkFinding(draft, calls, alert) }));
+}
+
+/** A second reading of a result stands for the query that it read. */
+async function loadCited(record: CaseRecord, drafts: readonly FindingDraft[]): Promise<CitedCalls> {
+  const ids = unique(drafts.flatMap((draft) => draft.citations.map(idOf)));
+  const calls = new Map<string, Evidence>();
+  for (const call of await record.evidence(ids)) {
+    const isRereading =
+      call.toolset === CASE_TOOLSET && call.tool === "get_tool_result" && call.status === "ok";
+    const original = isRereading ? rereading.parse(JSON.parse(call.arguments)).evidenceId : null;
+    const [source] = original === null ? [call] : await record.evidence([original]);
+    calls.set(call.id, source ?? call);
+  }
+  return calls;
+}
+
+function idOf({ evidenceId }: Citation): string {
+  return clip(evidenceId.replace(/[[\]\s]/g, "").toUpperCase(), 20);
+}
+
+export function checkFinding(draft: FindingDraft, calls: CitedCalls, alert: string): CheckedFinding {
+  const checks = draft.citations.map((citation) => checkCitation(citation, calls.get(idOf(citation))));
+  const problems = checks.flatMap((check) => check.problem ?? []);
+
+  if (checks.length === 0) problems.push("no evidence cited");
+  else if (problems.length === 0) problems.push(...supportProblems(draft, checks, alert));
+
+  const citations = checks.map((check) => check.citation);
+  return {
+    claim: draft.claim,
+    kind: draft.kind,
+    citations,
+    verified: problems.length === 0,
+    problems: unique(problems),
+  };
+}
+
+interface Check {
+  citation: CheckedCitation;
+  call?: Evidence;
+  problem?: string;
+}
+
+function checkCitation(citation: Citation, call: Evidence | undefined): Check {
+  const base = { evidenceId: call?.id ?? idOf(citation), quote: citation.quote, rows: [], times: [] };
+  const failed = (problem: string): Check => ({ citation: { ...base, basis: "failed" }, problem });
+
+  if (!call) return failed(`${base.evidenceId || "the citation"} is not evidence of this case`);
+  if (call.status === "error" || call.status === "denied") return failed(`${call.id} did not succeed`);
+  if (call.toolset === CASE_TOOLSET) return failed(`${call.id} is not a query of a source`);
+  if (citation.quote.trim() === "") {
+    if (call.truncated) return failed(`${call.id} was cut short, so it shows no absence`);
+    return { citation: { ...base, quote: "", basis: "absence" }, call };
+  }
+
+  const place = locateQuote(citation.quote, call);
+  if ("problem" in place) return failed(place.problem);
+  const times = unique(place.rows.flatMap((position) => call.rows[position]?.record?.at ?? []));
+  return { citation: { ...base, ...place, times }, call };
+}
+
+function supportProblems({ claim, kind }: FindingDraft, checks: readonly Check[], alert: string): string[] {
+  if (kind === "positive" && checks.every(({ citation }) => citation.basis === "absence"))
+    return ["no quote given"];
+  if (kind === "absence" && checks.every(({ call }) => call?.truncated)) {
+    return ["the cited results were cut short, so they show no absence"];
+  }
+
+  const indicators = indicatorsIn(claim).filter((indicator) => !mentions(alert, indicator));
+  if (indicators.length === 0) return [];
+  const known = checks
+    .flatMap(({ call, citation }) => {
+      // What was searched for is evidence only of not having been found.
+      const searchedFor =
+        call && (kind === "absence" || citation.basis === "absence") ? [call.arguments] : [];
+      return [...searchedFor, ...(call?.rows.map(rowText) ?? [])];
+    })
+    .join("\n");
+  return indicators
+    .filter((indicator) => !mentions(known, indicator))
+    .map((indicator) => `${indicator} is not in the cited evidence`);
+}

@@ -1,0 +1,51 @@
+// Where in a result a quote is, allowing for whitespace and JSON escaping and for nothing else.
+import { rowText } from "../domain/evidence-text.js";
+import type { Evidence } from "../domain/evidence.js";
+import type { Fields } from "../domain/tools.js";
+
+const FEWEST_CHARACTERS = 3;
+
+export type QuotePlace = { basis: "primary" | "derived"; rows: number[] } | { problem: string };
+
+export function locateQuote(quote: string, { id, rows, notes }: Evidence): QuotePlace {
+  // A page marks a value that it shortened with an ellipsis, which a faithful copy then includes.
+  const written = quote.trim().replace(/…"?$/, "");
+  if ((written.match(/[\p{L}\p{N}]/gu) ?? []).length < FEWEST_CHARACTERS) {
+    return { problem: `quote from ${id} is too short to show anything` };
+  }
+  const spellings = [fold(written), fold(unescape(written))];
+  const isIn = (text: string): boolean => {
+    const folded = fold(text);
+    return spellings.some((spelling) => folded.includes(spelling));
+  };
+  const isInJson = (text: string): boolean => isIn(text) || (text.includes("\\") && isIn(unescape(text)));
+  const positions = (test: (row: Evidence["rows"][number]) => boolean): number[] =>
+    rows.flatMap((row, position) => (test(row) ? [position] : []));
+
+  const saysSomething = (fields: Fields): boolean =>
+    Object.values(fields).some(isIn) ||
+    !Object.keys(fields).some((name) => isIn(`{"${name}":"`) || isIn(`","${name}":"`));
+  const inRecords = positions(({ record }) => record !== null && isInJson(JSON.stringify(record.fields)));
+  const primary = inRecords.filter((position) => saysSomething(rows[position]?.record?.fields ?? {}));
+  if (primary.length > 0) return { basis: "primary", rows: primary };
+  if (inRecords.length > 0) return { problem: `quote from ${id} is only a field's name` };
+
+  const derived = positions((row) => isInJson(rowText(row)));
+  if (derived.length > 0 || notes.some(isIn)) return { basis: "derived", rows: derived };
+  return { problem: `quote not in ${id}` };
+}
+
+function fold(text: string): string {
+  return text
+    .replace(/\s+/g, " ")
+    .replace(/" ?([:,]) ?/g, '"$1')
+    .trim();
+}
+
+const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", b: "\b", f: "\f" };
+
+function unescape(text: string): string {
+  return text.replace(/\\(u[0-9a-fA-F]{4}|["\\/bfnrt])/g, (_match, code: string) =>
+    code.length > 1 ? String.fromCharCode(Number.parseInt(code.slice(1), 16)) : (ESCAPES[code] ?? code),
+  );
+}

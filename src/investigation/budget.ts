@@ -1,0 +1,54 @@
+import { usageOf, type CaseFile } from "../domain/case.js";
+import type { ModelCallSummary } from "../domain/evidence.js";
+import type { BudgetLeft } from "../domain/team.js";
+import { count } from "../domain/text.js";
+
+/** Limits for one version of a case. Reopening starts them afresh. */
+export interface Budget {
+  rounds: number;
+  tokens: number;
+  usd: number;
+  minutes: number;
+}
+
+const CONCLUDING: ReadonlySet<string> = new Set(["director.draft", "critic.challenge", "director.finalise"]);
+
+/**
+ * Worked out from what is stored, so a resumed case has exactly what it had. The Director may always conclude,
+ * so the calls of the conclusion being written count only once another round follows them.
+ */
+export function budgetLeft(file: CaseFile, budget: Budget): BudgetLeft {
+  const all = file.modelCalls.filter((call) => call.version === file.version);
+  const calls = all.slice(0, all.findLastIndex((call) => !CONCLUDING.has(call.task)) + 1);
+  const rounds = file.rounds.filter((round) => round.version === file.version && round.timeline !== null);
+  const usage = usageOf(calls);
+  const left = {
+    rounds: budget.rounds - rounds.length,
+    tokens: budget.tokens - usage.inputTokens - usage.outputTokens,
+    usd: budget.usd - usage.costUsd,
+    minutes: budget.minutes - busyMs(calls) / 60_000,
+  };
+
+  const limits: [number, string][] = [
+    [left.rounds, count(budget.rounds, "round")],
+    [left.tokens, count(budget.tokens, "token")],
+    [left.usd, `$${budget.usd}`],
+    [left.minutes, count(budget.minutes, "minute")],
+  ];
+  const spent = limits.find(([remaining]) => remaining <= 0);
+  return { ...left, exhausted: spent ? `The budget of ${spent[1]} ran out.` : null };
+}
+
+/** The time during which at least one call was under way. Waiting in a queue or for a restart costs nothing. */
+function busyMs(calls: readonly ModelCallSummary[]): number {
+  const spans = calls
+    .map((call) => ({ start: Date.parse(call.startedAt), length: call.durationMs }))
+    .sort((a, b) => a.start - b.start);
+  let total = 0;
+  let coveredUntil = -Infinity;
+  for (const { start, length } of spans) {
+    total += Math.max(0, start + length - Math.max(start, coveredUntil));
+    coveredUntil = Math.max(coveredUntil, start + length);
+  }
+  return total;
+}

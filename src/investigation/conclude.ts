@@ -1,0 +1,118 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { CaseFile } from "../domain/case.js";
+import type { Challenge, Conclusion, ConclusionDraft } from "../domain/conclusion.js";
+import { ModelFailure } from "../domain/errors.js";
+import { isCredible } from "../domain/findings.js";
+import type { CaseChange } from "../domain/store.js";
+import type { Final, View } from "../domain/team.js";
+import { unique } from "../domain/text.js";
+import { extractEntities } from "../evidence/entities/index.js";
+import { canInvestigate } from "./decide.js";
+import { direct, markRead, repliesSeenBy } from "./director-tasks.js";
+import { taskOf, type Run } from "./run.js";
+import { settleConclusion, type Written } from "./verdict.js";
+
+const PING_INTERVAL_MS = 60 * 60_000;
+const INBOX_WAIT_MS = 15_000;
+
+/** `reconsider`: somebody replied while the conclusion was being written, so it was not committed. */
+export type Concluded = "done" | "round" | "reconsider";
+
+export async function conclude(run: Run): Promise<Concluded> {
+  const view = await enterPhase(run);
+  const seen = await repliesSeenBy(run, view, "decide");
+  const isOvertaken = (file: CaseFile): boolean => file.replies.length > seen;
+  if (isOvertaken(view.file)) return run.record.change((change) => reconsider(change, view.file));
+
+  const { conclusion: draft } = await direct(run, view, "draft", (director, task) => director.draft(task));
+  const written = await challengeAndFinalise(run, draft);
+  const last = await run.view();
+  if (written.anotherRound && canInvestigate(last)) return "round";
+
+  const cited = last.file.findings.filter(isCredible).flatMap((finding) => finding.citations);
+  const evidence = await run.record.evidence(unique(cited.map((citation) => citation.evidenceId)));
+  const conclusion = settleConclusion(written, last, evidence);
+
+  await awaitRepliesInInbox(run);
+  return run.record.change(async (change) => {
+    const file = await change.read();
+    if (isOvertaken(file)) return reconsider(change, file);
+    await markRead(change, file, { seen, outcomes: written.replyOutcomes, round: null });
+    await commit(change, file, conclusion);
+    return "done";
+  });
+}
+
+async function enterPhase(run: Run): Promise<View> {
+  await run.record.change(async (change) => {
+    await change.update({ phase: "conclude" });
+    await change.post({ kind: "status" });
+  });
+  return run.view();
+}
+
+async function reconsider(change: CaseChange, file: CaseFile): Promise<"reconsider"> {
+  await change.update({ turn: file.turn + 1, phase: file.rounds.at(-1)?.phase ?? "discovery" });
+  return "reconsider";
+}
+
+type Finalised = Written & Pick<Final, "anotherRound" | "replyOutcomes">;
+
+/** Without a challenge there is no finalising. The draft then stands, and the gate stays shut. */
+async function challengeAndFinalise(run: Run, draft: ConclusionDraft): Promise<Finalised> {
+  let challenge: Challenge = { objections: [], directives: [] };
+  try {
+    const view = await run.view();
+    const raised = await run.teamFor(view).critic.challenge(taskOf(run, view, "challenge"), draft);
+    challenge = raised;
+    const final = await direct(run, view, "finalise", (director, task) =>
+      director.finalise(task, draft, raised),
+    );
+    return { ...final, challenge, failure: null };
+  } catch (error) {
+    if (!(error instanceof ModelFailure)) throw error;
+    return {
+      conclusion: draft,
+      challenge,
+      answers: [],
+      failure: error.message,
+      anotherRound: false,
+      replyOutcomes: [],
+    };
+  }
+}
+
+/** A reply that Slack has been told we hold counts as having landed, though its author is still being checked. */
+async function awaitRepliesInInbox({ record, signal }: Run): Promise<void> {
+  const deadline = Date.now() + INBOX_WAIT_MS;
+  while (Date.now() < deadline && (await record.hasRepliesInInbox())) await sleep(50, undefined, { signal });
+}
+
+async function commit(
+  change: CaseChange,
+  file: CaseFile,
+  conclusion: Omit<Conclusion, "ping">,
+): Promise<void> {
+  const since = new Date(Date.now() - PING_INTERVAL_MS);
+  const ping =
+    conclusion.escalate && file.thread !== null && (await change.claimPing(subjectsOf(file), since));
+  const { verdict, version } = conclusion;
+  await change.addConclusion({ ...conclusion, ping });
+  await change.update({ state: "awaiting_approval", verdict, leaning: null, turn: file.turn + 1 });
+  await change.post(
+    { kind: "conclusion", version },
+    { kind: "status" },
+    { kind: "reaction" },
+    { kind: "report", version },
+  );
+}
+
+/** Who or what an escalation is about. */
+function subjectsOf({ alert }: CaseFile): string[] {
+  const subjects = extractEntities(alert.text)
+    .filter(({ kind }) => ["host", "user", "email", "ip", "credential", "arn", "resource"].includes(kind))
+    .map(({ value }) => value);
+  return (subjects.length > 0 ? subjects : [alert.title])
+    .slice(0, 50)
+    .map((name) => name.toLowerCase().slice(0, 300));
+}

@@ -1,0 +1,119 @@
+// Turns what the Director wrote into the conclusion that code stands behind.
+import { isSevere } from "../domain/alert.js";
+import { latestTimeline, type CaseFile } from "../domain/case.js";
+import type { Challenge, Conclusion, ConclusionDraft, Statement } from "../domain/conclusion.js";
+import type { Evidence } from "../domain/evidence.js";
+import { expertTitle } from "../domain/round.js";
+import type { View } from "../domain/team.js";
+import { clip, count, oneLine, unique } from "../domain/text.js";
+import { reasonsAgainstBenign } from "./gate.js";
+import { credibleAmong, isUnsupported, unsupportedIndicators } from "./support.js";
+
+export interface Written {
+  conclusion: ConclusionDraft;
+  challenge: Challenge;
+  answers: readonly string[];
+  /** Why the draft stands as it was, if the challenge or finalising failed. */
+  failure: string | null;
+}
+
+const FAILURES: Record<string, string> = {
+  refused: "refused",
+  cut_off: "was cut off",
+  unavailable: "could not be reached",
+};
+
+export function settleConclusion(
+  written: Written,
+  view: View,
+  evidence: readonly Evidence[],
+): Omit<Conclusion, "ping"> {
+  const { file } = view;
+  const draft = tidy(written.conclusion, file);
+  const reviewed = written.failure === null;
+  const heldBack =
+    draft.verdict === "benign" ? reasonsAgainstBenign({ conclusion: draft, view, evidence, reviewed }) : [];
+  const gated = heldBack.length === 0 ? draft : holdBack(draft);
+  const { verdict } = gated;
+
+  return {
+    ...gated,
+    version: file.version,
+    mode: file.mode,
+    at: new Date().toISOString(),
+    setBy: null,
+    heldBack,
+    caveats: caveats(written, gated, view).filter((caveat) => !heldBack.includes(caveat)),
+    blindSpots: view.blindSpots,
+    objections: sentences(written.challenge.objections),
+    revisions: written.challenge.directives.map((directive, index) => ({
+      directive: sentence(directive),
+      answer: sentence(written.answers[index] ?? "") || "Not answered.",
+    })),
+    timeline: latestTimeline(file),
+    escalate:
+      verdict === "malicious" ||
+      (verdict === "suspicious" && isSevere(file.alert.severity)) ||
+      gated.otherConcerns.length > 0,
+  };
+}
+
+function holdBack(draft: ConclusionDraft): ConclusionDraft {
+  return {
+    ...draft,
+    verdict: "inconclusive",
+    headline: "not shown to be benign",
+    summary: `The Director proposed benign, but the evidence does not meet the bar for it. Its reading: ${draft.summary}`,
+    // Its own steps were written for a closed alert.
+    nextSteps: ["Check the alerted activity by hand, or reply with where to look."],
+  };
+}
+
+function tidy(draft: ConclusionDraft, file: CaseFile): ConclusionDraft {
+  return {
+    verdict: draft.verdict,
+    headline: clip(oneLine(draft.headline), 100),
+    summary: clip(oneLine(draft.summary), 1500),
+    facts: supported(draft.facts, file),
+    explainedBy: credibleAmong(draft.explainedBy, file).map(({ id }) => id),
+    otherConcerns: supported(draft.otherConcerns, file),
+    notSeen: sentences(draft.notSeen),
+    nextSteps: sentences(draft.nextSteps),
+  };
+}
+
+function supported(statements: readonly Statement[], file: CaseFile): Statement[] {
+  return statements
+    .map(({ text, findingIds }) => ({
+      text: sentence(text),
+      findingIds: credibleAmong(findingIds, file).map(({ id }) => id),
+    }))
+    .filter(({ text, findingIds }) => text !== "" && findingIds.length > 0 && !isUnsupported(text, file));
+}
+
+function sentence(text: string): string {
+  return clip(oneLine(text), 900);
+}
+
+function sentences(texts: readonly string[]): string[] {
+  return texts.map(sentence).filter(Boolean).slice(0, 10);
+}
+
+function caveats(written: Written, kept: ConclusionDraft, { file, budget }: View): string[] {
+  const statements = (draft: ConclusionDraft): number => draft.facts.length + draft.otherConcerns.length;
+  const dropped = statements(written.conclusion) - statements(kept);
+  const unsupported = unsupportedIndicators(`${kept.headline} ${kept.summary}`, file);
+  const accuses = kept.verdict === "malicious" || kept.verdict === "suspicious";
+  const modelTrouble = file.modelCalls
+    .filter((call) => call.version === file.version && call.outcome in FAILURES)
+    .map((call) => `${expertTitle(call.role)}'s model ${FAILURES[call.outcome]}.`);
+
+  return unique([
+    budget.exhausted,
+    ...modelTrouble,
+    written.failure !== null && `${written.failure} The draft stands as it was.`,
+    dropped > 0 && `Dropped for want of a verified finding: ${count(dropped, "statement")}.`,
+    unsupported.length > 0 && `No verified finding supports the mention of ${unsupported.join(", ")}.`,
+    accuses && kept.facts.length === 0 && "No verified finding supports this verdict.",
+  ]).filter((caveat) => typeof caveat === "string");
+}

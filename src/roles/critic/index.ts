@@ -1,0 +1,67 @@
+import type { CaseRecord } from "../../domain/store.js";
+import type { Critic, Task } from "../../domain/team.js";
+import { unique } from "../../domain/text.js";
+import type { Invocation } from "../model/invoke.js";
+import type { ModelPlan } from "../model/plan.js";
+import { askFor } from "../model/structured.js";
+import { researchThenAnswer } from "../model/tool-loop.js";
+import { brief } from "../prompt/brief.js";
+import {
+  alertSection,
+  findingsSection,
+  journalSection,
+  reviewSection,
+  timelineSection,
+} from "../prompt/channels.js";
+import { dataSection, promptOf } from "../prompt/layout.js";
+import { CHALLENGE, REVIEW, TIMELINE } from "./prompts.js";
+import { reviewPrompt } from "./review-prompt.js";
+import * as schemas from "./schemas.js";
+
+const MOST_DIRECTIVES = 8;
+
+export function modelCritic(plan: ModelPlan, record: CaseRecord): Critic {
+  function invocation(task: Task, name: string): Invocation {
+    return { record, task, name: `critic.${name}`, role: "critic", settings: plan("critic", task.phase) };
+  }
+
+  return {
+    async review(task) {
+      const ids = unique(
+        task.findings.flatMap(({ citations }) => citations.map(({ evidenceId }) => evidenceId)),
+      );
+      const prompt = reviewPrompt(task, await record.evidence(ids));
+      return researchThenAnswer(invocation(task, "review"), task.tools, {
+        system: REVIEW,
+        prompt,
+        schema: schemas.review,
+      });
+    },
+
+    timeline(task) {
+      const { file } = task.view;
+      const latest = file.findings.filter((finding) => finding.round === file.rounds.length);
+      const prompt = promptOf(
+        alertSection(file),
+        journalSection(file),
+        timelineSection("Previous Timeline", file),
+        reviewSection(file),
+        findingsSection("The round's credible findings", latest),
+      );
+      return askFor(invocation(task, "timeline"), { system: TIMELINE, prompt, schema: schemas.timeline });
+    },
+
+    async challenge(task, draft) {
+      const prompt = promptOf(
+        brief(task.view),
+        dataSection("The Director's draft", "draft", [JSON.stringify(draft)]),
+      );
+      const question = { system: CHALLENGE, prompt, schema: schemas.challenge };
+      const { objections, directives } = await askFor(invocation(task, "challenge"), question);
+      return {
+        objections,
+        directives: directives.filter((text) => text.trim() !== "").slice(0, MOST_DIRECTIVES),
+      };
+    },
+  };
+}

@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { GAP_KINDS } from "../../domain/timeline.js";
+import { findingSchema } from "../expert/index.js";
+import { choice } from "../model/structured.js";
+
+// A score on another scale must be repaired, not clamped: 4 out of 10 would become Trustworthy.
+const score = z.number().min(0).max(1);
+const reason = z.string().describe("One short sentence");
+
+export const review = z.object({
+  scores: z.array(z.object({ findingId: z.string(), reason, score })),
+  missed: z
+    .array(findingSchema.extend({ reason, score }))
+    .describe("Only what could change the verdict or the response"),
+  packets: z.array(
+    z.object({
+      expert: z.string().trim().toLowerCase(),
+      issues: z.array(z.string()),
+      assign: choice(["worker", "stop", "human"]),
+      evidenceIds: z.array(z.string()),
+    }),
+  ),
+  summary: z
+    .string()
+    .describe("Two or three sentences for the Director: what stands, what fell, what is missing"),
+});
+
+export const timeline = z.object({
+  events: z.array(
+    z.object({
+      at: z.string().describe("ISO 8601 UTC"),
+      text: z.string(),
+      findingIds: z.array(z.string()),
+      isAlert: z.boolean(),
+    }),
+  ),
+  gaps: z.array(z.object({ kind: choice(GAP_KINDS), text: z.string() })),
+  summary: z.string().describe("One or two sentences"),
+  score,
+});
+
+export const challenge = z.object({
+  objections: z.array(z.string()),
+  directives: z.array(z.string()).describe("At most five"),
+});

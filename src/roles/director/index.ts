@@ -1,0 +1,74 @@
+import { z } from "zod";
+import type { CaseRecord } from "../../domain/store.js";
+import type { Director, Questions, Task } from "../../domain/team.js";
+import type { ModelPlan } from "../model/plan.js";
+import { askFor } from "../model/structured.js";
+import { brief } from "../prompt/brief.js";
+import { dataSection, promptOf, section } from "../prompt/layout.js";
+import { ASK_ALL, ASK_EACH, DECIDE, DIRECTOR, DRAFT, FINALISE, FOLLOW_UP } from "./prompts.js";
+import * as schemas from "./schemas.js";
+
+const finaliseInput = z.object({
+  draft: schemas.conclusion,
+  challenge: z.object({ objections: z.array(z.string()), directives: z.array(z.string()) }),
+});
+
+export function modelDirector(plan: ModelPlan, record: CaseRecord): Director {
+  function perform<Answer>(
+    task: Task,
+    name: string,
+    schema: z.ZodType<Answer>,
+    job: string,
+    extra = "",
+  ): Promise<Answer> {
+    const invocation = {
+      record,
+      task,
+      name: `director.${name}`,
+      role: "director",
+      settings: plan("director", task.phase),
+    };
+    const prompt = promptOf(brief(task.view), extra, section("Your task", job));
+    return askFor(invocation, { system: DIRECTOR, prompt, schema });
+  }
+
+  async function ask(task: Task): Promise<Questions> {
+    const experts = task.view.roster.map(({ name }) => name);
+    if (task.phase === "discovery") {
+      const { question, ...rest } = await perform(task, "ask_all", schemas.questionForAll, ASK_ALL);
+      return { ...rest, questions: experts.map((expert) => ({ expert, text: question })) };
+    }
+    const schema = schemas.questionsForEach.refine(
+      ({ questions }) => questions.every(({ expert }) => experts.includes(expert)),
+      `Each expert must be one of: ${experts.join(", ")}.`,
+    );
+    const { questions, ...rest } = await perform(task, "ask_each", schema, ASK_EACH);
+    return { ...rest, questions: questions.map(({ expert, question }) => ({ expert, text: question })) };
+  }
+
+  return {
+    ask,
+    decide: (task) => perform(task, "decide", schemas.decision, DECIDE),
+    draft: (task) => perform(task, "draft", schemas.draft, DRAFT),
+    followUp: (task) => perform(task, "follow_up", schemas.followUp, FOLLOW_UP),
+
+    async finalise(task, draft, challenge) {
+      if (!finaliseInput.safeParse({ draft, challenge }).success) {
+        throw new Error("The conclusion cannot be finalised without both the draft and the challenge.");
+      }
+      const { objections, directives } = challenge;
+      const schema = schemas.final.refine(
+        ({ answers, anotherRound }) => anotherRound || answers.length >= directives.length,
+        `Give one answer for each of the ${directives.length} directives.`,
+      );
+      const challenged = promptOf(
+        dataSection("Your draft", "draft", [JSON.stringify(draft)]),
+        dataSection("The challenge", "challenge", [
+          ...(objections.length > 0 ? objections.map((text) => `Objection: ${text}`) : ["No objections."]),
+          ...directives.map((text, index) => `Directive ${index + 1}: ${text}`),
+        ]),
+      );
+      return perform(task, "finalise", schema, FINALISE, challenged);
+    },
+  };
+}

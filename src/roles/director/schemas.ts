@@ -1,0 +1,72 @@
+import { z } from "zod";
+import { VERDICTS } from "../../domain/conclusion.js";
+import { ENTRY_TYPES, PRIORITIES } from "../../domain/journal.js";
+import { choice } from "../model/structured.js";
+
+const journal = z.array(
+  z.object({
+    type: choice(ENTRY_TYPES),
+    priority: choice(PRIORITIES),
+    text: z.string(),
+    followUps: z.array(z.string()),
+    citations: z.array(z.string()).describe("Finding ids, such as F2"),
+  }),
+);
+
+const replyOutcomes = z
+  .array(z.object({ reply: z.number().describe("2 for R2"), text: z.string() }))
+  .describe(
+    "For each reply listed, a sentence to its author: what is being done about it, or what came of it",
+  );
+
+const question = z.string().trim().min(1);
+const statement = z.object({ text: z.string(), findingIds: z.array(z.string()) });
+
+export const conclusion = z.object({
+  verdict: choice(VERDICTS),
+  headline: z.string().describe("Up to eight words that follow the verdict, such as: CI rotated its own key"),
+  summary: z.string().describe("Two to four sentences"),
+  facts: z
+    .array(statement)
+    .describe("The three to six facts that decide it. One with no credible finding is dropped"),
+  explainedBy: z
+    .array(z.string())
+    .describe("For benign, the findings that explain the activity. Otherwise empty"),
+  otherConcerns: z
+    .array(statement)
+    .describe("Usually empty. Only what is apart from the alerted activity and needs action"),
+  notSeen: z.array(z.string()).describe("What the data could not show, where it matters"),
+  nextSteps: z
+    .array(z.string())
+    .describe("For people, most urgent first. For a misfiring rule, how to tune it"),
+});
+
+export const decision = z.object({
+  journal,
+  leaning: z.string().describe("Your present view in a few words, for the status card"),
+  phase: choice(["discovery", "trace", "conclude"]),
+});
+
+export const questionForAll = z.object({ journal, question, replyOutcomes });
+
+export const questionsForEach = z.object({
+  journal,
+  questions: z.array(z.object({ expert: z.string().trim().toLowerCase(), question })).min(1),
+  replyOutcomes,
+});
+
+export const draft = z.object({ journal, conclusion });
+
+export const final = z.object({
+  journal,
+  answers: z.array(z.string()).describe("One short answer for each directive, in order"),
+  anotherRound: z.boolean(),
+  conclusion,
+  replyOutcomes,
+});
+
+export const followUp = z.object({
+  journal,
+  action: choice(["answer", "reopen", "ignore"]),
+  text: z.string().describe("The answer, or what you will look into. Empty for ignore"),
+});

@@ -1,0 +1,62 @@
+import { z } from "zod";
+import type { ModelMessage } from "../../domain/model.js";
+import { clip } from "../../domain/text.js";
+import { callModel, modelFailure, type Invocation } from "./invoke.js";
+
+export interface Question<Answer> {
+  system: string;
+  prompt: string;
+  schema: z.ZodType<Answer>;
+}
+
+/** One call with the schema and no tools. A malformed answer gets one repair attempt; other failures none. */
+export async function askFor<Answer>(
+  invocation: Invocation,
+  { system, prompt, schema }: Question<Answer>,
+): Promise<Answer> {
+  const { $schema: _dialect, ...jsonSchema } = z.toJSONSchema(schema);
+  const output = { name: invocation.name.replace(/\W/g, "_"), schema: jsonSchema };
+  const isWellFormed = (text: string): boolean => "answer" in parse(text, schema);
+
+  let messages: ModelMessage[] = [{ role: "user", text: prompt }];
+  let problem = "";
+  for (const step of ["answer", "repair"]) {
+    const reply = await callModel(invocation, step, { system, messages, tools: [], output }, isWellFormed);
+    if (reply.outcome !== "ok" && reply.outcome !== "malformed")
+      throw modelFailure(invocation, reply.outcome, reply.detail);
+
+    const parsed = reply.outcome === "ok" ? parse(reply.text, schema) : { problem: reply.detail };
+    if ("answer" in parsed) return parsed.answer;
+    problem = parsed.problem;
+    const said = (reply.outcome === "ok" && clip(reply.text.trim(), 20_000)) || "(nothing)";
+    messages = [
+      ...messages,
+      { role: "assistant", text: said, toolCalls: [], replay: null },
+      {
+        role: "user",
+        text: `That answer could not be used:\n${problem}\nGive the whole answer again, as JSON only.`,
+      },
+    ];
+  }
+  throw modelFailure(invocation, "malformed", problem);
+}
+
+function parse<Answer>(text: string, schema: z.ZodType<Answer>): { answer: Answer } | { problem: string } {
+  let json: unknown;
+  try {
+    // Some servers do not enforce the schema, and their models put words or a code fence around the object.
+    json = JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
+  } catch {
+    return { problem: "It is not a JSON object." };
+  }
+  const parsed = schema.safeParse(json);
+  return parsed.success ? { answer: parsed.data } : { problem: clip(z.prettifyError(parsed.error), 2000) };
+}
+
+/** An enum that is read in any letter case, since vendors do not promise to keep it. */
+export function choice<const Values extends readonly string[]>(values: Values): z.ZodType<Values[number]> {
+  return z.preprocess(
+    (value) => (typeof value === "string" ? value.trim().toLowerCase() : value),
+    z.enum(values),
+  );
+}

@@ -1,0 +1,97 @@
+import type { Evidence } from "../../domain/evidence.js";
+import type { ModelMessage, ToolCall } from "../../domain/model.js";
+import type { ToolAccess } from "../../domain/team.js";
+import { clip } from "../../domain/text.js";
+import { page } from "../../evidence/page.js";
+import { fence, section } from "../prompt/layout.js";
+import { callModel, modelFailure, type Invocation } from "./invoke.js";
+import { askFor, type Question } from "./structured.js";
+
+interface Research {
+  evidence: Evidence[];
+  /** What the model wrote when it had finished. */
+  notes: string;
+}
+
+/** Lets the model use its tools, then asks for the answer in a fresh call that has the results as text. */
+export async function researchThenAnswer<Answer>(
+  invocation: Invocation,
+  tools: ToolAccess,
+  question: Question<Answer>,
+): Promise<Answer> {
+  const { evidence, notes } = await research(invocation, tools, question);
+  const prompt = [
+    question.prompt,
+    section("Results of your calls", evidence.map(shown).join("\n") || "You made none."),
+    section("Your notes", notes && fence("notes", clip(notes, 8000))),
+    "You have no more tool calls. Give your answer.",
+  ];
+  return askFor(invocation, { ...question, prompt: prompt.filter(Boolean).join("\n\n") });
+}
+
+function shown(evidence: Evidence): string {
+  return fence("result", page(evidence));
+}
+
+async function research(
+  invocation: Invocation,
+  tools: ToolAccess,
+  { system, prompt }: Pick<Question<unknown>, "system" | "prompt">,
+): Promise<Research> {
+  const { settings, task } = invocation;
+  const specs = tools.offered.map(({ name, description, parameters }) => ({ name, description, parameters }));
+  const opening =
+    `Use your tools now: at most ${settings.maxToolCalls} calls, several at once where you can. ` +
+    "When you have enough, stop and write a line or two of notes. You will then be asked for your answer.";
+  let messages: ModelMessage[] = [{ role: "user", text: `${prompt}\n\n${opening}` }];
+
+  const evidence: Evidence[] = [];
+  const left = { tokens: Math.min(settings.maxTokens, task.view.budget.tokens), usd: task.view.budget.usd };
+  const deadline = Date.now() + task.view.budget.minutes * 60_000;
+  const mayGoOn = (): boolean =>
+    evidence.length < settings.maxToolCalls && left.tokens > 0 && left.usd > 0 && Date.now() < deadline;
+
+  for (let turn = 1; mayGoOn(); turn++) {
+    const reply = await callModel(invocation, `turn-${turn}`, {
+      system,
+      messages,
+      tools: specs,
+      output: null,
+    });
+    if (reply.outcome !== "ok") {
+      // What was gathered before a garbled turn is still good.
+      if (reply.outcome === "malformed" || (reply.outcome === "cut_off" && evidence.length > 0)) break;
+      throw modelFailure(invocation, reply.outcome, reply.detail);
+    }
+    if (reply.toolCalls.length === 0) return { evidence, notes: reply.text.trim() };
+    left.tokens -= reply.usage.inputTokens + reply.usage.outputTokens;
+    left.usd -= settings.model.costUsd(reply.usage) ?? 0;
+
+    // Calls past the cap are not run, and the loop ends with them, so none is left unanswered in a prompt.
+    const calls = reply.toolCalls.slice(0, settings.maxToolCalls - evidence.length);
+    const answered = await Promise.all(
+      calls.map(async (call, index) => ({
+        callId: call.id,
+        result: await tools.call(`turn-${turn}.${index}`, call.name, argumentsOf(call)),
+      })),
+    );
+    evidence.push(...answered.map(({ result }) => result));
+    const results = answered.map(({ callId, result }) => ({
+      callId,
+      text: shown(result),
+      isError: result.code !== null,
+    }));
+    const { text, toolCalls, replay } = reply;
+    messages = [...messages, { role: "assistant", text, toolCalls, replay }, { role: "tool", results }];
+  }
+  return { evidence, notes: "" };
+}
+
+/** Broken JSON goes to the dispatcher as text, which stores it and answers with a correctable error. */
+function argumentsOf(call: ToolCall): unknown {
+  try {
+    return JSON.parse(call.arguments.trim() || "{}");
+  } catch {
+    return call.arguments;
+  }
+}

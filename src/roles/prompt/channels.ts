@@ -1,0 +1,85 @@
+// The alert, the Journal, the findings and the Timeline as roles read them. Each view is bounded, so a prompt
+// stops growing however long the case runs.
+import { latestTimeline, type CaseFile } from "../../domain/case.js";
+import { findingLabel, isCredible, type Finding } from "../../domain/findings.js";
+import { PRIORITIES, type JournalEntry } from "../../domain/journal.js";
+import { count, oneLine, unique } from "../../domain/text.js";
+import { timelineLabel } from "../../domain/timeline.js";
+import { dataSection, fence, keepWithin, section } from "./layout.js";
+
+const JOURNAL_CHARACTERS = 6_000;
+const FINDINGS_CHARACTERS = 12_000;
+
+export function alertSection({ alert }: CaseFile): string {
+  const cut = alert.cut > 0 ? `\nThe last ${count(alert.cut, "character")} were cut off.` : "";
+  return section("Alert", fence("alert", alert.text) + cut);
+}
+
+/** Past its budget the view drops old low-priority entries first, and never a person's. */
+export function journalSection({ journal }: CaseFile): string {
+  const byRoles = journal.filter((entry) => entry.author === null);
+  const kept = new Set(
+    keepWithin(byRoles, JOURNAL_CHARACTERS, {
+      size: (entry) => entryLine(entry).length,
+      rank: (entry, index) => PRIORITIES.indexOf(entry.priority) * journal.length + index,
+    }),
+  );
+  const lines = journal.filter((entry) => entry.author !== null || kept.has(entry)).map(entryLine);
+  const dropped = byRoles.length - kept.size;
+  const notice =
+    dropped > 0 ? [`(${count(dropped, "older entry", "older entries")} of lower priority not shown)`] : [];
+  return dataSection("Journal", "journal", [...notice, ...lines]);
+}
+
+function entryLine({ round, author, type, priority, text, citations, followUps }: JournalEntry): string {
+  const who = author ? `${author.name} (a person)` : `${type}, ${priority}`;
+  const cited = citations.length > 0 ? ` [${citations.join(", ")}]` : "";
+  const next = followUps.length > 0 ? ` Follow up: ${followUps.join("; ")}` : "";
+  return oneLine(`Round ${round}, ${who}: ${text}${cited}${next}`);
+}
+
+/** Claims only: no quotes, and nothing that failed the citation check or the Review. */
+export function findingsSection(title: string, findings: readonly Finding[]): string {
+  const credible = findings.filter(isCredible);
+  const latest = credible.at(-1)?.round;
+  const kept = keepWithin(credible, FINDINGS_CHARACTERS, {
+    size: (finding) => findingLine(finding).length,
+    rank: (finding, index) => Number(finding.round === latest) + (finding.score ?? 0) + index / 1e6,
+  });
+  const dropped = credible.length - kept.length;
+  const notice = dropped > 0 ? [`(${count(dropped, "older finding")} with lower scores not shown)`] : [];
+  return dataSection(title, "findings", [...notice, ...kept.map(findingLine)]) || section(title, "None.");
+}
+
+function findingLine({ id, expert, round, score, kind, claim, citations }: Finding): string {
+  const times = unique(citations.flatMap((citation) => citation.times)).sort();
+  const shownTimes = times.length > 4 ? `${times[0]} to ${times.at(-1)}` : times.join(", ");
+  const quotesRecord = citations.some((citation) => citation.basis === "primary");
+  const traits = [
+    `${expert === "critic" ? "missed point" : expert}, round ${round}`,
+    `${score?.toFixed(2)} ${findingLabel(score)}`,
+    kind === "absence" ? "absence" : !quotesRecord && "computed, quotes no record",
+    shownTimes && `logged ${shownTimes}`,
+  ];
+  return `${id} (${traits.filter(Boolean).join("; ")}) ${claim}`;
+}
+
+export function timelineSection(title: string, file: CaseFile): string {
+  if (!file.rounds.some((round) => round.timeline !== null)) return "";
+  const { summary, score, events, gaps } = latestTimeline(file);
+  return dataSection(title, "timeline", [
+    `${score.toFixed(2)} ${timelineLabel(score)}. ${summary}`,
+    ...events.map((event) => {
+      const marks = `${event.inferred ? " (inferred)" : ""}${event.isAlert ? " ALERT" : ""}`;
+      return `${event.at}${marks} ${event.text} [${event.findingIds.join(", ")}]`;
+    }),
+    ...gaps.map((gap) => `Gap (${gap.kind}): ${gap.text}`),
+  ]);
+}
+
+export function reviewSection({ rounds }: CaseFile): string {
+  const round = rounds.findLast(({ review }) => review !== null);
+  if (!round) return "";
+  const failures = round.answers.flatMap(({ failure }) => failure ?? []);
+  return dataSection(`Review of round ${round.number}`, "review", [round.review ?? "", ...failures]);
+}

@@ -1,0 +1,58 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { NotYetError, type Desk } from "../cases/desk.js";
+import { handleEvent } from "../cases/handle.js";
+import { messageOf } from "../domain/errors.js";
+import type { Logger } from "../domain/logger.js";
+import type { InboxItem, InboxStore } from "../store/inbox.js";
+import { backoffMs } from "./backoff.js";
+import type { Handler } from "./queue.js";
+
+/** About four minutes of trying, during which the channel's later events wait. */
+const MOST_ATTEMPTS = 12;
+/** How long a reaction may wait to learn whether it is on a conclusion. */
+const LONGEST_NOT_YET_MS = 30_000;
+
+/** Acts on a channel's events in the order that they were stored, so that no approval overtakes a reply. */
+export function inboxHandler(inbox: InboxStore, desk: Omit<Desk, "writer">, logger: Logger): Handler {
+  /** Gives the wait before the next try, if there is to be one. */
+  async function attempt(item: InboxItem): Promise<number | undefined> {
+    try {
+      await handleEvent({ ...desk, writer: inbox.writerFor(item) }, item.event);
+      await inbox.done(item);
+      return undefined;
+    } catch (error) {
+      const isEarly = error instanceof NotYetError;
+      if (isEarly && item.ageMs < LONGEST_NOT_YET_MS) return 100;
+      const giveUp = isEarly || item.attempts + 1 >= MOST_ATTEMPTS;
+      await inbox.failed(item, messageOf(error), { giveUp });
+      logger[giveUp ? "error" : "warn"](
+        { inboxId: item.id, error: messageOf(error), giveUp },
+        "An event failed",
+      );
+      if (giveUp) await apologise(item);
+      return giveUp ? undefined : backoffMs(item.attempts, 500, 30_000);
+    }
+  }
+
+  async function apologise({ event }: InboxItem): Promise<void> {
+    if (event.kind === "alert") return;
+    const to = {
+      channel: event.channel,
+      user: event.user,
+      threadTs: "threadTs" in event ? event.threadTs : null,
+    };
+    await desk.chat.whisper(to, "Casethread could not act on that. Please try again.");
+  }
+
+  return {
+    queue: "inbox",
+    concurrency: 2,
+    async run(channel, signal) {
+      for (let item = await inbox.next(channel); item && !signal.aborted; item = await inbox.next(channel)) {
+        const waitMs = await attempt(item);
+        if (waitMs !== undefined) await sleep(waitMs, undefined, { signal });
+      }
+      return undefined;
+    },
+  };
+}
