@@ -100,7 +100,7 @@ function checkLists({ file, roster }: View): Plan | null {
 }
 
 function sweepRounds(file: CaseFile): Round[] {
-  return file.rounds.filter(({ mode }) => mode === "sweep");
+  return file.rounds.filter(({ mode, timeline }) => mode === "sweep" && timeline !== null);
 }
 
 function thisVersion(file: CaseFile): Round[] {

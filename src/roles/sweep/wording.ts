@@ -1,10 +1,10 @@
 import { oneLine } from "../../domain/text.js";
 
 /** "a, b and c", or "a, b and 3 more". */
-export function listOf(items: readonly string[], max: number): string {
+export function listOf(items: readonly string[], max: number, joiner = "and"): string {
   const shown = items.length > max ? [...items.slice(0, max), `${items.length - max} more`] : items;
   if (shown.length < 2) return shown.join("");
-  return `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+  return `${shown.slice(0, -1).join(", ")} ${joiner} ${shown.at(-1)}`;
 }
 
 /** Cuts only between tokens: part of an address, hash or marker would read as another one. */
@@ -23,7 +23,7 @@ export function quoted(value: string, max: number): string {
 /** Only for the sweep's own opening words. A name keeps its letter case. */
 export function capitalised(text: string): string {
   return text.replace(
-    /^(?:at|the|it|this|no|none|from|in|besides) /,
+    /^(?:at|the|it|this|no|none|from|other) /,
     (word) => word.charAt(0).toUpperCase() + word.slice(1),
   );
 }

@@ -1,8 +1,9 @@
 import type { FindingDraft } from "../../../domain/findings.js";
 import type { Facets, SourceRecord } from "../../../domain/tools.js";
-import { clock, quoted, shorten } from "../wording.js";
+import { shorten } from "../wording.js";
 import { finding } from "./cite.js";
-import { baseName, commandOf, isRun, shortName } from "./describe.js";
+import { baseName, commandOf, parentOf, shortName } from "./describe.js";
+import { isRun } from "./nature.js";
 import type { Hit, Logs } from "./queries.js";
 
 const MAX_ANCESTORS = 8;
@@ -35,32 +36,19 @@ export function ancestry(alerted: Hit, { ancestors, self }: Family): FindingDraf
   const chain = [...ancestors.slice(-MAX_ANCESTORS), start];
   const [oldest = start] = chain;
   const root = parentOf(oldest.record);
-  if (chain.length === 1 && root === undefined && start === alerted) return [];
+  const addsCommand = start !== alerted && start.record.facets.command !== undefined;
+  if (chain.length === 1 && root === undefined && !addsCommand) return [];
 
-  const links = chain.map(({ record }, index) => {
-    const isLast = index === chain.length - 1;
-    const isNamed = isLast && start === alerted;
-    return link(record.facets, chain[index - 1]?.record.facets, isNamed);
-  });
-  const text = [...(root === undefined ? [] : [root]), ...links].join(" → ");
-  const { at } = oldest.record;
-  const opening = at === null || oldest === alerted ? "" : `at ${clock(at, alerted.record.at)}, `;
-  const verb = opening === "" ? "the process chain is" : "the process chain began:";
-  return finding("Ancestry", `${opening}${verb} ${text}.`, [oldest, ...chain.toReversed().slice(1), start]);
-}
-
-function link(facets: Facets, parent: Facets | undefined, briefly: boolean): string {
-  const name =
-    briefly && facets.process !== undefined ? shorten(baseName(facets.process), 60) : commandOf(facets, 130);
-  const changesUser = facets.user !== undefined && facets.user !== parent?.user;
-  return changesUser ? `${name} as ${shortName(facets.user ?? "")}` : name;
-}
-
-/** The parent as its child's record names it, for when the parent's own start was not logged. */
-function parentOf({ fields, facets }: SourceRecord): string | undefined {
-  const command = Object.entries(fields).find(([name]) =>
-    /parent.?(?:command.?line|cmdline)$|pcmdline$/i.test(name),
+  const steps = chain.map((hit, index) =>
+    step(hit.record.facets, chain[index - 1]?.record.facets, hit === alerted),
   );
-  if (command) return quoted(command[1], 130);
-  return facets.parentProcess === undefined ? undefined : shorten(facets.parentProcess, 130);
+  const text = [...(root === undefined ? [] : [root]), ...steps].join(" → ");
+  const parentFirst = [...chain.slice(0, -1).reverse(), start];
+  return finding("Ancestry", `the process was started by way of ${text}.`, parentFirst);
+}
+
+function step(facets: Facets, parent: Facets | undefined, briefly: boolean): string {
+  const { process, user } = facets;
+  const name = briefly && process !== undefined ? shorten(baseName(process), 60) : commandOf(facets, 130);
+  return user !== undefined && user !== parent?.user ? `${name} as ${shortName(user)}` : name;
 }

@@ -2,22 +2,18 @@ import { type FindingDraft, isCredible } from "../../../domain/findings.js";
 import type { ExpertTask } from "../../../domain/team.js";
 import { unique } from "../../../domain/text.js";
 import { LOCATE, TRACE, valuesToCheck, valuesToFollow } from "../questions.js";
-import { findingsOn, timeOf } from "../topics.js";
+import { findingsOn, timeOf, topicOf } from "../topics.js";
 import { ancestry, ownFamily } from "./ancestry.js";
 import { finding } from "./cite.js";
 import { eventSentence } from "./describe.js";
-import { detailsOf, hashOf } from "./details.js";
+import { fullDetailsOf } from "./details.js";
 import { exposedCredentials } from "./exposure.js";
 import { history } from "./history.js";
-import { keyEvents } from "./key-events.js";
-import { linksOf } from "./links.js";
 import { alertMoment, locate } from "./locate.js";
 import { lookUp } from "./look-up.js";
 import { callerFor, type Hit, type Logs, logsAt } from "./queries.js";
-import { accountsAtAddress, summaries } from "./summaries.js";
 import { checkable, checkLists } from "./threats.js";
-
-const MAX_DETAILS = 6;
+import { trace } from "./trace.js";
 
 export async function answer(task: ExpertTask): Promise<FindingDraft[]> {
   const call = callerFor(task);
@@ -26,7 +22,9 @@ export async function answer(task: ExpertTask): Promise<FindingDraft[]> {
     if (kind === "logs") drafts.push(...(await fromLogs(logsAt(prefix, call), task)));
     if (kind === "intel") drafts.push(...(await checkLists(call, prefix, indicatorsAsked(task))));
   }
-  const known = new Set(task.view.file.findings.filter(isCredible).map(({ claim }) => claim));
+  const { file } = task.view;
+  const earlier = file.findings.filter((found) => isCredible(found) && topicOf(found, file) !== null);
+  const known = new Set(earlier.map(({ claim }) => claim));
   return [...new Map(drafts.map((draft) => [draft.claim, draft])).values()].filter(
     ({ claim }) => !known.has(claim),
   );
@@ -53,7 +51,7 @@ async function fromLogs(logs: Logs, task: ExpertTask): Promise<FindingDraft[]> {
   const exposed = findingsOn(view.file, "Exposed credential")
     .map(({ claim }) => claim)
     .join("\n");
-  return isLocating ? explain(logs, alerted, exposed) : trace(logs, alerted, exposed);
+  return isLocating ? explain(logs, alerted, exposed) : trace(logs, alerted.record, exposed);
 }
 
 /** The alerted record, what led to it, and how usual it is. */
@@ -64,30 +62,12 @@ async function explain(logs: Logs, alerted: Hit, exposed: string): Promise<Findi
     ...finding("Alerted activity", alertedText(alerted), [alerted]),
     ...ancestry(alerted, family),
     ...exposedCredentials(lineage, exposed, alerted.record.at),
-    ...(await history(logs, alerted)),
+    ...(await history(logs, alerted.record)),
   ];
 }
 
 function alertedText({ record }: Hit): string {
   const event = eventSentence(record, null);
-  const hash = hashOf(record);
-  const details = [
-    ...detailsOf(record, event, MAX_DETAILS),
-    ...(hash === undefined ? [] : [`SHA-256 ${hash}`]),
-  ];
+  const details = fullDetailsOf(record, event);
   return details.length > 0 ? `${event} With ${details.join(", ")}.` : event;
-}
-
-async function trace(logs: Logs, { record }: Hit, exposed: string): Promise<FindingDraft[]> {
-  const { ancestors, self } = await ownFamily(logs, record);
-  const told = [record, ...[...ancestors, ...self.slice(-1)].map((hit) => hit.record)];
-  const accounts = await accountsAtAddress(logs, record);
-  const links = await linksOf(logs, record);
-  const linked = links.flatMap(({ hits }) => hits);
-  return [
-    ...exposedCredentials(linked, exposed, record.at),
-    ...keyEvents(links, record, told),
-    ...summaries(links, record),
-    ...accounts,
-  ];
 }

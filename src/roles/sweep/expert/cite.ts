@@ -32,7 +32,17 @@ export function absence(topic: Topic, text: string, results: readonly Evidence[]
 function cite({ record, evidence }: Hit): Citation[] {
   const values = Object.values(record.fields);
   const { command, target, action, process, destination, user, address } = record.facets;
-  const telling = [record.fields.indicator, command, action, target, process, destination, user, address];
+  const telling = [
+    record.fields.indicator,
+    record.fields.message,
+    command,
+    action,
+    target,
+    process,
+    destination,
+    user,
+    address,
+  ];
   const times = values.filter((value) => /\d\d:\d\d:\d\d/.test(value));
   const candidates = [...telling, ...times, ...values]
     .flatMap((value) => (value === undefined ? [] : [piece(value)]))

@@ -1,14 +1,17 @@
 // One record in plain words, from its facets.
+import { count } from "../../../domain/text.js";
 import type { Facets, SourceRecord } from "../../../domain/tools.js";
 import { clock, quoted, shorten } from "../wording.js";
+import { hasFailed, isRun, isSignIn, isSystemAccount, isWritable } from "./nature.js";
+import type { Hit } from "./queries.js";
 
-const RUNS = /process creat|process start|^exec|^start$|spawn|fork|launch|sudo|command/i;
-const FAILS =
-  /fail|denied|invalid|error|unauthori[sz]ed|refus|forbid|block|reject|exception|^[45]\d\d$|^no$/i;
-const PLAIN_SUCCESS = /^(?:success|succeeded|successful|ok|yes|true|allow(?:ed)?|20\d)$/i;
+const PLAIN_SUCCESS = /^(?:success|succeeded|successful|accepted|ok|yes|true|allow(?:ed)?|20\d)$/i;
+const CALL_NAME = /^\S*(?:[a-z][A-Z]|[a-z][.-][A-Z]|\w\.\w)\S*$/;
+/** An application's id, which tells a reader nothing. */
+const BARE_ID = /^[0-9a-f-]{36}$/i;
 
 export function baseName(path: string): string {
-  return path.split(/[\\/]/).at(-1) || path;
+  return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1) || path;
 }
 
 /** A role session is known by its role and session names; the rest of its ARN is the same for all. */
@@ -21,21 +24,22 @@ export function actorOf({ facets }: SourceRecord): string {
   return shorten(facets.process === undefined ? (facets.address ?? "someone") : baseName(facets.process), 80);
 }
 
-export function isRun({ action, command, process }: Facets): boolean {
-  if (action === undefined) return command !== undefined;
-  return (command ?? process) !== undefined && RUNS.test(action) && !/powershell/i.test(action);
-}
-
-export function hasFailed({ action = "", outcome }: Facets): boolean {
-  return /fail|denied|invalid/i.test(action) || (outcome !== undefined && FAILS.test(outcome));
-}
-
 /** The command line, and the program's path where the command line does not give it. */
 export function commandOf({ command, process }: Facets, max: number): string {
   if (command === undefined) return shorten(process ?? "", max);
-  const named = process === undefined || command.toLowerCase().includes(process.toLowerCase());
-  const isItsOwn = process !== undefined && /[\\/]/.test(process);
-  return named || !isItsOwn ? quoted(command, max) : `${quoted(command, max)} (${shorten(process, 120)})`;
+  const shown = quoted(command, max);
+  const isPathMissing =
+    process !== undefined && /[\\/]/.test(process) && !lower(shown).includes(lower(process));
+  return isPathMissing ? `${shown} (${shorten(process, 120)})` : shown;
+}
+
+/** The parent's command line, or failing that its program, as the child's record gives it. */
+export function parentOf({ fields, facets }: SourceRecord): string | undefined {
+  const command = Object.entries(fields).find(([name]) =>
+    /parent.?(?:command.?line|cmdline)$|pcmdline$/i.test(name),
+  );
+  if (command === undefined && facets.parentProcess === undefined) return undefined;
+  return commandOf({ command: command?.[1], process: facets.parentProcess }, 130);
 }
 
 /** The action without the event number that some sources add. */
@@ -43,17 +47,21 @@ export function actionName(action: string): string {
   return shorten(action.replace(/ \((?:Sysmon|event) \d+\)$/, ""), 60);
 }
 
-/** A clause that leaves out the host, address and user where they are those of `usual`. */
-export function describe(record: SourceRecord, usual: Facets = {}): string {
-  const { host, address, destination, outcome } = record.facets;
-  const parts = [
+/** A clause that leaves out the host and address where they are those of `usual`. */
+export function describe(record: SourceRecord, usual?: Facets): string {
+  const { host, address, destination, outcome, action } = record.facets;
+  const isOwnAddress =
+    record.facets.process !== undefined && destination !== undefined && !isSignIn(record.facets);
+  const showsAddress = !isOwnAddress && (address !== usual?.address || isSignIn(record.facets));
+  const isImplied =
+    PLAIN_SUCCESS.test(outcome ?? "") || (/^fail\w*$/i.test(outcome ?? "") && hasFailed({ action }));
+  return [
     deed(record, usual),
-    address !== undefined && address !== usual.address ? ` from ${shorten(address, 80)}` : "",
+    address !== undefined && showsAddress ? ` from ${shorten(address, 80)}` : "",
     destination === undefined ? "" : ` to ${shorten(destination, 80)}${portOf(record)}`,
-    host !== undefined && host !== usual.host ? ` on ${shorten(host, 80)}` : "",
-    outcome === undefined || PLAIN_SUCCESS.test(outcome) ? "" : ` (${shorten(outcome, 60)})`,
-  ];
-  return parts.join("");
+    host !== undefined && host !== usual?.host ? ` on ${shorten(host, 80)}` : "",
+    outcome === undefined || isImplied ? "" : ` (${shorten(outcome, 60)})`,
+  ].join("");
 }
 
 /** A whole sentence in the form that the Timeline takes for an event. */
@@ -62,28 +70,34 @@ export function eventSentence(record: SourceRecord, anchor: SourceRecord | null,
   return `${when}${describe(record, anchor?.facets)}${tail}.`;
 }
 
-function deed(record: SourceRecord, usual: Facets): string {
+/** The tail of an event's sentence, for a row that stands for several records. */
+export function repeated({ computed }: Hit): string {
+  const times = Number(computed.repeats ?? 1);
+  return times > 1 ? `, ${count(times, "time")} in all` : "";
+}
+
+function deed(record: SourceRecord, usual: Facets | undefined): string {
   const { facets } = record;
   const actor = actorOf(record);
-  const target = facets.target === undefined ? undefined : shorten(facets.target, 150);
+  const target =
+    facets.target === undefined || BARE_ID.test(facets.target) ? undefined : shorten(facets.target, 150);
   if (isRun(facets))
     return `${actor} ran ${commandOf(facets, 200)}${target === undefined ? "" : ` as ${target}`}`;
   if (facets.action === undefined) return `${actor} logged ${quoted(messageOf(record), 160)}`;
 
   const action = shorten(facets.action, 80);
-  if (facets.process === undefined && /^\S*(?:[a-z][A-Z]|[a-z][.-][A-Z]|\w\.\w)\S*$/.test(action)) {
-    const verb = /log(?:ged)?[io]n/i.test(action) ? "had" : "called";
-    return `${actor} ${verb} ${action}${target === undefined ? "" : ` on ${target}`}`;
+  if (isSignIn(facets)) return `${action} for ${facets.process && target ? target : actor}`;
+  if (facets.process === undefined && CALL_NAME.test(action)) {
+    return `${actor} called ${action}${target === undefined ? "" : ` on ${target}`}`;
   }
   const object = target ?? (facets.command === undefined ? undefined : quoted(facets.command, 140));
-  return `${action}${object === undefined ? "" : `: ${object}`}${agentOf(facets, usual)}`;
+  return `${action}${agentOf(facets, usual === undefined)}${object === undefined ? "" : `: ${object}`}`;
 }
 
-function agentOf({ user, process }: Facets, usual: Facets): string {
-  const program =
-    process === undefined ? undefined : shorten(process === usual.process ? baseName(process) : process, 130);
-  if (program === undefined) return user === undefined ? "" : `, by ${shortName(user)}`;
-  return `, by ${program}${user === undefined ? "" : ` for ${shortName(user)}`}`;
+function agentOf({ user, process }: Facets, inFull: boolean): string {
+  if (process === undefined) return user === undefined ? "" : ` by ${shortName(user)}`;
+  const program = shorten(inFull || isWritable(process) ? process : baseName(process), 130);
+  return ` by ${program}${user === undefined || isSystemAccount(user) ? "" : ` (${shortName(user)})`}`;
 }
 
 function portOf({ fields }: SourceRecord): string {
@@ -95,4 +109,8 @@ function messageOf({ fields }: SourceRecord): string {
   return (
     fields.message ?? fields.msg ?? Object.values(fields).toSorted((a, b) => b.length - a.length)[0] ?? ""
   );
+}
+
+function lower(text: string): string {
+  return text.toLowerCase();
 }

@@ -5,25 +5,48 @@ import { shorten } from "../wording.js";
 /** Most telling first. */
 const TELLING = [
   /^(?:request_?parameters|parameters|params|arguments|requestObject\.(?:spec|subjects|roleRef))\./i,
-  /modifiedProperties\..*newValue$|exec\.(?:command|arguments)$|^details$/i,
-  /(?:invokedBy|sessionIssuer\.userName|sourceIdentity|errorMessage)$/i,
-  /^(?:logonType|workstationName|grantedAccess|authenticationPackageName|serviceType|startType)$/i,
-  /^(?:company|description|signature|integrityLevel|originalFileName)$/i,
-  /^(?:name|cwd|pwd|shell|home|group|method|euid)$/i,
+  /modifiedProperties\..*newValue$|exec\.(?:command|arguments)$|^details$|^(?:imagePath|serviceFileName)$/i,
+  /(?:invokedBy|sourceIdentity)$/i,
+  /^(?:workstationName|clientName|logonType|grantedAccess|startType|signed|cwd|pwd|shell)$/i,
 ];
-const DULL = /token|marker|maxResults|maxItems|dryRun|xmlns|\.host$|duration|version$/i;
+/** Worth saying of the alerted record alone. */
+const BACKGROUND = [/^(?:company|signature|integrityLevel|authenticationPackageName|home|errorMessage)$/i];
+const DULL =
+  /token|marker|maxResults|maxItems|dryRun|xmlns|\.host$|duration|version$|time$|date$|count$|filter|hash$/i;
+const EMPTY = /^(?:false|0|-|HIDDEN_DUE_TO_SECURITY_REASONS)$/;
+const XML_COMMAND = /<(Command|Arguments)>([^<]{1,500})</g;
 
-export function detailsOf({ fields, facets }: SourceRecord, said: string, max: number): string[] {
-  const entries = Object.entries(fields).filter(([name]) => !DULL.test(name));
-  const telling = TELLING.flatMap((pattern) => entries.filter(([name]) => pattern.test(name)));
+/** "name value" for each telling field whose value `said` does not hold already. */
+export function detailsOf({ fields }: SourceRecord, said: string, max: number, patterns = TELLING): string[] {
+  const entries = Object.entries(fields).filter(([name, value]) => {
+    return !DULL.test(name) && (!EMPTY.test(value) || name === "Signed");
+  });
+  const embedded = Object.values(fields).flatMap((value) =>
+    [...value.matchAll(XML_COMMAND)].map(([, name = "", text = ""]) => [name, text] as const),
+  );
+  const telling = patterns.flatMap((pattern) => entries.filter(([name]) => pattern.test(name)));
   const details = new Map<string, string>();
-  for (const [name, value] of telling) {
+  for (const [name, value] of [...embedded, ...telling]) {
     const isSaid = value.length > 3 && said.includes(value);
-    if (!isSaid && !details.has(value)) details.set(value, `${labelOf(name)} ${shorten(value, 120)}`);
+    const shown = shorten(value, 120);
+    // Two switches can both be on, but a longer value that comes twice is the same fact.
+    const key = value.length > 5 ? value : name;
+    if (!isSaid && shown !== "…" && !details.has(key)) details.set(key, `${labelOf(name)} ${shown}`);
   }
-  const client =
-    facets.agent === undefined || said.includes(facets.agent) ? [] : [`client ${shorten(facets.agent, 70)}`];
-  return [...details.values(), ...client].slice(0, max);
+  return [...details.values()].slice(0, max);
+}
+
+/** All that is worth saying of the alerted record. */
+export function fullDetailsOf(record: SourceRecord, said: string): string[] {
+  const { agent, credential, session, pid } = record.facets;
+  const hash = hashOf(record);
+  return [
+    ...detailsOf(record, said, 6, [...TELLING, ...BACKGROUND]),
+    ...(credential === undefined ? [] : [`key ${shorten(credential, 80)}`]),
+    ...(agent === undefined || said.includes(agent) ? [] : [`client ${shorten(agent, 70)}`]),
+    ...(session === undefined || pid === undefined ? [] : [`session ${shorten(session, 40)}`]),
+    ...(hash === undefined ? [] : [`SHA-256 ${hash}`]),
+  ];
 }
 
 /** The last words of a dotted name, without list positions and wrappers. */
@@ -34,8 +57,7 @@ function labelOf(name: string): string {
   return shorten(words.slice(-2).join("."), 60);
 }
 
-/** The strongest hash of the program or file. */
-export function hashOf({ fields }: SourceRecord): string | undefined {
+function hashOf({ fields }: SourceRecord): string | undefined {
   const hashes = Object.entries(fields).filter(
     ([name]) => /hash|sha256/i.test(name) && !/parent/i.test(name),
   );

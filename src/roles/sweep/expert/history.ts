@@ -1,80 +1,110 @@
 // Whether the alerted activity, and where it came from, are new or usual.
 import type { FindingDraft } from "../../../domain/findings.js";
 import { count } from "../../../domain/text.js";
-import type { Facets } from "../../../domain/tools.js";
+import type { Facets, SourceRecord } from "../../../domain/tools.js";
 import { clock, listOf, shorten } from "../wording.js";
 import { finding } from "./cite.js";
-import { actionName, baseName, isRun, shortName } from "./describe.js";
-import { type Hit, type Logs, repeatsOf } from "./queries.js";
+import { actionName, baseName, shortName } from "./describe.js";
+import { isRemote, isRun } from "./nature.js";
+import { around, type Hit, type Logs, repeatsOf, totalOf, whereAll } from "./queries.js";
 
-type Condition = { field: string; equals: string };
+const NEW_WITHIN_MS = 3_600_000;
 
-export async function history(logs: Logs, alerted: Hit): Promise<FindingDraft[]> {
-  return [...(await addressesOfIdentity(logs, alerted)), ...(await sameActivity(logs, alerted))];
+export async function history(logs: Logs, alerted: SourceRecord): Promise<FindingDraft[]> {
+  const isOutgoing = alerted.facets.destination !== undefined;
+  return [
+    ...(isOutgoing ? [] : await addressesOfUser(logs, alerted)),
+    ...(await sameActivity(logs, alerted)),
+  ];
 }
 
-export function whereAll(conditions: Record<string, string | undefined>): Condition[] {
-  return Object.entries(conditions).flatMap(([field, equals]) =>
-    equals === undefined || equals.length > 2000 ? [] : [{ field, equals }],
-  );
+/** How usual a sign-in's address and key are. */
+export async function usesOf(logs: Logs, signIn: SourceRecord): Promise<FindingDraft[]> {
+  if (!isRemote(signIn.facets.address)) return [];
+  const { credential } = signIn.facets;
+  const addresses = await addressesOfUser(logs, signIn);
+  if (credential === undefined) return addresses;
+  const { hits } = await logs.countBy({ field: "address", where: whereAll({ credential }), limit: 50 });
+  const text = `the key ${shorten(credential, 80)} was used from ${counted(hits, 3)}.`;
+  return [...addresses, ...finding("History", text, hits)];
 }
 
-/** "a (12 times since 09:00:00 UTC)" for each value that was counted. */
-export function tally(hits: Hit[], anchor: string | null, max: number): string {
+/** Which accounts the alerted address used or tried. */
+export async function accountsAtAddress(logs: Logs, { at, facets }: SourceRecord): Promise<FindingDraft[]> {
+  const { address } = facets;
+  if (!isRemote(address)) return [];
+  const filter = { where: whereAll({ address }), ...around(at, 24 * 60, 24 * 60) };
+  const { hits, whole } = await logs.countBy({ field: "user", ...filter, limit: 100 });
+  if (hits.length < 2) return [];
+  const accounts = `${whole ? "" : "at least "}${count(hits.length, "account")}`;
+  return finding("Same address", `${address} used or tried ${accounts}: ${counted(hits, 4)}.`, hits);
+}
+
+/** "a ×12, b and 3 more" */
+function counted(hits: Hit[], max: number): string {
   const items = hits.map((hit) => {
     const times = repeatsOf(hit);
-    const { at } = hit.record;
-    const since = at === null ? "" : `${times === 1 ? " at" : " since"} ${clock(at, anchor)}`;
-    return `${shortName(`${hit.computed.value}`)} (${times === 1 ? "once" : count(times, "time")}${since})`;
+    return `${shortName(`${hit.computed.value}`)}${times > 1 ? ` ×${times}` : ""}`;
   });
   return listOf(items, max);
 }
 
-async function addressesOfIdentity(logs: Logs, { record }: Hit): Promise<FindingDraft[]> {
-  const { user, address, destination } = record.facets;
-  if (user === undefined || address === undefined || destination !== undefined) return [];
+function since(hits: Hit[], anchor: string | null): string {
+  const [first] = hits.flatMap(({ record }) => record.at ?? []).sort();
+  return first === undefined ? "" : ` since ${clock(first, anchor)}`;
+}
+
+async function addressesOfUser(logs: Logs, { at, facets }: SourceRecord): Promise<FindingDraft[]> {
+  const { user, address } = facets;
+  if (user === undefined || address === undefined) return [];
   const { hits, whole } = await logs.countBy({ field: "address", where: whereAll({ user }), limit: 50 });
   const own = hits.filter(({ computed }) => computed.value === address);
   const others = hits.filter((hit) => !own.includes(hit));
-  if (others.length === 0) {
-    const text = `${shortName(user)} was only ever seen from ${tally(own, record.at, 1)}.`;
-    return whole ? finding("History", text, own) : [];
-  }
-  const here = own.length > 0 ? `${tally(own, record.at, 1)}, and otherwise from ` : "";
-  const text = `${shortName(user)} came from ${here}${tally(others, record.at, 3)}.`;
-  return finding("History", text, [...own, ...others]);
+  const firstAt = own[0]?.record.at;
+  if (!firstAt || at === null || (others.length === 0 && !whole)) return [];
+
+  const [name, from] = [shortName(user), shorten(address, 80)];
+  const records = `${count(totalOf(own), "record")}${since(own, at)}`;
+  if (others.length === 0)
+    return finding("History", `${from} is the only address of ${name} (${records}).`, own);
+  const isRecent = Date.parse(at) - Date.parse(firstAt) < NEW_WITHIN_MS;
+  const isNew = isRecent && others.some(({ record }) => (record.at ?? firstAt) < firstAt);
+  const standing = isNew ? `${from} is new for ${name}` : `${name} has used ${from}`;
+  return finding("History", `${standing} (${records}); otherwise seen from ${counted(others, 3)}.`, [
+    ...own,
+    ...others,
+  ]);
 }
 
-async function sameActivity(logs: Logs, { record }: Hit): Promise<FindingDraft[]> {
-  const { action, process, command, target, host } = record.facets;
+async function sameActivity(logs: Logs, { at, facets }: SourceRecord): Promise<FindingDraft[]> {
+  const { action, process, command, target, host, user } = facets;
   if (action === undefined && process === undefined) return [];
-  const runs = isRun(record.facets);
+  const runs = isRun(facets);
   const detail = runs ? command : process === undefined ? undefined : target;
   const terms = detail === undefined || detail.length > 500 ? undefined : [detail];
-  const field = host !== undefined && (runs || record.facets.user === undefined) ? "host" : "user";
+  const field = host !== undefined && (runs || user === undefined) ? "host" : "user";
   const { hits, whole } = await logs.countBy({
     field,
     where: whereAll({ action, process }),
     terms,
     limit: 50,
   });
-  const [first] = hits;
-  if (!first) return [];
 
-  const name = activityName(record.facets);
-  if (whole && hits.length === 1 && repeatsOf(first) === 1) {
-    return finding("History", `${name} appears only this once in the logs.`, hits);
-  }
-  const isOwn = ({ computed }: Hit): boolean => computed.value === record.facets[field];
-  const ordered = hits.toSorted((a, b) => Number(isOwn(b)) - Number(isOwn(a)));
-  const text = `${name} was logged ${field === "host" ? "on" : "for"} ${tally(ordered, record.at, 4)}.`;
-  return finding("History", text, ordered);
+  const name = activityName(facets);
+  const total = totalOf(hits);
+  if (whole && total === 1) return finding("History", `${name} appears only this once in the logs.`, hits);
+  const times = `${whole ? "" : "at least "}${count(total, "time")}${since(hits, at)}`;
+  const who =
+    hits.length === 1
+      ? `always ${field === "host" ? "on" : "for"} ${shortName(`${hits[0]?.computed.value}`)}`
+      : `${field === "host" ? "on" : "for"} ${counted(hits, 5)}`;
+  return finding("History", `${name} was logged ${times}, ${who}.`, hits);
 }
 
 function activityName(facets: Facets): string {
   const { action = "", process, target } = facets;
   if (isRun(facets)) return "this command";
-  if (process === undefined) return actionName(action);
-  const object = target === undefined ? "" : ` on ${shorten(baseName(target), 60)}`;
-  return `“${actionName(action)}”${object} by ${shorten(baseName(process), 60)}`;
+  const object = process === undefined || target === undefined ? "" : ` on ${shorten(baseName(target), 60)}`;
+  const name = action.includes(" ") ? `“${actionName(action)}”` : actionName(action) || "activity";
+  return `${name}${object}${process === undefined ? "" : ` by ${shorten(baseName(process), 60)}`}`;
 }

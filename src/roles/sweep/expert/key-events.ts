@@ -1,96 +1,98 @@
 // Picks the few linked records that tell the story, one finding each.
 import type { FindingDraft } from "../../../domain/findings.js";
-import { count } from "../../../domain/text.js";
 import type { SourceRecord } from "../../../domain/tools.js";
 import type { Topic } from "../topics.js";
 import { finding } from "./cite.js";
-import { baseName, describe, eventSentence, hasFailed, isRun } from "./describe.js";
+import { baseName, eventSentence, parentOf, repeated } from "./describe.js";
 import { detailsOf } from "./details.js";
-import { interestOf, isSignIn, nearness } from "./interest.js";
-import type { Link } from "./links.js";
-import { type Hit, repeatsOf } from "./queries.js";
+import { interestOf, isAkin, nearness } from "./interest.js";
+import type { Link } from "./link.js";
+import { hasFailed, isRun, isSignIn } from "./nature.js";
+import type { Hit } from "./queries.js";
 
-const MAX_EVENTS = 9;
-const MIN_WORTH = 4;
-const LINK_POINTS: Partial<Record<Topic, number>> = {
-  ...{ Origin: 3, "Same process": 3, "Child process": 3, "Parent process": 2, "Same parent": 1.5 },
-  ...{
-    "Same target": 2,
-    "Same session": 2,
-    "Same address": 1.5,
-    "Same key": 1,
-    "Same user": 0.5,
-    Nearby: -1,
-  },
-};
+const MAX_EVENTS = 10;
+const MIN_WORTH = 4.5;
 
-interface Candidate {
+export interface KeyEvent {
   topic: Topic;
   hit: Hit;
   worth: number;
 }
 
-/** `told` are the records that earlier findings describe. */
-export function keyEvents(links: Link[], alerted: SourceRecord, told: SourceRecord[]): FindingDraft[] {
+/** `told` are the records that other findings describe. In order of time. */
+export function keyEvents(links: Link[], alerted: SourceRecord, told: SourceRecord[]): KeyEvent[] {
   const seen = new Set(told.map(deedOf));
-  const best = new Map<string, Candidate>();
-  for (const { topic, hits } of links) {
+  const best = new Map<string, KeyEvent>();
+  for (const { topic, strength, hits } of links) {
     for (const hit of hits) {
       const key = deedOf(hit.record);
-      const worth = worthOf(topic, hit, alerted);
+      const worth = strength + worthOf(hit.record, alerted);
       if (!seen.has(key) && worth > (best.get(key)?.worth ?? 0)) best.set(key, { topic, hit, worth });
     }
   }
-  return choose([...best.values()])
-    .sort((a, b) => (a.hit.record.at ?? "").localeCompare(b.hit.record.at ?? ""))
-    .flatMap(({ topic, hit }) => finding(topic, sentence(hit, alerted), [hit]));
+  const candidates = [...best.values()];
+  return choose(candidates).sort((a, b) => (a.hit.record.at ?? "").localeCompare(b.hit.record.at ?? ""));
 }
 
 /** The same for two logs' records of one deed, and for the same deed done again. */
-function deedOf({ facets }: SourceRecord): string {
+export function deedOf({ facets }: SourceRecord): string {
   const { action, target, destination, user, process, command, address, host } = facets;
-  const doer = [host, baseName(user ?? "")];
-  const what = isRun(facets)
-    ? [command ?? process]
-    : [action, target, destination, address, hasFailed(facets)];
-  return JSON.stringify([...doer, ...what]).toLowerCase();
+  const [who, program] = [baseName(user ?? ""), baseName(process ?? "")];
+  const key = (...parts: unknown[]): string => JSON.stringify([host, ...parts]).toLowerCase();
+  if (isRun(facets)) return key(command ?? process, program);
+  if (isSignIn(facets)) return key(process && target ? target : who, address, hasFailed(facets));
+  if (destination !== undefined) return key(program || address, destination);
+  return key(program || who, action, target, hasFailed(facets));
 }
 
-function worthOf(topic: Topic, { record }: Hit, alerted: SourceRecord): number {
-  // Failures matter most for whether they ended in success.
-  const brokeIn =
-    hasFailed(alerted.facets) && isSignIn(record) && !hasFailed(record.facets) && topic !== "Nearby";
-  const moreOfTheSame = record.facets.action === alerted.facets.action && hasFailed(record.facets);
-  const surprise = (brokeIn ? 4 : 0) - (moreOfTheSame ? 3 : 0);
-  return interestOf(record) + nearness(record, alerted.at) + (LINK_POINTS[topic] ?? 0) + surprise;
+function worthOf(record: SourceRecord, alerted: SourceRecord): number {
+  const { action, address, parentProcess } = record.facets;
+  const isJustBefore = (record.at ?? "") <= (alerted.at ?? "") && nearness(record, alerted.at) > 2;
+  const isElsewhere =
+    address !== undefined && alerted.facets.address !== undefined && address !== alerted.facets.address;
+  const signs: [boolean, number][] = [
+    [isAkin(action, alerted.facets.action), 3],
+    // A cause comes first.
+    [isJustBefore && (isRun(record.facets) || isSignIn(record.facets)), 1],
+    [action === alerted.facets.action && !isRun(record.facets), -1],
+    [isElsewhere && nearness(record, alerted.at) < 0, -2],
+    // Of two logs' records of one start, the one that names the parent says more.
+    [parentProcess !== undefined && record.facets.processGuid !== undefined, 0.2],
+  ];
+  const bonus = signs.reduce((sum, [applies, points]) => sum + (applies ? points : 0), 0);
+  return interestOf(record) + nearness(record, alerted.at) + bonus;
 }
 
 /** Best first, with each choice making others of its kind less welcome. */
-function choose(candidates: Candidate[]): Candidate[] {
-  const chosen: Candidate[] = [];
-  const adjusted = (candidate: Candidate): number =>
-    chosen.reduce((worth, other) => worth - overlap(candidate, other), candidate.worth);
+function choose(candidates: KeyEvent[]): KeyEvent[] {
+  const chosen: KeyEvent[] = [];
   let left = candidates;
   while (chosen.length < MAX_EVENTS) {
-    const [next] = left.toSorted((a, b) => adjusted(b) - adjusted(a));
-    if (!next || adjusted(next) < MIN_WORTH) break;
+    const [next, ...rest] = left.toSorted((a, b) => b.worth - a.worth);
+    if (!next || next.worth < MIN_WORTH) break;
     chosen.push(next);
-    left = left.filter((candidate) => candidate !== next);
+    left = rest.map((other) => ({ ...other, worth: other.worth - overlap(next, other) }));
   }
   return chosen;
 }
 
-function overlap(a: Candidate, b: Candidate): number {
+function overlap(a: KeyEvent, b: KeyEvent): number {
   const [one, other] = [a.hit.record.facets, b.hit.record.facets];
-  const sameTopic = a.topic === b.topic ? 0.3 : 0;
+  const sameTopic = a.topic === b.topic ? 0.15 : 0;
+  if (isRun(one) && isRun(other)) return sameTopic + 0.3;
   if (one.action !== other.action) return sameTopic;
-  return sameTopic + (isRun(one) || one.process !== other.process ? 0.4 : 2);
+  return sameTopic + (one.process === other.process && one.user === other.user ? 3 : 1);
 }
 
-function sentence(hit: Hit, alerted: SourceRecord): string {
-  const repeats = hit.computed.repeats === undefined ? 1 : repeatsOf(hit);
-  const event = eventSentence(hit.record, alerted, repeats > 1 ? `, ${count(repeats, "time")}` : "");
-  const said = `${describe(hit.record)} ${alerted.facets.agent}`;
-  const details = isRun(hit.record.facets) ? [] : detailsOf(hit.record, said, 3);
-  return details.length > 0 ? `${event} With ${details.join(", ")}.` : event;
+export function eventFinding({ topic, hit }: KeyEvent, alerted: SourceRecord): FindingDraft[] {
+  const event = eventSentence(hit.record, alerted, repeated(hit));
+  const details = detailsOf(hit.record, event, 3);
+  const parent =
+    isRun(hit.record.facets) && !/ (?:process|parent)$/.test(topic) ? parentOf(hit.record) : undefined;
+  const sentences = [
+    event,
+    ...(parent === undefined ? [] : [`Started by ${parent}.`]),
+    ...(details.length > 0 ? [`With ${details.join(", ")}.`] : []),
+  ];
+  return finding(topic, sentences.join(" "), [hit]);
 }

@@ -2,10 +2,10 @@ import type { FindingDraft } from "../../../domain/findings.js";
 import { unique } from "../../../domain/text.js";
 import { listOf, shorten } from "../wording.js";
 import { absence, finding } from "./cite.js";
-import { eventSentence, shortName } from "./describe.js";
+import { eventSentence, repeated, shortName } from "./describe.js";
 import { interestOf, nearness } from "./interest.js";
 import type { Hit, Logs, Result } from "./queries.js";
-import { activityOf, kindsOf } from "./summaries.js";
+import { recordCount, kindsOf } from "./summaries.js";
 
 /** What these logs hold about each value: a summary, and its most telling record. */
 export async function lookUp(
@@ -21,10 +21,11 @@ export async function lookUp(
   const names = listOf(
     missing.map(([value]) => shorten(value, 130)),
     values.length,
+    "or",
   );
   const cited = missing.flatMap(([, { evidence }]) => evidence ?? []);
   const role = cited[0]?.role.replaceAll("_", " ");
-  return [...found, ...absence("Look-up", `nothing in the ${role} logs names ${names}.`, cited)];
+  return [...found, ...absence("Look-up", `no ${role} record names ${names}.`, cited)];
 }
 
 function describeResult(value: string, { hits, whole }: Result, near: string | null): FindingDraft[] {
@@ -32,10 +33,10 @@ function describeResult(value: string, { hits, whole }: Result, near: string | n
   const ranked = hits.toSorted((a, b) => worth(b) - worth(a));
   const [best] = ranked;
   if (!best) return [];
-  const event = finding("Look-up", eventSentence(best.record, null), [best]);
+  const event = finding("Look-up", eventSentence(best.record, null, repeated(best)), [best]);
   const users = unique(ranked.flatMap(({ record }) => record.facets.user ?? []).map(shortName));
   const by = users.some((user) => user !== value) ? `, by ${listOf(users, 3)}` : "";
   const sources = listOf(unique(hits.map(({ record }) => shorten(record.source, 60))), 2);
-  const text = `${shorten(value, 130)} is in ${activityOf(hits, whole)} of ${sources}${by}: ${kindsOf(hits, true)}.`;
-  return [...finding("Look-up", text, ranked), ...event];
+  const text = `${shorten(value, 130)} is in ${recordCount(hits, whole)} of ${sources}${by}: ${kindsOf(hits, true)}.`;
+  return hits.length === 1 ? event : [...finding("Look-up", text, ranked), ...event];
 }

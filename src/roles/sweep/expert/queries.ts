@@ -5,6 +5,8 @@ import type { ExpertTask } from "../../../domain/team.js";
 import type { ResultRow, SourceRecord } from "../../../domain/tools.js";
 
 const MAX_CALLS = 40;
+/** The longest value that the log tools take. */
+const MAX_VALUE = 2000;
 
 /** A record, and the result that it came in. */
 export interface Hit {
@@ -79,4 +81,20 @@ export function around(at: string | null, before: number, after: number): { from
   if (at === null) return {};
   const shifted = (minutes: number): string => new Date(Date.parse(at) + minutes * 60_000).toISOString();
   return { from: shifted(-before), to: shifted(after) };
+}
+
+export function totalOf(hits: readonly Hit[]): number {
+  return hits.reduce((sum, hit) => sum + repeatsOf(hit), 0);
+}
+
+export interface Condition {
+  field: string;
+  equals: string;
+}
+
+/** Conditions for the values that are known. */
+export function whereAll(values: Record<string, string | undefined>): Condition[] {
+  return Object.entries(values).flatMap(([field, equals]) =>
+    equals === undefined || equals.length > MAX_VALUE ? [] : [{ field, equals }],
+  );
 }

@@ -2,84 +2,94 @@
 import type { FindingDraft } from "../../../domain/findings.js";
 import { count, unique } from "../../../domain/text.js";
 import type { SourceRecord } from "../../../domain/tools.js";
-import { listOf, shorten } from "../wording.js";
+import { listOf, quoted, shorten } from "../wording.js";
 import { finding } from "./cite.js";
-import { actionName, baseName, isRun } from "./describe.js";
-import { tally, whereAll } from "./history.js";
-import { interestOf } from "./interest.js";
-import type { Link } from "./links.js";
-import { around, type Hit, type Logs, repeatsOf } from "./queries.js";
+import { actionName, baseName } from "./describe.js";
+import { interestOf, nearness } from "./interest.js";
+import { deedOf } from "./key-events.js";
+import type { Link, Tally } from "./link.js";
+import { isRun } from "./nature.js";
+import { type Hit, repeatsOf, totalOf } from "./queries.js";
 
-const MAX_KINDS = 7;
+const MAX_KINDS = 6;
 const MAX_OBJECTS = 3;
+const MAX_COMMANDS = 7;
+/** Fewer records than this are better told one by one. */
+const MIN_RECORDS = 4;
 
-/** One finding for each link that shows kinds of activity which the links before it did not. */
-export function summaries(links: Link[], alerted: SourceRecord): FindingDraft[] {
+/** One finding for each tally that shows kinds of activity which those before it did not. */
+export function summaries(tallies: Tally[]): FindingDraft[] {
   const told = new Set<string>();
-  return links.flatMap(({ topic, subject, hits, whole }) => {
-    if (subject === null) return [];
-    const isProcess = topic.endsWith(" process");
-    const news = hits.filter(({ record }) => {
-      const isOwnStart = isProcess && isRun(record.facets);
-      return !isOwnStart && !told.has(kindOf(record, isProcess)) && interestOf(record) >= 0;
-    });
-    if (!news.some(({ record }) => kindOf(record, isProcess) !== kindOf(alerted, isProcess))) return [];
-    for (const { record } of hits) told.add(kindOf(record, isProcess));
-    const text = `${subject} has ${activityOf(hits, whole)}${isProcess ? "" : " within a day of the alert"}`;
-    return finding(topic, `${text}: ${kindsOf(hits, isProcess)}.`, ranked(hits));
+  return tallies.flatMap(({ topic, subject, hits, whole }) => {
+    const isProcess = topic.endsWith(" process") || topic === "Nearby";
+    const deeds = hits.filter(
+      ({ record }) => interestOf(record) >= 0 && !(isProcess && isRun(record.facets)),
+    );
+    const kinds = deeds.map(({ record }) => `${record.facets.action} ${isProcess ? subject : ""}`);
+    const isTelling =
+      topic === "Same process" || !isProcess || deeds.some(({ record }) => interestOf(record) >= 2);
+    if (!isTelling || totalOf(deeds) < MIN_RECORDS || kinds.every((kind) => told.has(kind))) return [];
+    for (const kind of kinds) told.add(kind);
+    const span = isProcess ? "" : " within a day of the alert";
+    const text = `${subject} has ${recordCount(hits, whole)}${span}, among them ${kindsOf(deeds, isProcess)}.`;
+    return finding(topic, text, ranked(deeds));
   });
 }
 
-function kindOf({ facets }: SourceRecord, byProcess: boolean): string {
-  return `${facets.action} ${byProcess ? facets.pid : ""}`;
+export function recordCount(hits: Hit[], whole: boolean): string {
+  return `${whole ? "" : "at least "}${count(totalOf(hits), "record")}`;
 }
 
-export function activityOf(hits: Hit[], whole: boolean): string {
-  const total = hits.reduce((sum, hit) => sum + repeatsOf(hit), 0);
-  return `${whole ? "" : "at least "}${count(total, "record")}`;
-}
-
+/** The most interesting first, and a flood before a single record. */
 function ranked(hits: Hit[]): Hit[] {
-  return hits.toSorted((a, b) => interestOf(b.record) - interestOf(a.record) || repeatsOf(b) - repeatsOf(a));
+  const rank = (hit: Hit): number => interestOf(hit.record) + Math.min(1.5, Math.log10(repeatsOf(hit)));
+  return hits.toSorted((a, b) => rank(b) - rank(a));
 }
 
-/** "GetObject ×24, CreateUser and 3 more", the most interesting first. */
+/** "GetObject ×24, CreateUser and 3 more" */
 export function kindsOf(hits: Hit[], withObjects: boolean): string {
   const groups = new Map<string, Hit[]>();
   for (const hit of ranked(hits)) {
-    const name = actionName(hit.record.facets.action ?? hit.record.facets.process ?? "other records");
+    const { action, process } = hit.record.facets;
+    const name = shorten(action ?? process ?? "other records", 70).replace(/ \(Sysmon \d+\)$/, "");
     groups.set(name, [...(groups.get(name) ?? []), hit]);
   }
   const kinds = [...groups].map(([name, group]) => {
-    const times = group.reduce((sum, hit) => sum + repeatsOf(hit), 0);
+    const times = totalOf(group);
     const objects = withObjects ? objectsOf(group) : [];
+    const label = objects.length > 0 ? actionName(name) : name;
     const shown = objects.length > 0 ? ` (${listOf(objects, MAX_OBJECTS)})` : "";
-    return `${name}${times > 1 ? ` ×${times}` : ""}${shown}`;
+    return `${label}${times > 1 ? ` ×${times}` : ""}${shown}`;
   });
   return listOf(kinds, MAX_KINDS);
 }
 
 function objectsOf(group: Hit[]): string[] {
-  const objects = group
-    .filter(({ record }) => interestOf(record) >= 0)
-    .flatMap(({ record: { facets } }) => {
-      const object = facets.destination ?? facets.target ?? (isRun(facets) ? facets.process : undefined);
-      return object === undefined ? [] : [shorten(baseName(object), 60)];
-    });
+  const objects = group.flatMap(({ record: { facets } }) => {
+    const object = facets.destination ?? facets.target ?? (isRun(facets) ? facets.process : undefined);
+    return object === undefined || /^registry/i.test(facets.action ?? "")
+      ? []
+      : [shorten(baseName(object), 60)];
+  });
   return unique(objects.filter((object) => object !== "…"));
 }
 
-/** Which accounts the alerted address used or tried. */
-export async function accountsAtAddress(logs: Logs, { at, facets }: SourceRecord): Promise<FindingDraft[]> {
-  const { address } = facets;
-  if (address === undefined) return [];
-  const filter = { where: whereAll({ address }), ...around(at, 24 * 60, 24 * 60) };
-  const { hits, whole } = await logs.countBy({ field: "user", ...filter, limit: 100 });
-  if (hits.length < 2) return [];
-  const accounts = `${whole ? "" : "at least "}${count(hits.length, "account")}`;
+/** The commands around the alert that did not get a finding of their own. */
+export function otherCommands(links: Link[], alerted: SourceRecord, told: SourceRecord[]): FindingDraft[] {
+  const seen = new Set(told.map(deedOf));
+  const worth = ({ record }: Hit): number => interestOf(record) + nearness(record, alerted.at);
+  const own = links.filter(({ topic }) => topic === "Same session" || topic === "Same user");
+  const runs = own
+    .flatMap(({ hits }) => hits)
+    .filter(({ record }) => isRun(record.facets) && !seen.has(deedOf(record)))
+    .filter(({ record }) => interestOf(record) > 0 && nearness(record, alerted.at) > 0.5);
+  const distinct = [...new Map(runs.map((hit) => [deedOf(hit.record), hit])).values()];
+  const shown = distinct.sort((a, b) => worth(b) - worth(a)).slice(0, MAX_COMMANDS);
+  shown.sort((a, b) => (a.record.at ?? "").localeCompare(b.record.at ?? ""));
+  const commands = shown.map(({ record: { facets } }) => quoted(facets.command ?? facets.process ?? "", 90));
   return finding(
-    "Same address",
-    `${shorten(address, 80)} used or tried ${accounts}: ${tally(hits, at, 5)}.`,
-    hits,
+    "Same user",
+    `other commands within twenty minutes include ${listOf(commands, MAX_COMMANDS)}.`,
+    shown,
   );
 }
