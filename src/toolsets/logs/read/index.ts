@@ -102,7 +102,7 @@ async function readText(reading: Reading, saved: Saved | undefined): Promise<Res
   let damaged = false;
   const onDamage = (sentence: string): void => {
     damaged = true;
-    report.gap("gzip", sentence);
+    report.loss(sentence);
   };
   const texts = decoding.decode(readBytes(file, { start, onProgress: options.onProgress, onDamage }));
   try {
@@ -117,8 +117,7 @@ async function readText(reading: Reading, saved: Saved | undefined): Promise<Res
     }
     const ending = parser.end(damaged);
     await deliver();
-    // Whatever the damage took, it counts as at least one record.
-    if (report.skipped === 0 && report.gaps().length > 0 && !clock.unsettled) report.skipped = 1;
+
     if (decoding.sawWindows1252) report.assume("Lines that are not valid UTF-8 are read as Windows-1252.");
 
     // A few lines of plain text may yet turn out to be a title above a header.

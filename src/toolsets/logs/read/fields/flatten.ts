@@ -3,7 +3,7 @@ import { LimitError, MAX_DEPTH, MAX_FIELDS, MAX_NAME_LENGTH, TOO_DEEP, TOO_WIDE 
 import { auditValues, parseAuditLine } from "./auditd.js";
 import { isList, isObject, type JsonObject, parseJson, parsePythonLiteral } from "./json.js";
 import { readPairs } from "./pairs.js";
-import { parseXml } from "./xml.js";
+import { parseXml, unescapeXml } from "./xml.js";
 
 /** Not expanded: the redactor needs a secret under its own name, and a command is quoted as it was typed. */
 const KEPT_WHOLE =
@@ -112,6 +112,7 @@ function structureIn(text: string): unknown {
     return /^[[{\s]+["}\]]/.test(text) ? parseJson(text) : undefined;
   }
   if (first === "<" && last === ">") return text.includes("</") ? parseXml(text) : undefined;
+  if (first === "&" && text.startsWith("&lt;")) return parseXml(unescapeXml(text));
   return auditEventIn(text) ?? (OPENS_WITH_PAIR.test(text) ? pairsIn(text) : undefined);
 }
 

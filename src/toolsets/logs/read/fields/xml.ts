@@ -31,7 +31,7 @@ function parseElements(text: string): Element | undefined {
   let position = 0;
   for (let parent = open.at(-1); parent && open.length <= MAX_DEPTH; parent = open.at(-1)) {
     const start = text.indexOf("<", position);
-    parent.text += unescape(text.slice(position, start < 0 ? undefined : start));
+    parent.text += unescapeXml(text.slice(position, start < 0 ? undefined : start));
     if (start < 0) return open.length === 1 ? top : undefined;
     position = endOfMarkup(text, start);
     if (position < 0) return undefined;
@@ -69,11 +69,11 @@ function endOfMarkup(text: string, start: number): number {
 
 function attributesOf(tag: string): [string, string][] {
   return [...tag.matchAll(ATTRIBUTE)]
-    .map(([, name = "", double, single]): [string, string] => [name, unescape(double ?? single ?? "")])
+    .map(([, name = "", double, single]): [string, string] => [name, unescapeXml(double ?? single ?? "")])
     .filter(([name]) => !name.startsWith("xmlns"));
 }
 
-function unescape(text: string): string {
+export function unescapeXml(text: string): string {
   if (!text.includes("&")) return text;
   return text.replace(/&(lt|gt|amp|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});/g, (entity, name: string) => {
     if (!name.startsWith("#")) return ENTITIES[name] ?? entity;

@@ -39,7 +39,7 @@ export const auditd: KnownKind = {
       user: record.find("acct uid_name uid", isSet),
       action: special && call ? `${special} (${call})` : (special ?? call ?? types[0]),
       target: record.get("name unit") ?? (isExec ? undefined : fileOf(record)),
-      outcome: failed ? `failed (exit ${record.get("exit") ?? "unknown"})` : record.get("res"),
+      outcome: failed ? `failed (exit ${record.get("exit") ?? "unknown"})` : resultOf(record),
       address: isIncoming ? peer : record.get("addr"),
       destination: isIncoming ? undefined : peer,
       session: record.find("ses", isSet),
@@ -51,6 +51,11 @@ export const auditd: KnownKind = {
     };
   },
 };
+
+function resultOf(record: View): string | undefined {
+  const result = record.get("res");
+  return result === "1" ? "success" : result === "0" ? "failed" : result;
+}
 
 function isSet(id: string): boolean {
   return id !== "4294967295" && id !== "unset" && id !== "-1";

@@ -12,12 +12,14 @@ const LISTED = "resources.0.ARN resources.0.ResourceName responseElements.instan
 const ANY_RESOURCE =
   /requestParameters\.(?!.*(?:filter|token|attribute|client|tag)).*(?:name|id|arn|identifier)$/i;
 
+const CREATED = /responseElements\.(\w+)\.\1Id$/;
+
 function actorOf(record: View): string | undefined {
   return record.get(`userIdentity.userName userIdentity.arn userIdentity.invokedBy
     userIdentity.onBehalfOf.userId userIdentity.principalId userIdentity.accountId userName user`);
 }
 
-/** The role session's name, which is the last part of its ARN and of its principal id. */
+/** A role session's principal id is the role's id and the session's name. */
 function sessionOf(record: View): string | undefined {
   if (record.get("userIdentity.type") !== "AssumedRole") return undefined;
   return record.get("userIdentity.principalId");
@@ -34,7 +36,7 @@ export const cloudTrail: KnownKind = {
   describe: (record) => ({
     user: actorOf(record),
     action: record.get("eventName"),
-    target: record.get(RESOURCES) ?? record.get(LISTED) ?? record.like(ANY_RESOURCE),
+    target: record.get(RESOURCES) ?? record.get(LISTED) ?? record.like(ANY_RESOURCE) ?? record.like(CREATED),
     outcome: record.get("errorCode responseElements.ConsoleLogin errorMessage"),
     address: record.get("sourceIPAddress"),
     credential: record.get("userIdentity.accessKeyId accessKeyId AWS_access_key"),

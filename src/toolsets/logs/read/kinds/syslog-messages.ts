@@ -49,7 +49,10 @@ const SUDO: Rule[] = [
 
 const PAM = String.raw`pam_\w+\([^)]*\): `;
 const ANY_PROGRAM: Rule[] = [
-  [pattern(`${PAM}session opened for user (?<target>[^\\s(]+)\\S* by (?<user>[^\\s(]+)`), "Session opened"],
+  [
+    pattern(`${PAM}session opened for user (?<target>[^\\s(]+)(?:\\(\\S*)? by (?<user>[^\\s(]+)`),
+    "Session opened",
+  ],
   [pattern(`${PAM}session opened for user (?<user>[^\\s(]+)`), "Session opened"],
   [pattern(`${PAM}session closed for user (?<user>\\S+)`), "Session closed"],
   [

@@ -6,6 +6,8 @@ const LABELLED = /^([A-Za-z][\w ()/-]{0,60}):(?:\s+(.*)|$)/s;
 /** The help text with which Windows ends some messages. It is the same for every event with that id. */
 const HELP_TEXT =
   /\n(?:Token Elevation Type indicates|This event is generated|The subject fields indicate|Certificate information is only)/;
+/** A field of a scheduled task's XML, which has been expanded. */
+const TASK_FIELD = /TaskContent(?:New)?\.Task\./;
 /** A record that has any of these was exported with its event data. */
 const EVENT_DATA = "UtcTime SubjectUserSid SubjectUserName TargetUserName Application ScriptBlockText";
 
@@ -41,15 +43,22 @@ export function tidyMessage(record: View, id: string): Fields {
   if (!record.shape.has(EVENT_DATA) && /\n\t?[A-Z][\w ]{0,40}:[ \t]+\S/.test(text) && id !== "4104") {
     liftData(text, fields, id);
   }
-  addField(fields, name, withoutRepeats(text, fields));
+  const hasTask = record.shape.matching(TASK_FIELD).length > 0;
+  addField(fields, name, withoutRepeats(hasTask ? withoutTask(text) : text, fields));
   return fields;
 }
 
-/** Help text has no tabs, so anything with a labelled line after it is somebody's imitation. */
+/** Help text has no labelled lines, so anything with one after it is somebody's imitation. */
 function lastHelpText(message: string): number {
-  const from = message.lastIndexOf("\t") + 1;
+  const from = message.lastIndexOf(":\t") + 1;
   const found = message.slice(from).search(HELP_TEXT);
   return found < 0 ? -1 : from + found;
+}
+
+function withoutTask(message: string): string {
+  const start = message.search(/<\?xml|<Task\b/);
+  const end = message.lastIndexOf("</Task>");
+  return start < 0 || end < start ? message : message.slice(0, start) + message.slice(end + "</Task>".length);
 }
 
 function liftData(text: string, fields: Fields, id: string): void {

@@ -1,10 +1,12 @@
-import { parseStamp } from "../time/stamp.js";
+import { findTime, parseStamp } from "../time/stamp.js";
 import { Row } from "./cells.js";
 import type { LayoutOf } from "./layout.js";
 import { nameColumns } from "./table.js";
 
 const DELIMITERS = [",", "\t", ";", "|", " "];
 const TITLE_LINES = 30;
+/** A title may give the time of the export, and the two ends of the period. */
+const TIMES_IN_TITLE = 3;
 const SAMPLED_ROWS = 50;
 const NAME = /^[\p{L}@_#$(][^={}"]{0,79}$/u;
 
@@ -22,6 +24,8 @@ function findHeader(lines: string[], delimiter: string): LayoutOf<"table"> | und
   const candidates = lines.slice(0, TITLE_LINES).map((line) => new Row(delimiter).add(line).cells);
   for (const [at, header] of candidates.entries()) {
     if (!isHeader(header, delimiter)) continue;
+    // What stands above a header is dropped, so it must not look like records.
+    if (lines.slice(0, at).filter((line) => findTime(line) !== undefined).length > TIMES_IN_TITLE) break;
     const rows = sampleRows(lines.slice(at + 1), delimiter);
     const isAlone = rows.length === 0 && at === 0 && header.length > 2 && delimiter !== " ";
     if (isAlone || agrees(header, rows, delimiter)) {
@@ -33,6 +37,10 @@ function findHeader(lines: string[], delimiter: string): LayoutOf<"table"> | und
 
 function filledCells(cells: string[]): string[] {
   return cells.map((cell) => cell.trim()).filter((cell) => cell !== "");
+}
+
+function hasNumber(cells: string[]): boolean {
+  return cells.some((cell) => /^\s?\d/.test(cell));
 }
 
 function isHeader(cells: string[], delimiter: string): boolean {
@@ -63,11 +71,16 @@ function agrees(header: string[], rows: string[][], delimiter: string): boolean 
   const named = header.findLastIndex((cell) => cell.trim() !== "") + 1;
   const matching = rows.filter((cells) => cells.length >= named && cells.length <= header.length + 1);
   if (matching.length === 0 || matching.length < rows.length * (delimiter === " " ? 0.9 : 0.5)) return false;
-  // A title that a spreadsheet padded to the table's width is followed by the fuller, real header.
-  const [next = []] = rows;
-  if (isHeader(next, delimiter) && filledCells(next).length > filledCells(header).length) return false;
+  // A title with a delimiter in it is soon followed by the fuller, real header.
+  const isFuller = (cells: string[]): boolean => filledCells(cells).length > named;
+  if (
+    rows
+      .slice(0, TITLE_LINES)
+      .some((cells) => isFuller(cells) && isHeader(cells, delimiter) && !hasNumber(cells))
+  )
+    return false;
   // Sentences with a comma each are not a table, and neither are sentences of equal length.
-  const values = matching.filter((cells) => cells.some((cell) => /\d/.test(cell)));
+  const values = matching.filter((cells) => /\d/.test(cells.join("")));
   const isProse = delimiter === " " || header.length === 2;
   return (
     !isProse || (values.length >= matching.length / 2 && header.every((name) => name.split(" ").length < 4))

@@ -4,7 +4,7 @@ import { detectTable } from "./detect-table.js";
 import { DirectiveRows } from "./directives.js";
 import { JsonDocumentParser } from "./json-document.js";
 import type { Layout, Output, Parser } from "./layout.js";
-import { type LineReader, LineSplitter } from "./line-splitter.js";
+import { type LineReader, LineSplitter, plainLine } from "./line-splitter.js";
 import { DECORATION, formOf, MixedLines } from "./lines.js";
 import { TableRows } from "./table.js";
 import { unwrap } from "./wrappers.js";
@@ -17,11 +17,12 @@ const OPENS_EVENTS = /^\s*(?:<\?xml[^>]*>\s*)?(?:<[\w:]+(?:\s[^>]*)?>\s*)?<Event
 
 /** Judges the layout from the opening of a file's text. `isWhole` says that there is no more. */
 export function detectLayout(opening: string, isWhole: boolean): Layout {
-  const lines = opening.split(/\r?\n/);
+  const lines = opening.split("\n").map(plainLine);
   if (!isWhole && lines.length > 1) lines.pop();
   const filled = lines.filter((line) => line.trim() !== "" && !DECORATION.test(line)).slice(0, SAMPLED_LINES);
   const forms = filled.map(formOf);
-  const share = (form: string): number => forms.filter((found) => found === form).length / forms.length;
+  const share = (form: string): number =>
+    forms.filter((found) => found === form).length / (forms.length || 1);
 
   const start = opening.trimStart();
   if (OPENS_EVENTS.test(start)) return { type: "xml" };
@@ -38,7 +39,9 @@ export function detectLayout(opening: string, isWhole: boolean): Layout {
   const table = detectTable(lines);
   if (table) return table;
   const hasOnlyTitle =
-    isTitledJson && !/\d\d:\d\d/.test(filled[0] ?? "") && (!isWhole || /[\]}]$/.test(opening.trimEnd()));
+    isTitledJson &&
+    !/\d\d:\d\d/.test(filled[0] ?? "") &&
+    (!isWhole || /[\]}]\s{0,9}(?:```)?$/.test(opening.trimEnd().slice(-20)));
   return hasOnlyTitle ? { type: "json" } : { type: "lines", mostly: "text" };
 }
 

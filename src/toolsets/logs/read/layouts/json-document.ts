@@ -61,10 +61,7 @@ export class JsonDocumentParser implements Parser {
   end(): Ending {
     while (this.step(true));
     if (!this.seeking && (this.openLists > 0 || this.entered)) {
-      this.output.report.gap(
-        "open",
-        "The JSON is cut off before its closing bracket. Records may be missing.",
-      );
+      this.output.report.loss("The JSON is cut off before its closing bracket. Records may be missing.");
     }
     return null;
   }
@@ -83,7 +80,8 @@ export class JsonDocumentParser implements Parser {
       if (this.openLists === MAX_DEPTH) this.output.report.skip(this.lineAt(this.position), TOO_DEEP);
       return true;
     }
-    if (!this.inJunk) this.output.report.skip(this.lineAt(this.position), NOT_JSON);
+    const isRemark = /^(?:#|\/\/|```)/.test(this.text.slice(this.position, this.position + 3));
+    if (!this.inJunk && !isRemark) this.output.report.skip(this.lineAt(this.position), NOT_JSON);
     this.inJunk = true;
     this.position = this.search(BRACKET);
     return true;

@@ -30,7 +30,7 @@ export class LineSplitter implements Parser {
     let start = 0;
     for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", start)) {
       this.hold(text.slice(start, end));
-      if (!this.tooLong) this.reader.line(withoutCr(this.partial), this.number);
+      if (!this.tooLong) this.reader.line(plainLine(this.partial), this.number);
       this.partial = "";
       this.tooLong = false;
       this.number += 1;
@@ -62,7 +62,7 @@ export class LineSplitter implements Parser {
   private readLastLine(): "whole" | "left" | "unsure" {
     if (this.tooLong) return "unsure";
     if (this.partial.trim() === "") return "left";
-    const text = withoutCr(this.partial);
+    const text = plainLine(this.partial);
     if (!this.reader.lastLine) this.reader.line(text, this.number);
     const outcome = this.reader.lastLine?.(text, this.number) ?? "unsure";
     if (outcome !== "cut") return outcome;
@@ -73,7 +73,10 @@ export class LineSplitter implements Parser {
   }
 }
 
-function withoutCr(line: string): string {
+/** Without the carriage return, and without a terminal's colour codes, which could split a secret. */
+export function plainLine(written: string): string {
+  // oxlint-disable-next-line no-control-regex
+  const line = written.includes("\x1b") ? written.replace(/\x1b\[[\d;]{0,20}m/g, "") : written;
   let end = line.length;
   while (line[end - 1] === "\r") end -= 1;
   return end === line.length ? line : line.slice(0, end);

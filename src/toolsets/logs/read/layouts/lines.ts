@@ -21,8 +21,9 @@ const UNREADABLE: Record<LineForm, string> = {
   access: "not an access log line",
   text: "binary data",
 };
-/** What ausearch prints between events, and journalctl between boots. */
-export const DECORATION = /^(?:-{4}$|time->|-- (?:Boot|Reboot|Logs begin|Journal begins|No entries))/;
+/** What ausearch prints between events, and journalctl between boots, and a Markdown fence. */
+export const DECORATION =
+  /^(?:```\w{0,9}$|-{4}$|time->|-- (?:Boot|Reboot|Logs begin|Journal begins|No entries))/;
 const KEY_BEGINS = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY/;
 const KEY_ENDS = /-----END [A-Z ]{0,30}PRIVATE KEY/;
 const MAX_KEY_LINES = 200;
@@ -31,8 +32,9 @@ const KEY_BODY = /[A-Za-z\d+/]{16}={0,2}\s*$|[A-Za-z\d+/]=\s*$|^\S*$|Proc-Type:|
 export function formOf(line: string): LineForm {
   if (/^\s?\{.*\},?\s*$/s.test(line) && /^\s?\{\s*"/.test(line)) return "json";
   if (parseAuditLine(line)) return "auditd";
-  if (parseSyslog(line)) return "syslog";
-  return parseRequest(line) ? "access" : "text";
+  const [kind] = kindAndTime(withPlainSpaces(line));
+  if (kind === syslogLine) return "syslog";
+  return kind === textLine ? "text" : "access";
 }
 
 /**
@@ -58,7 +60,7 @@ export class MixedLines implements LineReader {
     const audit = text.includes("audit(") || text.includes("AUDIT(") ? parseAuditLine(text) : undefined;
     if (audit) this.audit.add(audit, number);
     else if (KEY_BEGINS.test(text) && !KEY_ENDS.test(text)) this.key = { lines: [text], number };
-    else if (!DECORATION.test(text)) this.readText(written.trimEnd(), number, 1);
+    else if (!this.isRemark(text)) this.readText(withPlainSpaces(written).trimEnd(), number, 1);
   }
 
   lastLine(text: string, number: number): "whole" | "cut" | "unsure" {
@@ -76,6 +78,10 @@ export class MixedLines implements LineReader {
     const inKey = this.key !== undefined;
     this.closeKey();
     return this.audit.flush() && !inKey;
+  }
+
+  private isRemark(text: string): boolean {
+    return DECORATION.test(text) || (this.mostly !== "text" && /^(?:#|\/\/) /.test(text));
   }
 
   private readJson(text: string, number: number): boolean {
@@ -134,6 +140,11 @@ export class MixedLines implements LineReader {
     if (this.key) this.readText(this.key.lines.join("\n"), this.key.number, this.key.lines.length);
     this.key = undefined;
   }
+}
+
+/** Text that was copied from a web page has no-break spaces. */
+function withPlainSpaces(line: string): string {
+  return line.replaceAll("\u00a0", " ");
 }
 
 function kindAndTime(line: string): [Kind, string | undefined] {

@@ -24,6 +24,10 @@ export function nameColumns(header: string[]): string[] {
   });
 }
 
+function isTotal([label = "", ...rest]: string[]): boolean {
+  return /^(?:grand |sub)?totals?:?$/i.test(label.trim()) && rest.every((cell) => /^[\d.,\s]*$/.test(cell));
+}
+
 /** Reads CSV and its relatives. A stray quote costs its own line, not the rest of the file. */
 export class TableRows implements LineReader {
   private open: { row: Row; lines: string[]; number: number; length: number } | undefined;
@@ -88,6 +92,8 @@ export class TableRows implements LineReader {
     const isHeader = (cell: string, at: number): boolean =>
       cell.trim().toLowerCase() === columns[at]?.toLowerCase();
     if (filled === 0 || (filled > 1 && cells.slice(0, filled).every(isHeader))) return;
+    if (filled === 1 && cells[0] === "```") return;
+    if (isTotal(cells)) return report.assume(`Line ${number} is a spreadsheet's total, not a record.`);
     // Some writers leave out empty cells at the end of a row, but not most of the row.
     if (cells.length <= columns.length / 2) return report.skip(number, TOO_FEW);
     if (filled > columns.length) report.assume(`Cells in ${TOO_MANY} are kept under their column numbers.`);

@@ -12,10 +12,11 @@ const OWN_TIMES = `UtcTime eventTime event_timestamp eventDateTime event_date oc
 /** Shippers overwrite these with the time at which they saw the record. */
 const SHIPPER_TIMES = "@timestamp __REALTIME_TIMESTAMP created_at created CreationDate published start when";
 const TIME_LIKE =
-  /^(?!.*(?:expir|birth|until|ingest|receiv|index|last)).*(?:time|date|stamp|epoch|[_.]at$|[_.]ts$)/i;
+  /^(?!.*(?:expir|birth|until|ingest|receiv|index|last|duration|elapsed|uptime)).*(?:time|date|stamp|epoch|[_.]at$|[_.]ts$)/i;
 const INGEST_LIKE = /(?:ingest|receiv|index|collect)(?:ed|.*(?:time|date|at$))/i;
 const MESSAGES = "line message msg log _raw text";
 const UTC_NAME = /utc|gmt/i;
+const DAYS_BEFORE_1970 = 25_569;
 const FIELDS_SEARCHED = 12;
 
 /** Chooses, for each record, the field that holds the event's own time. */
@@ -69,7 +70,11 @@ export class EventTimes {
   private async search(record: View, kind: Kind): Promise<number | undefined> {
     const { shape, fields } = record;
     const named = [kind.times ?? OWN_TIMES, OWN_TIMES, SHIPPER_TIMES].flatMap((names) => shape.all(names));
-    for (const name of [...named, ...shape.matching(TIME_LIKE), ...shape.matching(INGEST_LIKE)]) {
+    // Under a name that only sounds like a time, a short number is more likely a duration than a date.
+    const guessed = shape
+      .matching(TIME_LIKE)
+      .filter((name) => !/^\d{1,8}(?:[.,]\d+)?$/.test(fields[name] ?? ""));
+    for (const name of [...named, ...guessed, ...shape.matching(INGEST_LIKE)]) {
       const at = await this.readField(record, kind, name);
       if (at !== undefined) return at;
     }
@@ -85,7 +90,8 @@ export class EventTimes {
   }
 
   private readField(record: View, kind: Kind, name: string): Reading {
-    const value = withBothHalves(record, record.fields[name] ?? "");
+    const written = withBothHalves(record, record.fields[name] ?? "");
+    const value = kind.format === "json" ? written : fromSpreadsheet(written);
     const isUtc = kind.writesUtc === true || UTC_NAME.test(name);
     const local = kind.format === "windows" ? this.localTimes.offsetOf(record, name) : undefined;
     const reading = this.clock.read(value, isUtc ? 0 : this.clock.hasZone ? undefined : local);
@@ -95,6 +101,13 @@ export class EventTimes {
     }
     return reading;
   }
+}
+
+/** A spreadsheet that lost a column's format writes days since the end of 1899. */
+function fromSpreadsheet(value: string): string {
+  if (!/^[345]\d{4}(?:[.,]\d+)?$/.test(value)) return value;
+  const seconds = Math.round((Number(value.replace(",", ".")) - DAYS_BEFORE_1970) * 86_400);
+  return new Date(seconds * 1000).toISOString().slice(0, 19);
 }
 
 /** Tables often keep the date in one column and the time of day in another. */
