@@ -1,4 +1,4 @@
-import { WebAPIRateLimitedError } from "@slack/web-api";
+import { WebAPIHTTPError, WebAPIRateLimitedError, WebAPIRequestError } from "@slack/web-api";
 import { messageOf } from "../../domain/errors.js";
 import type { Delivery } from "../../domain/outbox.js";
 import { clip, oneLine } from "../../domain/text.js";
@@ -19,10 +19,7 @@ export const BLOCKS_REFUSED = [
   "block_mismatch",
 ];
 
-/**
- * Waiting mends none of these, and a thread's later posts would wait behind them. A bad token is not among
- * them: once it is replaced, everything that was held up can go.
- */
+/** Waiting mends none of these, and a thread's later posts would wait behind them. */
 const PERMANENT = new Set([
   ...BLOCKS_REFUSED,
   "channel_not_found",
@@ -56,7 +53,28 @@ const PERMANENT = new Set([
   "storage_limit_reached",
 ]);
 
-export function failedDelivery(error: unknown): Delivery {
+/** These pass, by themselves or when the operator mends the token, so they are tried for as long as it takes. */
+const PASSING = new Set([
+  "internal_error",
+  "fatal_error",
+  "service_unavailable",
+  "request_timeout",
+  "ratelimited",
+  "rate_limited",
+  "message_limit_exceeded",
+  "team_added_to_org",
+  "org_login_required",
+  "invalid_auth",
+  "not_authed",
+  "token_expired",
+  "token_revoked",
+  "account_inactive",
+]);
+
+/** How often a failure that we do not know is tried before it stops holding up the thread. */
+const UNKNOWN_FAILURE_TRIES = 10;
+
+export function failedDelivery(error: unknown, earlierTries: number): Delivery {
   if (error instanceof WebAPIRateLimitedError) {
     return { status: "retry", reason: "Slack's rate limit was reached.", afterMs: error.retryAfter * 1000 };
   }
@@ -64,5 +82,13 @@ export function failedDelivery(error: unknown): Delivery {
   if (code !== null && (PERMANENT.has(code) || code.startsWith("restricted_action"))) {
     return { status: "undeliverable", reason: `Slack refused it: ${code}.` };
   }
-  return { status: "retry", reason: clip(oneLine(messageOf(error)), 200), afterMs: null };
+  const reason = clip(oneLine(messageOf(error)), 200);
+  const isHopeless = !willPass(error, code) && earlierTries + 1 >= UNKNOWN_FAILURE_TRIES;
+  return isHopeless ? { status: "undeliverable", reason } : { status: "retry", reason, afterMs: null };
+}
+
+function willPass(error: unknown, code: string | null): boolean {
+  if (code === null) return error instanceof WebAPIRequestError || error instanceof WebAPIHTTPError;
+  // The library reports a body that is not JSON, such as a proxy's error page, with that body as its code.
+  return PASSING.has(code) || !/^\w+$/.test(code);
 }

@@ -12,7 +12,8 @@ const SENT: Delivery = { status: "sent", ts: null };
 
 /** The deliverer never throws: every failure is a `retry` or `undeliverable`. */
 export function createDeliverer(sender: Sender): (item: OutboxItem, file: CaseFile) => Promise<Delivery> {
-  return (item, file) => deliver(sender, item, file).catch(failedDelivery);
+  return (item, file) =>
+    deliver(sender, item, file).catch((error: unknown) => failedDelivery(error, item.attempts));
 }
 
 async function deliver(sender: Sender, item: OutboxItem, file: CaseFile): Promise<Delivery> {

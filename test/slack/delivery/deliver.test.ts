@@ -156,6 +156,14 @@ describe("trying again", () => {
     expect(replies()).toEqual([]);
   });
 
+  it("gives up on an unknown refusal in the end, but never on an outage", async () => {
+    slack.faults.fail("chat.postMessage", { error: "something_new", times: 2 });
+    expect(await deliver(NOTICE, { attempts: 1 })).toMatchObject({ status: "retry" });
+    expect(await deliver(NOTICE, { attempts: 50 })).toMatchObject({ status: "undeliverable" });
+    slack.faults.fail("chat.postMessage", { status: 503 });
+    expect(await deliver(NOTICE, { attempts: 50 })).toMatchObject({ status: "retry" });
+  });
+
   it("waits as long as Slack asks", async () => {
     slack.faults.rateLimit("chat.postMessage", { retryAfterS: 30 });
     expect(await deliver(NOTICE)).toMatchObject({ status: "retry", afterMs: 30_000 });
