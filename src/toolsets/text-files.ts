@@ -73,7 +73,11 @@ export async function readTextFile(file: TextFile, maxMegabytes: number): Promis
 /** Reads UTF-8, UTF-16 and, failing those, Windows-1252. Null for binary data. */
 export function decodeText(bytes: Buffer): string | null {
   const text = decode(bytes);
-  return text.slice(0, 8000).includes("\0") ? null : text;
+  if (!text.includes("\0")) return text;
+  // A stray NUL must not hide a file of text.
+  const sample = text.slice(0, 8000);
+  const odd = sample.match(/[^\P{Cc}\s]|\ufffd/gu)?.length ?? 0;
+  return odd > 1 && odd * 50 > sample.length ? null : text.replaceAll("\0", "");
 }
 
 function decode(bytes: Buffer): string {

@@ -26,16 +26,19 @@ type LogInput = Omit<z.infer<typeof logInput>, "from" | "to"> & TimeWindow;
 export async function log(repository: Repository, given: z.infer<typeof logInput>): Promise<ToolResult> {
   const input = { ...given, ...windowOf(given) };
   const wanted = input.offset + input.limit + 1;
-  const isFiltered = (input.author ?? input.message ?? input.from) !== undefined;
-  const commits = await history(repository, input, isFiltered ? MAX_COMMITS : Math.min(wanted, MAX_COMMITS));
-
+  const isWhole = input.path === "." && !(await isSubfolder(repository));
+  const keepsAll = isWhole && (input.author ?? input.message ?? input.from) === undefined;
+  const limit = keepsAll ? Math.min(wanted, MAX_COMMITS) : MAX_COMMITS;
+  const commits = await history(repository, input, limit, isWhole);
   if (commits.length === 0 && input.to === undefined) {
     throw new InputError(`No commit has touched ${input.path}. Use git_files to find the path.`);
   }
 
   const matching: Commit[] = [];
   for (const commit of commits) {
-    if ((await matches(repository, commit, input)) && matching.push(commit) === wanted) break;
+    if (!(await matches(repository, commit, input))) continue;
+    if (!isWhole && (await mergesNothing(repository, commit, input.path))) continue;
+    if (matching.push(commit) === wanted) break;
   }
 
   const page = pageOf(matching, input);
@@ -48,26 +51,36 @@ export async function log(repository: Repository, given: z.infer<typeof logInput
   return toolRows(rows, stoppedShort ? [...page.notes, gap] : page.notes, page.cut || stoppedShort);
 }
 
-async function history(repository: Repository, input: LogInput, limit: number): Promise<Commit[]> {
+async function history(
+  repository: Repository,
+  input: LogInput,
+  limit: number,
+  isWhole: boolean,
+): Promise<Commit[]> {
   // Not --all, which includes stashes: work that nobody committed.
   const everything = ["--branches", "--tags", "--remotes", "HEAD"];
   const starts = input.ref === undefined ? everything : [await resolveCommit(repository, input.ref)];
   const until = input.to === undefined ? [] : [`--min-age=${Math.max(0, Math.floor(input.to / 1000))}`];
   // Given any path, git leaves out empty commits, so one is given only when it narrows something.
-  const isWhole = input.path === "." && !(await isSubfolder(repository));
   const paths = isWhole ? ["--"] : ["--full-history", "--", input.path];
   return readCommits(repository, [`--max-count=${limit}`, ...until, ...starts, ...paths]);
 }
 
 /** Filtered here, as git would match a message's secrets, and would stop at the first backdated commit. */
-async function matches({ redactor }: Repository, commit: Commit, input: LogInput): Promise<boolean> {
+async function matches(repository: Repository, commit: Commit, input: LogInput): Promise<boolean> {
   if (isBefore(commit.committedAt, input.from)) return false;
   const people = `${commit.author}\n${commit.committer}`.toLowerCase();
   if (input.author !== undefined && !people.includes(input.author.toLowerCase())) return false;
   if (input.message === undefined) return true;
   const needle = input.message.toLowerCase();
   if (!mayBeInMarker(needle) && !commit.message.toLowerCase().includes(needle)) return false;
-  return (await redactor.text(commit.message)).toLowerCase().includes(needle);
+  return (await repository.redactor.text(commit.message)).toLowerCase().includes(needle);
+}
+
+/** Git lists a merge if the path differs from either parent, even when the merged work lay elsewhere. */
+async function mergesNothing(repository: Repository, commit: Commit, path: string): Promise<boolean> {
+  if (commit.parents.length < 2) return false;
+  return (await readChanges(repository, commit.parents[0], commit.id, path)).length === 0;
 }
 
 function isBefore(time: string, from: number | undefined): boolean {

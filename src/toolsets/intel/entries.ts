@@ -48,7 +48,10 @@ function cellEntries(cells: string[]): Entry[] {
 }
 
 function plainEntries(row: string): Entry[] {
-  const line = row.trim().replace(/^[-*•]\s+/, "");
+  const line = row
+    .trim()
+    .replace(/^[-*•]\s+/, "")
+    .replace(/^"([^"]*)"$/, "$1");
   const hasCells = /[,;]/.test(line) && !line.includes("/");
   const whole = hasCells ? null : entry(line, () => ({}));
   if (whole) return [whole];

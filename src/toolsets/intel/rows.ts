@@ -4,7 +4,7 @@ export const DELIMITERS = [",", ";", "\t", "|"];
 const MAX_ROW_LINES = 50;
 
 export function isComment(line: string): boolean {
-  return /^\s*"?(?:#|;\s|;$|\/\/\s|!)/.test(line);
+  return /^\s*"?(?:#|;\s|;$|\/\/\s|!|```)/.test(line);
 }
 
 export function isBlank(line: string): boolean {

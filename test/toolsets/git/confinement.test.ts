@@ -78,7 +78,10 @@ describe("git confinement", () => {
     writeFiles(folder, { "app/keep": "" });
     git(folder, ["mv", "moved", "app/moved"]);
     commit(folder, "Bring in", { "app-outside": "word" });
+    git(folder, ["switch", "-c", "side", "HEAD~1"]);
     commit(folder, "Outside two", { "outside/stays": "outside word again\n" });
+    git(folder, ["switch", "main"]);
+    git(folder, ["merge", "side", "-m", "Merge the outside work"]);
     const code = toolsetAt(join(folder, "app"));
 
     const seen = await everything(code, "moved", "word");

@@ -29,6 +29,8 @@ describe("reading threat lists", () => {
     ["UTF-16", Buffer.from(`\ufeff${TABLE}`, "utf16le")],
     ["big-endian UTF-16 with no mark", Buffer.from(TABLE, "utf16le").swap16()],
     ["Windows-1252", Buffer.from(TABLE, "latin1")],
+    ["a stray NUL", TABLE.replace("Café", "Ca\0fé")],
+    ["a Markdown fence", `\`\`\`csv\n${TABLE}\`\`\``],
     ["CRLF", TABLE.replaceAll("\n", "\r\n")],
     ["semicolons", `sep=;\n${TABLE.replaceAll(",", ";")}`],
     ["tabs", TABLE.replaceAll(",", "\t")],
@@ -60,7 +62,7 @@ describe("reading threat lists", () => {
       "203.0.113.7   # scanner",
       "127.0.0.1 localhost",
       "0.0.0.0 ads.example",
-      "- https://files.example/a,b",
+      '- "https://files.example/a,b"',
       "192.0.2.8, 192.0.2.9",
     ];
     const toolset = intel({ "a.txt": lines.join("\n") });

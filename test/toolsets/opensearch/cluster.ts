@@ -35,6 +35,21 @@ export async function createIndex(records: object[], properties: object = {}): P
   return index;
 }
 
+/** An index with two shards, of which the one node may hold only one. */
+export async function createHalfLostIndex(): Promise<string> {
+  const index = `casethread-test-${randomUUID()}`;
+  const settings = {
+    number_of_shards: 2,
+    number_of_replicas: 0,
+    "routing.allocation.total_shards_per_node": 1,
+  };
+  await send("PUT", `${index}?timeout=1s`, [
+    { settings, mappings: { properties: { "@timestamp": { type: "date" } } } },
+  ]);
+  created.push(index);
+  return index;
+}
+
 export async function deleteIndices(): Promise<void> {
   if (created.length > 0) await send("DELETE", created.splice(0).join(","));
 }

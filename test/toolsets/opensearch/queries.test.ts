@@ -2,7 +2,7 @@ import process from "node:process";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import type { ToolResult, Toolset } from "../../../src/domain/tools.js";
 import { callTool, fieldOf } from "../call-tool.js";
-import { CLUSTER_URL, createIndex, deleteIndices, openSearch } from "./cluster.js";
+import { CLUSTER_URL, createHalfLostIndex, createIndex, deleteIndices, openSearch } from "./cluster.js";
 
 if (!CLUSTER_URL) {
   process.stderr.write(
@@ -277,6 +277,20 @@ describe.skipIf(!CLUSTER_URL)("a real OpenSearch", () => {
       terms: ["orth"],
     });
     expect(chosen).toMatchObject({ status: "ok", truncated: false });
+  });
+
+  it("proves no absence while a shard is lost", async () => {
+    const damaged = openSearch({ index: `${index},${await createHalfLostIndex()}` });
+    const lost = expect.stringContaining("of 4 shards did not answer");
+    expect((await damaged.open()).gaps).toContainEqual(lost);
+    expect(await callTool(damaged, "first_seen", { values: ["ana"] })).toMatchObject({
+      status: "ok",
+      truncated: true,
+    });
+    expect(await callTool(damaged, "first_seen", { values: ["nobody"] })).toMatchObject({
+      status: "error",
+      notes: [lost],
+    });
   });
 
   it("tells no records from a missing index or a wrong time field", async () => {

@@ -12,6 +12,9 @@ import { aggregate, byTime, type Inquiry, resultOf, topHit } from "../search.js"
 import { anyOf } from "../text-query.js";
 import { countValues } from "../values.js";
 
+/** The record is only an example of the value, so little of it is shown. */
+const EXAMPLE_ROOM = 500;
+
 const examples = z.object({ values: z.object({ buckets: z.array(z.object({ example: topHit })) }) });
 
 export async function countBy(
@@ -40,7 +43,7 @@ export async function countBy(
   for (const [index, { value, count: records, first, last }] of page.items.entries()) {
     const computed = { value: clip(value, 500), count: records, ...times({ first, last }) };
     const hit = buckets[index]?.example;
-    const showing = { sought: [value.toLowerCase(), ...soughtBy(input)], brief: true };
+    const showing = { sought: [value.toLowerCase(), ...soughtBy(input)], room: EXAMPLE_ROOM };
     rows.push(
       hit ? recordRow((await matchOf(inquiry, hit)).record, computed, showing) : { record: null, computed },
     );

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { firstSeen as definition } from "../../../domain/log-queries.js";
 import type { ToolResult } from "../../../domain/tools.js";
-import { recordRow, times } from "../../logs/query/present.js";
+import { recordRow, roomAmong, times } from "../../logs/query/present.js";
 import { noMatch, queryOf, soughtBy } from "../filter.js";
 import { matchOf } from "../records.js";
 import { aggregate, byTime, type Inquiry, metric, resultOf, timeSpan } from "../search.js";
@@ -41,5 +41,9 @@ export async function firstSeen(
     "Nothing is known of the time before `sourceFirst`.",
     ...(input.from === undefined && input.to === undefined ? [] : ["Only the time window was counted."]),
   ];
-  return resultOf(inquiry, [recordRow(record, computed, { sought: soughtBy(filter) })], notes);
+  return resultOf(
+    inquiry,
+    [recordRow(record, computed, { sought: soughtBy(filter), room: roomAmong(1) })],
+    notes,
+  );
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { followEntity as definition } from "../../../domain/log-queries.js";
 import { count } from "../../../domain/text.js";
 import type { ToolResult } from "../../../domain/tools.js";
-import { recordRow, times } from "../../logs/query/present.js";
+import { recordRow, roomAmong, times } from "../../logs/query/present.js";
 import { activityOf, signatureOf } from "../../logs/store/signature.js";
 import { instantOf } from "../../time-window.js";
 import { noMatch, queryOf, soughtBy } from "../filter.js";
@@ -50,8 +50,9 @@ export async function followEntity(
   }
 
   const page = pageOf(takingTurns(groups, instantOf(input.near)), input);
+  const showing = { sought: soughtBy(filter), room: roomAmong(page.items.length) };
   const rows = inTimeOrder(page.items).map(({ record, repeats, lastAt }) =>
-    recordRow(record, { repeats, ...times({ lastAt }) }, { sought: soughtBy(filter) }),
+    recordRow(record, { repeats, ...times({ lastAt }) }, showing),
   );
   const summary = `${count(total, "record")}, in ${count(groups.length, "kind")} of activity.`;
   return resultOf(inquiry, rows, [summary, ...page.notes], page.cut);

@@ -3,7 +3,7 @@ import { InputError } from "../../../domain/errors.js";
 import type { searchLogs as definition } from "../../../domain/log-queries.js";
 import { count } from "../../../domain/text.js";
 import type { ToolResult } from "../../../domain/tools.js";
-import { recordRow, type Showing, times } from "../../logs/query/present.js";
+import { recordRow, roomAmong, type Showing, times } from "../../logs/query/present.js";
 import { signatureOf } from "../../logs/store/signature.js";
 import { instantOf } from "../../time-window.js";
 import { noMatch, queryOf, soughtBy } from "../filter.js";
@@ -22,7 +22,7 @@ export async function searchLogs(
       `Only the first ${count(COMPARED_RECORDS, "match", "matches")} can be paged. Set from.`,
     );
   }
-  const showing = { sought: soughtBy(input), chosen: chosenFields(inquiry, input.fields ?? []) };
+  const chosen = chosenFields(inquiry, input.fields ?? []);
   const near = instantOf(input.near);
   const { total, hits } = await closestHits(inquiry, queryOf(inquiry, input), size, near);
   if (total === 0) return resultOf(inquiry, [], noMatch(inquiry));
@@ -36,6 +36,7 @@ export async function searchLogs(
     );
   }
   const page = pageOf(groups, input, input.collapse ? groups.length : total);
+  const showing = { sought: soughtBy(input), chosen, room: roomAmong(page.items.length) };
   const rows = inTimeOrder(page.items).map(({ record, repeats, firstAt, lastAt }) => {
     const span = times(near === undefined ? { lastAt } : { firstAt, lastAt });
     return recordRow(record, repeats > 1 ? { repeats, ...span } : {}, showing);
