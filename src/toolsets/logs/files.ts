@@ -46,7 +46,7 @@ export async function listFiles(path: string, skip?: string): Promise<Listing> {
   const seen = new Set<string>();
   const labelOf = (entry: string): string => relative(root, entry) || basename(entry);
   const report = (entry: string, error: unknown): null => {
-    gaps.push(unreadable(labelOf(entry), error));
+    gaps.push(unreadable({ path: entry, label: labelOf(entry) }, error));
     return null;
   };
 
@@ -79,7 +79,10 @@ export async function listFiles(path: string, skip?: string): Promise<Listing> {
   return { files, gaps: gaps.toSorted() };
 }
 
-export function unreadable(label: string, error: unknown): string {
+export function unreadable({ path, label }: Pick<LogFile, "path" | "label">, error: unknown): string {
+  // The reader's own refusals are whole sentences that name the file.
+  if (error instanceof InputError && error.message.includes(path))
+    return error.message.replace(path, () => label);
   return `${label} could not be read: ${reasonOf(error).replace(/\.$/, "")}.`;
 }
 

@@ -59,7 +59,7 @@ async function readListing(listing: Listing, options: ReadOptions): Promise<List
         report.tallies.set(format, sumTallies([tallyFor(report.tallies, format), tally]));
       }
     } catch (error) {
-      report.unread.push(unreadable(label, error));
+      report.unread.push(unreadable({ path, label }, error));
     }
     onProgress(size);
     doneBytes += size;

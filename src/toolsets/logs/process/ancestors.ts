@@ -2,9 +2,11 @@ import { literal } from "../store/duckdb.js";
 import { beganAt, CLOCK_SKEW_MS, guidsOf, type Incarnation, incarnationsOf } from "./incarnations.js";
 import { imagesOf, mayHaveRun, type Step } from "./incarnations.js";
 import { isChildSql, isProcessSql, type Machine, type ProcessId } from "./machine.js";
-import { findSightings, findStarts, type Sighting } from "./sightings.js";
+import { findNearest, findStarts, type Sighting } from "./sightings.js";
 
 const MAX_ANCESTORS = 40;
+/** With only a pid to go by, a record further than this from the child may well be another process's. */
+export const SAME_PID_MS = 3_600_000;
 
 /** A process as far as the logs know it. */
 export interface Process extends ProcessId {
@@ -13,6 +15,8 @@ export interface Process extends ProcessId {
   steps: Step[];
   /** A record that it appears in, when its start was not logged. */
   seenIn?: Sighting;
+  /** Set when that record is its child's and not its own. */
+  seenAs?: "parent";
   /** The time in which the pid can have been this process. */
   from: number;
   until: number;
@@ -36,7 +40,7 @@ export async function findSelf(
   id: ProcessId,
   at: number | undefined,
 ): Promise<{ self: Process; others: Incarnation[] }> {
-  const [nearest] = await findSightings(machine, { conditions: [isProcessSql(id)] }, at, 1);
+  const nearest = await findNearest(machine, { conditions: [isProcessSql(id)] }, at);
   const pid = id.pid ?? nearest?.pid;
   const all = await incarnationsNear(machine, pid, id.guid === undefined ? at : nearest?.at);
   const chosen =
@@ -50,13 +54,13 @@ export async function findSelf(
   const self = await unstarted(machine, { ...id, pid }, all, when);
   if (self.seenIn) return { self, others };
   const during = [isChildSql(id), ...within(self)];
-  const [child] = await findSightings(machine, { conditions: during }, at, 1);
+  const child = await findNearest(machine, { conditions: during }, at);
   const named = {
     pid: child?.parentPid ?? pid,
     guid: child?.parentGuid ?? id.guid,
     image: child?.parentImage,
   };
-  return { self: { ...self, ...named, seenIn: child && asParent(child) }, others };
+  return { self: { ...self, ...named, seenIn: child && asParent(child), seenAs: "parent" }, others };
 }
 
 export async function findAncestors(machine: Machine, self: Process): Promise<Ancestry> {
@@ -87,7 +91,11 @@ async function findParent(machine: Machine, clue: Clue, childAt: number): Promis
   const byGuid = clue.pid === undefined ? await findStarts(machine, isProcessSql(clue), childAt) : [];
   const all = await incarnationsNear(machine, clue.pid ?? byGuid[0]?.pid, childAt);
   const chosen = parentAmong(all, clue, childAt);
-  return chosen ? started(chosen) : unstarted(machine, clue, all, childAt);
+  if (chosen) return started(chosen);
+  const parent = await unstarted(machine, clue, all, childAt);
+  const hasOnlyPid = clue.guid === undefined && clue.image === undefined;
+  const isFar = Math.abs((parent.seenIn?.at ?? childAt) - childAt) > SAME_PID_MS;
+  return hasOnlyPid && isFar ? { ...parent, seenIn: undefined } : parent;
 }
 
 async function incarnationsNear(machine: Machine, pid?: string, at?: number): Promise<Incarnation[]> {
@@ -134,7 +142,7 @@ async function unstarted(machine: Machine, clue: Clue, all: Incarnation[], at?: 
   if (clue.guid === undefined && clue.image !== undefined) {
     conditions.push(`lower(parse_filename(process)) = lower(parse_filename(${literal(clue.image)}))`);
   }
-  const [seenIn] = await findSightings(machine, { conditions }, at, 1);
+  const seenIn = await findNearest(machine, { conditions }, at);
   return {
     ...clue,
     guid: clue.guid ?? seenIn?.guid,
@@ -155,6 +163,6 @@ function asParent(child: Sighting): Sighting {
   return { ...child, pid: child.parentPid, guid: child.parentGuid, image: child.parentImage, ...unknown };
 }
 
-function refsOf({ steps, seenIn }: Process): number[] {
+export function refsOf({ steps, seenIn }: Process): number[] {
   return [...steps.map(({ start }) => start.ref), ...(seenIn ? [seenIn.ref] : [])];
 }

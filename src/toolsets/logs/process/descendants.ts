@@ -1,16 +1,15 @@
 import { unique } from "../../../domain/text.js";
 import { literals } from "../store/duckdb.js";
-import { type Process, started } from "./ancestors.js";
-import { CLOCK_SKEW_MS, type Incarnation, incarnationsOf, mayHaveRun } from "./incarnations.js";
+import { type Process, refsOf, SAME_PID_MS, started } from "./ancestors.js";
+import { beganAt, CLOCK_SKEW_MS, type Incarnation, incarnationsOf, mayHaveRun } from "./incarnations.js";
 import { guidSql, type Machine } from "./machine.js";
-import { findStarts, MAX_STARTS, type Sighting } from "./sightings.js";
+import { findActivePids, findStarts, MAX_STARTS, type Sighting } from "./sightings.js";
 
 const MAX_GENERATIONS = 12;
 const MAX_PROCESSES = 3000;
 
 export interface Family {
   process: Process;
-  /** In the order they started. */
   children: Family[];
 }
 
@@ -22,25 +21,59 @@ export async function findDescendants(
   at: number | undefined,
 ): Promise<{ family: Family; cut: boolean }> {
   const family: Family = { process: self, children: [] };
-  const placed = new Set([self, ...ancestors].flatMap(({ steps }) => steps.map(({ start }) => start.ref)));
+  const above = [self, ...ancestors].filter(({ seenAs }) => seenAs !== "parent");
+  const placed = new Set(above.flatMap(refsOf));
   const near = at ?? self.steps[0]?.start.at;
   let generation = [family];
   let cut = false;
   for (let depth = 0; generation.length > 0; depth++) {
-    const starts = await findStarts(machine, childrenSql(generation.map(({ process }) => process)), near);
-    if (starts.length === 0) break;
+    const found = await findChildren(machine, generation, near);
+    if (found.incarnations.length === 0 && found.forks.length === 0) break;
     if (depth === MAX_GENERATIONS || placed.size > MAX_PROCESSES) return { family, cut: true };
-    // Every use of the children's pids is needed, to know when each child's time ended.
-    const uses = await findStarts(
-      machine,
-      `pid IN (${literals(unique(starts.map(({ pid }) => pid ?? "")))})`,
-      near,
-    );
-    cut ||= starts.length === MAX_STARTS || uses.length === MAX_STARTS;
-    const all = [...new Map([...starts, ...uses].map((start) => [start.ref, start])).values()];
-    generation = adopt(generation, incarnationsOf(all), placed);
+    cut ||= found.cut;
+    const children = adopt(generation, found.incarnations, placed);
+    generation = [...children, ...adoptForks(generation, found, placed)];
   }
   return { family, cut };
+}
+
+interface Children {
+  /** Every use of the children's pids, which tells when each child's time ended. */
+  incarnations: Incarnation[];
+  /** One record for each pid that names a parent in the generation without being a start. */
+  forks: Sighting[];
+  cut: boolean;
+}
+
+async function findChildren(
+  machine: Machine,
+  generation: Family[],
+  near: number | undefined,
+): Promise<Children> {
+  const isChild = childrenSql(generation.map(({ process }) => process));
+  const starts = await findStarts(machine, isChild, near);
+  const forks = await findActivePids(machine, isChild, near);
+  const pids = unique([...starts, ...forks].flatMap(({ pid }) => pid ?? []));
+  const uses = pids.length > 0 ? await findStarts(machine, `pid IN (${literals(pids)})`, near) : [];
+  const all = new Map([...starts, ...uses].map((start) => [start.ref, start]));
+  const cut = [starts, forks, uses].some(({ length }) => length === MAX_STARTS);
+  return { incarnations: incarnationsOf([...all.values()]), forks, cut };
+}
+
+/** On Unix a child that runs no new program has no start, and may still have children that do. */
+function adoptForks(generation: Family[], { forks, incarnations }: Children, placed: Set<number>): Family[] {
+  return forks.flatMap((seenIn) => {
+    const parent = generation.find(({ process }) => isParent(process, seenIn));
+    if (!parent || placed.has(seenIn.ref) || seenIn.isWindows) return [];
+    if (parent.children.some(({ process }) => process.pid === seenIn.pid)) return [];
+    const reuse = incarnations.find((use) => use.pid === seenIn.pid && beganAt(use) > seenIn.at);
+    const from = Math.max(parent.process.from, seenIn.at - SAME_PID_MS);
+    const until = Math.min(reuse ? beganAt(reuse) : Infinity, seenIn.at + SAME_PID_MS);
+    const child = { process: { pid: seenIn.pid, steps: [], seenIn, from, until }, children: [] };
+    placed.add(seenIn.ref);
+    parent.children.push(child);
+    return [child];
+  });
 }
 
 /** Gives each incarnation to its parent, if that is in the generation, and returns those that found one. */

@@ -53,9 +53,10 @@ function add(layout: Layout, lines: Line[]): void {
   layout.leftOut += lines.length - kept.length;
 }
 
-function linesOf({ pid, steps, seenIn }: Process, relation: Relation, depth: number): Line[] {
+function linesOf({ pid, steps, seenIn, seenAs }: Process, relation: Relation, depth: number): Line[] {
   const placing = { relation, depth, ...(pid !== undefined && { pid }) };
-  if (seenIn) return [{ ref: seenIn.ref, computed: { ...placing, start: "not logged" } }];
+  if (seenIn)
+    return [{ ref: seenIn.ref, computed: { ...placing, start: "not logged", ...(seenAs && { seenAs }) } }];
   return steps.map(({ start, twins }, place) => ({
     ref: start.ref,
     computed: {
@@ -74,7 +75,8 @@ function addChildren(layout: Layout, family: Family, depth: number, chosen: Set<
       continue;
     }
     const lines = linesOf(child.process, "child", depth);
-    const lastAt = repeats.at(-1)?.process.from;
+    const last = repeats.at(-1)?.process;
+    const lastAt = last?.seenIn?.at ?? last?.from;
     if (lines[0] && lastAt !== undefined) {
       const known = lastAt < Number.MAX_SAFE_INTEGER ? lastAt : null;
       Object.assign(lines[0].computed, { repeats: repeats.length + 1, ...times({ lastAt: known }) });
@@ -104,7 +106,7 @@ function groupRepeats(siblings: Family[]): [Family, ...Family[]][] {
   const groups = new Map<Family | string, [Family, ...Family[]]>();
   for (const sibling of siblings) {
     const signatures = sibling.process.steps.map(({ start }) => start.signature).join();
-    const key = sibling.children.length > 0 ? sibling : signatures;
+    const key = sibling.children.length > 0 ? sibling : (sibling.process.seenIn?.signature ?? signatures);
     const group = groups.get(key);
     if (group) group.push(sibling);
     else groups.set(key, [sibling]);

@@ -33,23 +33,14 @@ const COLUMNS = `${BY_TIME} AS "at", signature::VARCHAR AS signature, pid, proce
   parentPid, parentProcess AS parentImage,
   ${realGuidSql("processGuid")} AS guid, ${realGuidSql("parentGuid")} AS parentGuid`;
 
-/** The machine's records for which the SQL is true, the nearest to a time first, or else the latest. */
-export async function findSightings(
-  { scope, condition }: Machine,
+/** The machine's matching record that is nearest to a time, or else the latest. */
+export async function findNearest(
+  machine: Machine,
   wanted: Partial<Filter>,
   near: number | undefined,
-  limit: number,
-): Promise<Sighting[]> {
-  const filter = { needles: [], hints: [], ...wanted, conditions: [condition, ...(wanted.conditions ?? [])] };
-  const matches = await matchesSql(scope, filter, COLUMNS);
-  if (matches === null) return [];
-  const order = near === undefined ? "ms DESC NULLS LAST" : byDistance(near);
-  const rows = await scope.query(
-    `SELECT * FROM ${matches} ORDER BY ${order}, ref LIMIT ${limit}`,
-    sightingRow,
-  );
-  const windows = scope.sources.filter(({ source }) => source.format === "windows");
-  return rows.map((row) => ({ ...row, isWindows: windows.some(({ source }) => source.name === row.source) }));
+): Promise<Sighting | undefined> {
+  const [nearest] = await find(machine, wanted, `ORDER BY ${nearestFirst(near)} LIMIT 1`);
+  return nearest;
 }
 
 export function findStarts(
@@ -57,7 +48,35 @@ export function findStarts(
   condition: string,
   near: number | undefined,
 ): Promise<Sighting[]> {
-  return findSightings(machine, { conditions: ["starts", "pid IS NOT NULL", condition] }, near, MAX_STARTS);
+  const conditions = ["starts", "pid IS NOT NULL", condition];
+  return find(machine, { conditions }, `ORDER BY ${nearestFirst(near)} LIMIT ${MAX_STARTS}`);
+}
+
+/** For each pid, its nearest record that is not a start. */
+export function findActivePids(
+  machine: Machine,
+  condition: string,
+  near: number | undefined,
+): Promise<Sighting[]> {
+  const conditions = ["NOT starts", "pid IS NOT NULL", condition];
+  const onePerPid = `QUALIFY row_number() OVER (PARTITION BY pid ORDER BY ${nearestFirst(near)}) = 1`;
+  return find(machine, { conditions }, `${onePerPid} ORDER BY ${nearestFirst(near)} LIMIT ${MAX_STARTS}`);
+}
+
+async function find(
+  { scope, condition }: Machine,
+  wanted: Partial<Filter>,
+  clauses: string,
+): Promise<Sighting[]> {
+  const filter = { needles: [], hints: [], ...wanted, conditions: [condition, ...(wanted.conditions ?? [])] };
+  const matches = await matchesSql(scope, filter, COLUMNS);
+  const rows = matches === null ? [] : await scope.query(`SELECT * FROM ${matches} ${clauses}`, sightingRow);
+  const windows = scope.sources.filter(({ source }) => source.format === "windows");
+  return rows.map((row) => ({ ...row, isWindows: windows.some(({ source }) => source.name === row.source) }));
+}
+
+function nearestFirst(near: number | undefined): string {
+  return `${near === undefined ? "ms DESC NULLS LAST" : byDistance(near)}, ref`;
 }
 
 /** Sysmon writes a GUID of zeros for a process that it does not know. */

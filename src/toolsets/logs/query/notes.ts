@@ -42,7 +42,8 @@ export function gapsOf(sources: StoredSource[]): string[] {
 
 export function coverageOf(sources: StoredSource[]): string {
   const named = sources.slice(0, MAX_SOURCES_NAMED).map(({ source }) => {
-    if (source.records === 0) return `${source.name} (no records)`;
+    if (source.records === 0)
+      return `${source.name} (${source.gaps.length > 0 ? "unreadable" : "no records"})`;
     const range = source.first === null ? "with no times" : `from ${source.first} to ${source.last}`;
     return `${source.name} (${source.format}, ${count(source.records, "record")} ${range})`;
   });

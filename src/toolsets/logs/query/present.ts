@@ -5,8 +5,9 @@ import { FACETS } from "../store/columns.js";
 import { fold } from "../store/text.js";
 import { isoTime } from "../tally.js";
 
-const RECORD_BUDGET = 2000;
-const BRIEF_BUDGET = 500;
+const PAGE_ROOM = 16_000;
+const LEAST_ROOM = 1500;
+const MOST_ROOM = 8000;
 const MAX_VALUE = 400;
 const MAX_TELLING_VALUE = 4000;
 const MAX_TELLING_TOTAL = 12_000;
@@ -22,20 +23,20 @@ const WINDOWS_BOILERPLATE = new RegExp(
 export interface Showing {
   /** Folded text that the query looked for. Fields that hold it are kept. */
   sought?: string[];
-  /** The record is only an example, so less of it is shown. */
-  brief?: boolean;
+  /** About how many characters the record may take. */
+  room: number;
   /** Shows these fields in full, and no others. */
   chosen?: (field: string, value: string, record: SourceRecord) => boolean;
 }
 
 type Computed = ResultRow["computed"];
 
-export function recordRow(record: SourceRecord, computed: Computed, showing: Showing = {}): ResultRow {
+export function recordRow(record: SourceRecord, computed: Computed, showing: Showing): ResultRow {
   const fields = showing.chosen ? chosenFields(record, showing) : tellingFields(record, showing);
   const facets = { ...record.facets };
   for (const facet of FACETS) {
     const value = facets[facet];
-    if (value !== undefined) facets[facet] = clip(value, MAX_TELLING_VALUE);
+    if (value !== undefined) facets[facet] = cut(value, MAX_TELLING_VALUE);
   }
   const names = showing.chosen ? Object.keys(fields) : Object.keys(record.fields);
   const shortened = names.filter(
@@ -43,6 +44,11 @@ export function recordRow(record: SourceRecord, computed: Computed, showing: Sho
   );
   const notShown: Computed = shortened.length > 0 ? { notShown: listed(shortened) } : {};
   return { record: { ...record, fields, facets }, computed: { ...computed, ...notShown } };
+}
+
+/** The fewer the records on a page, the more of each is shown. */
+export function roomAmong(records: number): number {
+  return Math.max(LEAST_ROOM, Math.min(MOST_ROOM, Math.floor(PAGE_ROOM / records)));
 }
 
 /** Computed values for the times that are known. */
@@ -60,7 +66,7 @@ function chosenFields(record: SourceRecord, { chosen, sought = [] }: Showing): F
 }
 
 /** What matched, the facets' fields and redacted secrets come first, then the shortest of the rest. */
-function tellingFields(record: SourceRecord, { sought = [], brief }: Showing): Fields {
+function tellingFields(record: SourceRecord, { sought = [], room }: Showing): Fields {
   const facetValues = new Set<unknown>(Object.values(record.facets));
   const entries = Object.entries(record.fields);
   const bySize = entries.toSorted((a, b) => a[0].length + a[1].length - b[0].length - b[1].length);
@@ -82,11 +88,11 @@ function tellingFields(record: SourceRecord, { sought = [], brief }: Showing): F
     keep(name, excerpt(value, MAX_TELLING_VALUE, [...matched, "[redacted:"]), MAX_TELLING_TOTAL);
     for (const text of matched) unshown.delete(text);
   }
-  const budget = brief ? BRIEF_BUDGET : Math.max(RECORD_BUDGET, used + RECORD_BUDGET / 2);
+  const budget = Math.max(room, used + Math.floor(room / 2));
   for (const [name, value] of bySize) {
     if (kept.has(name) || isBoilerplate(record, name)) continue;
     // Long text is shown as far as there is room, since it may be all that the record says.
-    keep(name, clip(value, Math.max(MAX_VALUE, budget - used - name.length)), budget);
+    keep(name, cut(value, Math.max(MAX_VALUE, budget - used - name.length)), budget);
   }
   return Object.fromEntries(
     entries.flatMap(([name]) => (kept.has(name) ? [[name, kept.get(name) ?? ""]] : [])),
@@ -102,9 +108,16 @@ function excerpt(value: string, max: number, sought: string[]): string {
   if (value.length <= max) return value;
   const folded = fold(value);
   const position = sought.map((text) => folded.indexOf(text)).find((found) => found >= 0) ?? 0;
-  if (position < max / 2) return clip(value, max);
-  const rest = value.slice(position - max / 4).replace(/^[\udc00-\udfff]/, "");
-  return `…${clip(rest, max - 1)}`;
+  if (position < max / 2) return cut(value, max);
+  const rest = value.slice(position - max / 4).replace(/^([\udc00-\udfff]|[\w.:-]{1,64})/, "");
+  return `…${cut(rest, max - 1)}`;
+}
+
+/** Never in the middle of an address or a hash, whose first part would read as another. */
+function cut(value: string, max: number): string {
+  if (value.length <= max) return value;
+  const clipped = clip(value, max);
+  return clipped.slice(0, -65) + clipped.slice(-65).replace(/[\w.:-]{1,64}…$/, "…");
 }
 
 function listed(names: string[]): string {

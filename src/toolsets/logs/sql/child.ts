@@ -1,11 +1,11 @@
 // The process that runs one statement of a model's SQL. DuckDB's own memory limit and interrupt are soft, so
 // this process is simply killed. DuckDB works on other threads, which leaves this one free to watch.
-import type { DuckDBConnection } from "@duckdb/node-api";
 import { z } from "zod";
 import { InputError, messageOf } from "../../../domain/errors.js";
 import { clip } from "../../../domain/text.js";
-import { literal, literals, openDatabase, readRows } from "../store/duckdb.js";
+import { literal, readRows } from "../store/duckdb.js";
 import { checkStatement } from "./guard.js";
+import { lockedConnection } from "./locked.js";
 import { MAX_CELL, MAX_COLUMNS, MAX_ROWS, overMemory, overTime, sqlRequest } from "./protocol.js";
 import type { SqlReply, SqlRequest } from "./protocol.js";
 
@@ -33,31 +33,15 @@ function watch({ limits }: SqlRequest): void {
   }, WATCH_EVERY_MS);
 }
 
-async function lockedConnection({ view, paths, limits }: SqlRequest): Promise<DuckDBConnection> {
-  const database = await openDatabase({ memory_limit: `${Math.floor(limits.memoryBytes * 0.7)}B` });
-  const connection = await database.connect();
-  await connection.run(`SET allowed_paths = [${literals(paths)}]`);
-  await connection.run("SET enable_external_access = false");
-  await connection.run(`CREATE VIEW logs AS ${view}`);
-  await connection.run("SET lock_configuration = true");
-  await connection.run("BEGIN TRANSACTION READ ONLY");
-  return connection;
-}
-
 async function answer(request: SqlRequest): Promise<SqlReply> {
   const connection = await lockedConnection(request);
   const sql = literal(request.sql);
-  const viewNames = "SELECT lower(view_name) AS text FROM duckdb_views() WHERE internal";
-  const systemViews = await readRows(connection, viewNames, textRow);
   const [json = ""] = await readRows(
     connection,
     `SELECT json_serialize_sql(${sql})::VARCHAR AS text`,
     textRow,
   );
-  const statement = checkStatement(
-    json,
-    new Set(systemViews.filter((name) => /^(duckdb|pg|pragma|sqlite)_/.test(name))),
-  );
+  const statement = checkStatement(json);
 
   const described = await readRows(connection, `DESCRIBE SELECT * FROM query(${sql})`, columnRow);
   if (described.length > MAX_COLUMNS) throw new InputError(`Select at most ${MAX_COLUMNS} columns.`);
@@ -77,6 +61,8 @@ function failure(error: unknown, request: SqlRequest): SqlReply {
 }
 
 process.on("disconnect", die);
+// The parent may have gone while the modules were loading.
+if (!process.connected) die();
 process.once("message", (message) => {
   const request = sqlRequest.parse(message);
   watch(request);

@@ -1,4 +1,4 @@
-// Checks a statement as DuckDB itself parsed it. The settings in child.ts are a second wall behind this one.
+// Checks a statement as DuckDB itself parsed it. The settings in locked.ts are a second wall behind this one.
 import { z } from "zod";
 import { InputError } from "../../../domain/errors.js";
 
@@ -8,6 +8,8 @@ const COMBINATIONS = new Set(["JOIN", "SUBQUERY", "EMPTY", "EXPRESSION_LIST", "P
 /** Scalar functions and macros that show or change the engine's state, or bind SQL given as text. */
 const ENGINE_FUNCTION =
   /^(pg_|duckdb_|pragma_|json_(de)?serialize_|(current_setting|getenv|getvariable|write_log|nextval|get_block_size|format_type)$)/;
+/** Outside its scope a WITH name is looked up as a file or as one of the engine's views, so it can be neither. */
+const SAFE_NAME = /^(?!duckdb_|pg_|pragma_|sqlite_)\w+$/;
 
 const parsed = z.object({
   error: z.boolean(),
@@ -33,14 +35,8 @@ const outermost = z.object({ node: z.object({ modifiers: z.array(modifier) }) })
 
 type Tree = z.infer<typeof tree>;
 
-/**
- * Throws `InputError` unless the JSON from `json_serialize_sql` is one SELECT that reads only `logs`.
- * `systemViews` are the engine's own tables, which a WITH name must not be able to fall through to.
- */
-export function checkStatement(
-  json: string,
-  systemViews: Set<string>,
-): { wasLimited(rows: number): boolean } {
+/** Throws `InputError` unless the JSON from `json_serialize_sql` is one SELECT that reads only `logs`. */
+export function checkStatement(json: string): { wasLimited(rows: number): boolean } {
   const { error, error_type, error_message, statements } = parsed.parse(JSON.parse(json));
   if (error && error_type === "parser") throw new InputError(`The SQL is not valid: ${error_message}`);
   if (error || statements.length !== 1) throw new InputError("Give exactly one statement, a SELECT.");
@@ -49,8 +45,7 @@ export function checkStatement(
   const defined = nodes.flatMap((node) => cteMap.safeParse(node.cte_map).data?.map ?? []);
   const tables = new Set(["logs", ...defined.map(({ key }) => key.toLowerCase())]);
   for (const name of tables) {
-    if (!/^\w+$/.test(name) || systemViews.has(name))
-      throw new InputError(`Choose another name than ${name}.`);
+    if (!SAFE_NAME.test(name)) throw new InputError(`Choose another name than ${name}.`);
   }
   for (const node of nodes) {
     const name = functionCall.safeParse(node).data?.function_name.toLowerCase() ?? "";

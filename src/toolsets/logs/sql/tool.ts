@@ -2,7 +2,7 @@ import { z } from "zod";
 import { clip, count } from "../../../domain/text.js";
 import { type ResultRow, type ToolResult, toolError } from "../../../domain/tools.js";
 import { resultOf } from "../query/notes.js";
-import { recordRow } from "../query/present.js";
+import { recordRow, roomAmong } from "../query/present.js";
 import { fetchRecords } from "../query/records.js";
 import { SOURCE_SPAN } from "../query/scan.js";
 import { type QueryContext, type Scope, scopeOf } from "../query/scope.js";
@@ -76,6 +76,7 @@ async function attachRecords(
 ): Promise<{ rows: ResultRow[]; unattached: boolean }> {
   const ids = [...new Set(output.flatMap((computed) => idOf(computed) ?? []))];
   const records = await fetchRecords(scope, ids.slice(0, MAX_ATTACHED));
+  const room = roomAmong(records.size);
   const shown = new Set<number>();
   const rows = output.flatMap((computed): ResultRow[] => {
     const id = idOf(computed);
@@ -86,7 +87,7 @@ async function attachRecords(
       typeof value === "string" ? value.toLowerCase() : [],
     );
     const own = Object.entries(computed).filter(([name]) => !WHOLE_RECORD_COLUMNS.has(name));
-    return [{ record: null, computed: Object.fromEntries(own) }, recordRow(record, { id }, { sought })];
+    return [{ record: null, computed: Object.fromEntries(own) }, recordRow(record, { id }, { sought, room })];
   });
   return { rows, unattached: ids.length > MAX_ATTACHED };
 }

@@ -13,6 +13,16 @@ export async function touch(paths: string[]): Promise<void> {
   await Promise.all(paths.map((path) => utimes(path, now, now).catch(ignoreMissing)));
 }
 
+/** Gives a function to call often with the files in use. It touches them often enough that no process removes them. */
+export function createKeeper(): (paths: string[]) => Promise<void> {
+  let touchedAt = -Infinity;
+  return async (paths) => {
+    if (Date.now() - touchedAt < UNUSED_SEGMENT_MS / 6) return;
+    touchedAt = Date.now();
+    await touch(paths);
+  };
+}
+
 /** Removes retired segments, and whatever a killed process left half written. */
 export async function removeUnusedFiles(folder: string, inUse: string[]): Promise<void> {
   const keep = new Set(inUse);

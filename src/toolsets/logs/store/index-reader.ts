@@ -12,7 +12,10 @@ export interface Probe {
 }
 
 /** Exactly the rows that satisfy every probe, in no order. */
-export async function lookUp(segment: Segment, probes: Probe[]): Promise<number[]> {
+export async function lookUp(
+  segment: Pick<Segment, "indexPath" | "index">,
+  probes: Probe[],
+): Promise<number[]> {
   const file = await open(segment.indexPath);
   try {
     const { tokens, wordBytes, dictionaryBytes } = segment.index;

@@ -130,7 +130,7 @@ async function readInto(
       refusal: null,
     };
   } catch (error) {
-    const failure = unreadable(file.label, error);
+    const failure = unreadable(file, error);
     if (mark === undefined || formats.size > 0 || !(error instanceof InputError)) return { failure };
     const nothing = { formats: [], resume: null, skipped: 0, gaps: [], assumptions: [] };
     return { ...file, id, mark, ...nothing, refusal: failure };

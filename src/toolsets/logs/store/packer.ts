@@ -1,10 +1,11 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { z } from "zod";
 import type { LogFormat, ParsedRecord } from "../read/types.js";
+import { createKeeper } from "./cleanup.js";
 import { FACET_LIST, facetsColumn, fieldsColumn, integer } from "./columns.js";
 import { openDatabase, readParquet, readRows } from "./duckdb.js";
 import { createSegmentWriter, type SegmentWriter } from "./segment-writer.js";
-import { BLOCK_ROWS, type Segment } from "./segment.js";
+import { BLOCK_ROWS, type Segment, segmentFiles } from "./segment.js";
 
 /** The longest that packing keeps the event loop to itself. */
 const TURN_MS = 20;
@@ -35,6 +36,8 @@ export async function openPacker(folder: string, firstId: number, signal: AbortS
   const connection = await database.connect();
   const writers = new Map<LogFormat, SegmentWriter>();
   const written: Segment[] = [];
+  const ownFiles: string[] = [];
+  const keep = createKeeper();
   let nextId = firstId;
   let turnStarted = performance.now();
 
@@ -43,6 +46,8 @@ export async function openPacker(folder: string, firstId: number, signal: AbortS
     const segment = await writer.seal(folder, nextId);
     nextId += segment.rows;
     written.push(segment);
+    ownFiles.push(...segmentFiles(segment));
+    await keep(ownFiles);
   }
 
   async function endTurn(): Promise<void> {
@@ -83,6 +88,7 @@ export async function openPacker(folder: string, firstId: number, signal: AbortS
       return { segments: written.splice(0), nextId };
     },
     close() {
+      for (const writer of writers.values()) writer.discard();
       connection.closeSync();
       database.closeSync();
     },

@@ -25,6 +25,7 @@ export interface SegmentWriter {
   /** How near it is to a size limit, where 1 is full. */
   fullness(): number;
   seal(folder: string, firstId: number): Promise<Segment>;
+  discard(): void;
 }
 
 export async function createSegmentWriter(
@@ -52,6 +53,8 @@ export async function createSegmentWriter(
     for (const value of [signatureOf(record), activityOf(record), json, text]) appendText(appender, value);
     for (const facet of FACETS) appendText(appender, record.facets[facet]);
     appender.endRow();
+    // Flushing blocks the event loop, so it is done a little at a time.
+    if (rows % BLOCK_ROWS === 0) appender.flushSync();
 
     index.add(text);
     countRecord(tally, record);
@@ -75,7 +78,7 @@ export async function createSegmentWriter(
     return saveDescription(paths, { ...contents, full: fullness() >= 0.5, dataBytes, index: layout });
   }
 
-  return { add, fullness, seal };
+  return { add, fullness, seal, discard: () => appender.closeSync() };
 }
 
 /** Signatures are hashed with MD5 and not DuckDB's own hash, in which anyone can craft a collision. */

@@ -12,7 +12,7 @@ import { sourcesOf } from "../sources.js";
 import { emptyTally, sumTallies, type Tally } from "../tally.js";
 import type { LogSource, LogSourceSettings } from "../types.js";
 import { bytesToRead, findChanges } from "./changes.js";
-import { removeUnusedFiles, touch } from "./cleanup.js";
+import { createKeeper, removeUnusedFiles, touch } from "./cleanup.js";
 import { type Contents, ingest, segmentsToRepack } from "./ingest.js";
 import { type Manifest, MANIFEST_FILE, manifestReader } from "./manifest.js";
 import { loadSegment, type Segment, segmentFiles } from "./segment.js";
@@ -50,6 +50,7 @@ export function createShelf(options: ShelfOptions): { plan(): Promise<Update> } 
   const time = settings.time ?? {};
   const folder = join(cacheDir, `logs-${cacheKey(settings, redactor)}`);
   const readManifest = manifestReader(folder);
+  const keep = createKeeper();
   let loaded = new Map<string, Segment>();
   let knownFormats: LogFormat[] = [];
 
@@ -88,12 +89,19 @@ export function createShelf(options: ShelfOptions): { plan(): Promise<Update> } 
         const job = { folder, manifest, segments, changes, redactor, time, signal, onProgress };
         const contents = isCurrent ? { files: changes.kept, segments, failures: [] } : await ingest(job);
         const inUse = [join(folder, MANIFEST_FILE), ...contents.segments.flatMap(segmentFiles)];
-        await removeUnusedFiles(folder, inUse).catch((error: unknown) => {
-          logger.warn({ folder, error: messageOf(error) }, "Could not clean the log cache");
-        });
+        await tidy(inUse);
         return describe(contents, listing.gaps);
       },
     };
+  }
+
+  async function tidy(inUse: string[]): Promise<void> {
+    try {
+      await keep(inUse);
+      await removeUnusedFiles(folder, inUse);
+    } catch (error) {
+      logger.warn({ folder, error: messageOf(error) }, "Could not clean the log cache");
+    }
   }
 
   function describe({ files, segments, failures }: Contents, unlisted: string[]): StoredSource[] {

@@ -15,6 +15,8 @@ import { fold } from "../store/text.js";
 type Input = z.output<typeof query.input>;
 
 const MAX_VALUE = 500;
+/** Each record is only an example of its value. */
+const EXAMPLE_ROOM = 400;
 
 const valueRow = z.object({
   ref: integer,
@@ -40,7 +42,7 @@ export async function countBy(input: Input, context: QueryContext): Promise<Tool
 
   const rows = (await withRecords(scope, counted)).map(({ record, value, first, last, ...group }) => {
     const computed = { value: clip(value, MAX_VALUE), count: group.count, ...times({ first, last }) };
-    return recordRow(record, computed, { sought: [fold(value), ...soughtText(filter)], brief: true });
+    return recordRow(record, computed, { sought: [fold(value), ...soughtText(filter)], room: EXAMPLE_ROOM });
   });
   const page = pageOf(input, rows.length, totals.distinctValues);
   const valueless =

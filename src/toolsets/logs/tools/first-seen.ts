@@ -3,7 +3,7 @@ import type { firstSeen as query } from "../../../domain/log-queries.js";
 import type { ToolResult } from "../../../domain/tools.js";
 import { entityFilter, soughtText } from "../query/filter.js";
 import { coverageOf, resultOf } from "../query/notes.js";
-import { recordRow, times } from "../query/present.js";
+import { recordRow, roomAmong, times } from "../query/present.js";
 import { withRecords } from "../query/records.js";
 import { BY_TIME, firstRef, matchesSql } from "../query/scan.js";
 import { type QueryContext, scopeOf } from "../query/scope.js";
@@ -37,7 +37,7 @@ export async function firstSeen(
     const sourceRecords = own?.segments.reduce((sum, segment) => sum + segment.rows, 0) ?? 0;
     const history = { sourceRecords, ...times({ sourceFirst: own?.tally.first ?? null }) };
     const computed = { count, ...times({ first, last }), days, ...history };
-    return recordRow(record, computed, { sought: soughtText(filter) });
+    return recordRow(record, computed, { sought: soughtText(filter), room: roomAmong(sightings.length) });
   });
   const without = scope.sources.filter(
     ({ source }) => !sightings.some((seen) => seen.source === source.name),

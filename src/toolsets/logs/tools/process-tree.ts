@@ -7,11 +7,11 @@ import { findDescendants } from "../process/descendants.js";
 import { beganAt, type Incarnation } from "../process/incarnations.js";
 import { layOut } from "../process/layout.js";
 import { findMachine, type Machine, type ProcessId } from "../process/machine.js";
-import { findSightings } from "../process/sightings.js";
+import { findNearest } from "../process/sightings.js";
 import { valueExpressions } from "../query/fields.js";
 import { decimalPid, entityFilter, filterOf, pidForms } from "../query/filter.js";
 import { resultOf } from "../query/notes.js";
-import { recordRow } from "../query/present.js";
+import { recordRow, roomAmong } from "../query/present.js";
 import { withRecords } from "../query/records.js";
 import { optionalTime, type QueryContext, type Scope, scopeOf } from "../query/scope.js";
 import { literal } from "../store/duckdb.js";
@@ -38,7 +38,7 @@ export async function processTree(input: Input, context: QueryContext): Promise<
   const { family, cut } = await findDescendants(machine, self, ancestry.ancestors, at);
   const { lines, leftOut } = layOut(ancestry.ancestors, family, at);
   const rows = (await withRecords(machine.scope, lines)).map(({ record, computed }) =>
-    recordRow(record, computed),
+    recordRow(record, computed, { room: roomAmong(lines.length) }),
   );
 
   const notes = [hostNote(machine, input.host), ...ancestryNotes(self, ancestry), ...otherUses(others, at)];
@@ -75,13 +75,13 @@ async function mentionOf(
   for (const form of values.length > 0 ? pidForms(id.pid ?? id.guid ?? "") : []) {
     const isNamed = `${literal(form)} IN (${values.map((value) => `lower(trim(${value}, '{}'))`).join(", ")})`;
     const filter = { ...entityFilter([form]), conditions: [isNamed, ...notItsOwn] };
-    const found = await findSightings({ host: null, scope, condition }, filter, at, 1);
-    const [mention] = await withRecords(scope, found);
+    const found = await findNearest({ host: null, scope, condition }, filter, at);
+    const [mention] = await withRecords(scope, found ? [found] : []);
     if (!mention) continue;
     const row = recordRow(
       mention.record,
-      { relation: "self", depth: 0, start: "not logged" },
-      { sought: [form] },
+      { relation: "self", depth: 0, start: "not logged", seenAs: "target" },
+      { sought: [form], room: roomAmong(1) },
     );
     const note =
       "Its start was not logged, so its ancestry is unknown. This record of another process names it.";

@@ -5,13 +5,15 @@ import { type ToolResult, toolError } from "../../../domain/tools.js";
 import { fieldSelector } from "../query/fields.js";
 import { filterOf, soughtText } from "../query/filter.js";
 import { pageOf, pastTheEnd, resultOf } from "../query/notes.js";
-import { recordRow, type Showing, times } from "../query/present.js";
+import { recordRow, roomAmong, type Showing, times } from "../query/present.js";
 import { withRecords } from "../query/records.js";
 import { byDistance, firstRef, matchesSql } from "../query/scan.js";
 import { optionalTime, type QueryContext, type Scope, scopeOf } from "../query/scope.js";
 import { FACETS, integer } from "../store/columns.js";
 
 type Input = z.output<typeof query.input>;
+
+const OTHER_REPEATS = "To quote another of a row's repeats, give its time as `near`.";
 
 const groupRow = z.object({
   ref: integer,
@@ -25,7 +27,7 @@ const groupRow = z.object({
 export async function searchLogs(input: Input, context: QueryContext): Promise<ToolResult> {
   const scope = scopeOf(input, context);
   const filter = filterOf(input, scope.sources);
-  const showing = { sought: soughtText(filter), chosen: chosenFields(input.fields, scope) };
+  const chosen = chosenFields(input.fields, scope);
   const near = optionalTime(input.near);
   const matches = await matchesSql(scope, filter, "signature");
   const groups = matches === null ? [] : await scope.query(pageSql(matches, input, near), groupRow);
@@ -35,6 +37,7 @@ export async function searchLogs(input: Input, context: QueryContext): Promise<T
 
   const found = await withRecords(scope, groups);
   const inTimeOrder = found.toSorted((a, b) => timeOf(a.record.at) - timeOf(b.record.at) || a.ref - b.ref);
+  const showing = { sought: soughtText(filter), chosen, room: roomAmong(found.length) };
   const rows = inTimeOrder.map(({ record, repeats, firstAt, lastAt }) => {
     const span = times(near === undefined ? { lastAt } : { firstAt, lastAt });
     return recordRow(record, repeats > 1 ? { repeats, ...span } : {}, showing);
@@ -43,7 +46,12 @@ export async function searchLogs(input: Input, context: QueryContext): Promise<T
   const collapsed =
     totals.groups < totals.records ? `, ${count(totals.groups, "row")} with repeats collapsed` : "";
   const order = page.cut && near !== undefined ? ["Pages go outward from `near`."] : [];
-  const notes = [`${count(totals.records, "matching record")}${collapsed}.`, ...page.notes, ...order];
+  const notes = [
+    `${count(totals.records, "matching record")}${collapsed}.`,
+    ...page.notes,
+    ...order,
+    ...(collapsed === "" ? [] : [OTHER_REPEATS]),
+  ];
   return resultOf(scope, rows, notes, page.cut);
 }
 
