@@ -12,8 +12,21 @@ export interface AlertTime {
 
 const MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split(" ");
 const ZONE_HOURS: Record<string, number> = {
-  ...{ Z: 0, UTC: 0, GMT: 0, CET: 1, CEST: 2, JST: 9, AEST: 10, AEDT: 11 },
-  ...{ EST: -5, EDT: -4, CDT: -5, MST: -7, MDT: -6, PST: -8, PDT: -7 },
+  Z: 0,
+  UTC: 0,
+  GMT: 0,
+  CET: 1,
+  CEST: 2,
+  JST: 9,
+  AEST: 10,
+  AEDT: 11,
+  EST: -5,
+  EDT: -4,
+  CDT: -5,
+  MST: -7,
+  MDT: -6,
+  PST: -8,
+  PDT: -7,
 };
 
 const MONTH = String.raw`(?<month>${MONTHS.join("|")})[a-z]{0,6}\.?`;

@@ -15,8 +15,25 @@ const MAX_LEAD = 3 * MINUTE;
 const MAX_ENTITIES = 200;
 
 const WEIGHTS: Record<EntityKind, number> = {
-  ...{ uuid: 4, hash: 4, command: 4, url: 3, action: 3, credential: 2, resource: 2, ip: 2, domain: 2 },
-  ...{ path: 2, process: 2, pid: 2, arn: 2, session: 1, email: 1, user: 1, host: 1, other: 1, scope: 0.25 },
+  uuid: 4,
+  hash: 4,
+  command: 4,
+  url: 3,
+  action: 3,
+  credential: 2,
+  resource: 2,
+  ip: 2,
+  domain: 2,
+  path: 2,
+  process: 2,
+  pid: 2,
+  arn: 2,
+  session: 1,
+  email: 1,
+  user: 1,
+  host: 1,
+  other: 1,
+  scope: 0.25,
 };
 /** Where a record would say the same thing. */
 const FACETS: Partial<Record<EntityKind, keyof Facets>> = {
@@ -96,7 +113,7 @@ function stemsOf(text: string): string[] {
 }
 
 function compare(alert: Reading, record: SourceRecord): Comparison {
-  const text = [...Object.values(record.fields), ...Object.values(record.facets)].join("\n");
+  const text = [record.fields, { ...record.facets }].flatMap((values) => Object.values(values)).join("\n");
   const held = alert.entities.filter((entity) => holds(record, text, entity));
   const heldKinds = new Set(held.map(({ kind }) => kind));
   const contradicted = alert.entities.filter(

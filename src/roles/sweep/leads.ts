@@ -5,19 +5,25 @@ import { isAskable } from "./questions.js";
 
 /** From the kinds that single out one record to those that many share. */
 const BY_RARITY: EntityKind[] = [
-  ...([
-    "uuid",
-    "hash",
-    "command",
-    "url",
-    "resource",
-    "credential",
-    "action",
-    "ip",
-    "domain",
-    "path",
-  ] as const),
-  ...(["process", "arn", "session", "other", "email", "user", "host", "pid", "scope"] as const),
+  "uuid",
+  "hash",
+  "command",
+  "url",
+  "resource",
+  "credential",
+  "action",
+  "ip",
+  "domain",
+  "path",
+  "process",
+  "arn",
+  "session",
+  "other",
+  "email",
+  "user",
+  "host",
+  "pid",
+  "scope",
 ];
 
 const QUOTED = /(?<!\w)["“]([^"“”\n]{3,100})["”]/g;

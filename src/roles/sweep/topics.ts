@@ -29,6 +29,7 @@ export const TOPICS = {
   "Successful sign-in": { ...BY_ID, score: 0.85 },
   "Last sign-in": BY_NAME,
   "Other host": BY_NAME,
+  "Same service": BY_NAME,
   Origin: { ...BY_ID, tied: false },
   "Same process": BY_ID,
   "Child process": BY_ID,
@@ -42,7 +43,7 @@ export const TOPICS = {
   History: { score: 0.75, reason: "Counted over all the logs that were read.", tied: false },
   "Look-up": { score: 0.7, reason: "One source holds the value that was asked about.", tied: false },
   "Threat lists": { score: 0.7, reason: "The whole result was read.", tied: false },
-  Nearby: { score: 0.6, reason: "Close in time on the same host; nothing else links it.", tied: false },
+  Nearby: { score: 0.6, reason: "It is close in time; no identifier links it.", tied: false },
 } satisfies Record<string, TopicRule>;
 
 export type Topic = keyof typeof TOPICS;
@@ -86,7 +87,8 @@ export function firstSentence(text: string): string {
   return text;
 }
 
-/** The earliest logged time of what the first dated citation quotes. */
-export function timeOf({ citations }: Finding): string | undefined {
-  return citations.find(({ times }) => times.length > 0)?.times.toSorted()[0];
+/** Of the logged times of what the finding quotes, the one that its claim names, or else the earliest. */
+export function timeOf({ claim, citations }: Finding): string | undefined {
+  const times = citations.find((citation) => citation.times.length > 0)?.times.toSorted() ?? [];
+  return times.find((time) => claim.includes(time.slice(11, 19))) ?? times[0];
 }

@@ -44,7 +44,7 @@ export function ancestry(alerted: Hit, { ancestors, self }: Family): FindingDraf
   );
   const text = [...(root === undefined ? [] : [root]), ...steps].join(" → ");
   const parentFirst = [...chain.slice(0, -1).reverse(), start];
-  return finding("Ancestry", `the process was started by way of ${text}.`, parentFirst);
+  return finding("Ancestry", `the process chain is ${text}.`, parentFirst);
 }
 
 function step(facets: Facets, parent: Facets | undefined, briefly: boolean): string {

@@ -6,7 +6,7 @@ import { findingsOn, timeOf, topicOf } from "../topics.js";
 import { ancestry, ownFamily } from "./ancestry.js";
 import { finding } from "./cite.js";
 import { eventSentence } from "./describe.js";
-import { fullDetailsOf } from "./details.js";
+import { fullDetailsOf, withDetails } from "./details.js";
 import { exposedCredentials } from "./exposure.js";
 import { history } from "./history.js";
 import { alertMoment, locate } from "./locate.js";
@@ -39,18 +39,18 @@ function indicatorsAsked({ question, view }: ExpertTask): string[] {
 async function fromLogs(logs: Logs, task: ExpertTask): Promise<FindingDraft[]> {
   const { question, view } = task;
   const alertText = view.file.alert.text;
+  const exposed = findingsOn(view.file, "Exposed credential")
+    .map(({ claim }) => claim)
+    .join("\n");
   const values = valuesToFollow(question);
   if (values.length > 0) {
     const alertedAt = findingsOn(view.file, "Alerted activity").map(timeOf)[0];
-    return lookUp(logs, values, alertedAt ?? (await alertMoment(logs, alertText)));
+    return lookUp(logs, values, alertedAt ?? (await alertMoment(logs, alertText)), exposed);
   }
   // A question that a model left open when the sweep took over gets the opening moves.
   const isLocating = question === LOCATE || (question !== TRACE && valuesToCheck(question).length === 0);
   const alerted = isLocating || question === TRACE ? await locate(logs, alertText) : null;
   if (!alerted) return [];
-  const exposed = findingsOn(view.file, "Exposed credential")
-    .map(({ claim }) => claim)
-    .join("\n");
   return isLocating ? explain(logs, alerted, exposed) : trace(logs, alerted.record, exposed);
 }
 
@@ -68,6 +68,5 @@ async function explain(logs: Logs, alerted: Hit, exposed: string): Promise<Findi
 
 function alertedText({ record }: Hit): string {
   const event = eventSentence(record, null);
-  const details = fullDetailsOf(record, event);
-  return details.length > 0 ? `${event} With ${details.join(", ")}.` : event;
+  return withDetails(event, fullDetailsOf(record, event));
 }

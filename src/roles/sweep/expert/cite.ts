@@ -4,7 +4,7 @@ import { claimOn, type Topic } from "../topics.js";
 import type { Hit } from "./queries.js";
 
 const MIN_QUOTE = 4;
-const MAX_QUOTE = 70;
+const MAX_QUOTE = 90;
 const MAX_CITATIONS = 2;
 
 /** Cites the first records, and one from every other result that the claim draws on. */
@@ -26,33 +26,32 @@ export function absence(topic: Topic, text: string, results: readonly Evidence[]
 }
 
 /**
- * A finding's place in the Timeline is the time of the rows that hold its quote. So this takes the most
- * telling value that no row of another time holds, and failing that the most telling one.
+ * Quotes the most telling value. The Timeline finds a record among the rows that hold its quote by the clock
+ * time in the claim, so the value must not be in a row from the same second of another day.
  */
 function cite({ record, evidence }: Hit): Citation[] {
   const values = Object.values(record.fields);
+  const { indicator, message } = record.fields;
   const { command, target, action, process, destination, user, address } = record.facets;
-  const telling = [
-    record.fields.indicator,
-    record.fields.message,
-    command,
-    action,
-    target,
-    process,
-    destination,
-    user,
-    address,
-  ];
+  const telling = [indicator, message, command, action, target, process, destination, user, address];
   const times = values.filter((value) => /\d\d:\d\d:\d\d/.test(value));
   const candidates = [...telling, ...times, ...values]
     .flatMap((value) => (value === undefined ? [] : [piece(value)]))
-    .filter((quote) => quote.length >= MIN_QUOTE && values.some((value) => value.includes(quote)));
+    .filter((quote) => isQuotable(quote) && values.some((value) => value.includes(quote)));
 
-  const elsewhere = evidence.rows
-    .filter((row) => row.record?.at !== record.at)
+  const otherDays = evidence.rows
+    .filter((row) => isSameClockOnAnotherDay(row.record?.at, record.at))
     .map((row) => Object.values(row.record?.fields ?? {}).join("\n"));
-  const quote = candidates.find((text) => !elsewhere.some((other) => other.includes(text))) ?? candidates[0];
+  const quote = candidates.find((text) => !otherDays.some((other) => other.includes(text))) ?? candidates[0];
   return quote === undefined ? [] : [{ evidenceId: evidence.id, quote }];
+}
+
+function isQuotable(text: string): boolean {
+  return (text.match(/[\p{L}\p{N}]/gu) ?? []).length >= MIN_QUOTE;
+}
+
+function isSameClockOnAnotherDay(a: string | null | undefined, b: string | null): boolean {
+  return a?.slice(11, 19) === b?.slice(11, 19) && a?.slice(0, 10) !== b?.slice(0, 10);
 }
 
 function piece(value: string): string {

@@ -7,17 +7,19 @@ const TELLING = [
   /^(?:request_?parameters|parameters|params|arguments|requestObject\.(?:spec|subjects|roleRef))\./i,
   /modifiedProperties\..*newValue$|exec\.(?:command|arguments)$|^details$|^(?:imagePath|serviceFileName)$/i,
   /(?:invokedBy|sourceIdentity)$/i,
-  /^(?:workstationName|clientName|logonType|grantedAccess|startType|signed|cwd|pwd|shell)$/i,
+  /^(?:workstationName|clientName|logonType|grantedAccess|startType|signed|shell)$/i,
 ];
 /** Worth saying of the alerted record alone. */
 const BACKGROUND = [/^(?:company|signature|integrityLevel|authenticationPackageName|home|errorMessage)$/i];
 const DULL =
   /token|marker|maxResults|maxItems|dryRun|xmlns|\.host$|duration|version$|time$|date$|count$|filter|hash$/i;
 const EMPTY = /^(?:false|0|-|HIDDEN_DUE_TO_SECURITY_REASONS)$/;
+const WORKING_FOLDER = /\b(?:PWD|cwd)="?([^\s"]{1,300})/;
 const XML_COMMAND = /<(Command|Arguments)>([^<]{1,500})</g;
 
 /** "name value" for each telling field whose value `said` does not hold already. */
-export function detailsOf({ fields }: SourceRecord, said: string, max: number, patterns = TELLING): string[] {
+export function detailsOf(record: SourceRecord, said: string, max: number, patterns = TELLING): string[] {
+  const { fields } = record;
   const entries = Object.entries(fields).filter(([name, value]) => {
     return !DULL.test(name) && (!EMPTY.test(value) || name === "Signed");
   });
@@ -26,7 +28,7 @@ export function detailsOf({ fields }: SourceRecord, said: string, max: number, p
   );
   const telling = patterns.flatMap((pattern) => entries.filter(([name]) => pattern.test(name)));
   const details = new Map<string, string>();
-  for (const [name, value] of [...embedded, ...telling]) {
+  for (const [name, value] of [...workingFolder(record), ...embedded, ...telling]) {
     const isSaid = value.length > 3 && said.includes(value);
     const shown = shorten(value, 120);
     // Two switches can both be on, but a longer value that comes twice is the same fact.
@@ -34,6 +36,20 @@ export function detailsOf({ fields }: SourceRecord, said: string, max: number, p
     if (!isSaid && shown !== "…" && !details.has(key)) details.set(key, `${labelOf(name)} ${shown}`);
   }
   return [...details.values()].slice(0, max);
+}
+
+export function withDetails(sentence: string, details: string[]): string {
+  return details.length > 0 ? `${sentence} With ${details.join(", ")}.` : sentence;
+}
+
+/** It matters when a command names a file by a relative path. */
+function workingFolder({ fields, facets }: SourceRecord): [string, string][] {
+  if (!/(?:^|\s)\.{1,2}[\\/]/.test(facets.command ?? "")) return [];
+  const named = Object.entries(fields).find(([name]) =>
+    /(?:cwd|pwd|(?:current|working).?directory)$/i.test(name),
+  );
+  const folder = named?.[1] ?? WORKING_FOLDER.exec(fields.message ?? "")?.[1];
+  return folder === undefined ? [] : [["folder", folder]];
 }
 
 /** All that is worth saying of the alerted record. */

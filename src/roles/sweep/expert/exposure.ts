@@ -36,6 +36,10 @@ export function exposedCredentials(
   }));
 }
 
+export function exposesOnItsCommandLine(hit: Hit): boolean {
+  return exposuresIn(hit).some(isOwnCommand);
+}
+
 function exposuresIn(hit: Hit): Exposure[] {
   return exposingTexts(hit.record).flatMap((text) =>
     [...text.matchAll(REDACTION_MARKER)].map(([marker, kind = ""]) => ({ hit, marker, kind, text })),

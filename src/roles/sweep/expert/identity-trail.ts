@@ -34,6 +34,8 @@ export async function identityTrail(logs: Logs, alerted: SourceRecord): Promise<
     const closest = await logs.search({ where, ...scope, near, limit: 60 });
     tallies.push({ topic, subject, hits: counted.hits, whole: counted.whole });
     links.push({ topic, strength, hits: closest.hits });
+    // How a short run of activity began is worth telling, even if it began with a plain read.
+    if (closest.whole) links.push({ topic, strength: strength + 1.5, hits: closest.hits.slice(0, 1) });
     for (const example of closest.whole ? [] : counted.hits) {
       if (!kinds.has(`${example.computed.value}`))
         kinds.set(`${example.computed.value}`, { identity, example });
@@ -103,7 +105,8 @@ export async function originLinks(logs: Logs, { at, facets }: SourceRecord): Pro
     const byOthers = hits.filter(({ record }) => {
       return record.facets.user !== user && (session === undefined || record.facets.session !== session);
     });
-    links.push({ topic: "Origin", strength: value === service ? 1 : 3, hits: byOthers });
+    const isService = value === service;
+    links.push({ topic: isService ? "Same service" : "Origin", strength: isService ? 1 : 3, hits: byOthers });
   }
   return links;
 }

@@ -5,7 +5,7 @@ import { hasFailed, isLocal, isRemote, isRun, isSignIn, isWritable } from "./nat
 /** Systems do these all day. */
 const CHATTER = new RegExp(
   "image loaded|handle|port binding|listening|token rights|privileged|membership|ended|logoff|closed|" +
-    "disconnect|registry key|pipe |cryptographic|key file|provider started|engine|object permissions|raw disk|" +
+    "disconnect|registry key|pipe |cryptographic|key file|(?:provider|block) started|engine|object permissions|raw disk|" +
     "session (?:opened|created|removed)|^(?:de|en)crypt$|generatedatakey",
   "i",
 );
@@ -25,13 +25,15 @@ const CONTROLS = new RegExp(
 const SHELLS =
   /powershell|pwsh|cmd\.exe|[cw]script|wmic|mshta|rundll32|regsvr32|certutil|\b(?:nc|su|(?:ba|da|z)?sh)$/i;
 const RUNNABLE = /\.(?:exe|dll|sys|ps1|bat|vbs|js|hta|lnk|sh|so|ko|php|aspx?|jsp)$/i;
-const HOUSEKEEPING = /\.(?:etl|log|tmp|dat|db|pf|ftl)$|__PSScriptPolicyTest|conhost\.exe/i;
+const HOUSEKEEPING =
+  /\.(?:etl|log|tmp|dat|db|pf|ftl)$|__PSScriptPolicyTest|conhost\.exe|\\NativeImages_|^\\REGISTRY\\/i;
 
 /** About -3 for chatter, 0 for a plain read, 3 for a change, and more for what touches something sensitive. */
 export function interestOf({ facets, fields }: SourceRecord): number {
   const { action = "", target = "", command = "", process = "", address, destination } = facets;
+  if (HOUSEKEEPING.test(target || process)) return -3;
   if (fields.Signed === "false") return 5;
-  if (CHATTER.test(action) || HOUSEKEEPING.test(target || process)) return -3;
+  if (CHATTER.test(action)) return -3;
   const runs = isRun(facets);
   const signsIn = isSignIn(facets);
   const reads = !runs && !signsIn && READS.test(action);

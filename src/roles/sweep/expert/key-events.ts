@@ -1,13 +1,14 @@
 // Picks the few linked records that tell the story, one finding each.
 import type { FindingDraft } from "../../../domain/findings.js";
+import { count } from "../../../domain/text.js";
 import type { SourceRecord } from "../../../domain/tools.js";
 import type { Topic } from "../topics.js";
 import { finding } from "./cite.js";
 import { baseName, eventSentence, parentOf, repeated } from "./describe.js";
-import { detailsOf } from "./details.js";
+import { detailsOf, withDetails } from "./details.js";
 import { interestOf, isAkin, nearness } from "./interest.js";
-import type { Link } from "./link.js";
-import { hasFailed, isRun, isSignIn } from "./nature.js";
+import type { Link, Tally } from "./link.js";
+import { hasFailed, isRun, isSignIn, isSystemAccount } from "./nature.js";
 import type { Hit } from "./queries.js";
 
 const MAX_EVENTS = 10;
@@ -26,7 +27,8 @@ export function keyEvents(links: Link[], alerted: SourceRecord, told: SourceReco
   for (const { topic, strength, hits } of links) {
     for (const hit of hits) {
       const key = deedOf(hit.record);
-      const worth = strength + worthOf(hit.record, alerted);
+      const worth =
+        strength + worthOf(hit.record, alerted) - (strength < 0 ? strangeness(hit.record, alerted) : 0);
       if (!seen.has(key) && worth > (best.get(key)?.worth ?? 0)) best.set(key, { topic, hit, worth });
     }
   }
@@ -52,6 +54,8 @@ function worthOf(record: SourceRecord, alerted: SourceRecord): number {
     address !== undefined && alerted.facets.address !== undefined && address !== alerted.facets.address;
   const signs: [boolean, number][] = [
     [isAkin(action, alerted.facets.action), 3],
+    // A program reads things all the time, and its summary names them.
+    [record.facets.process !== undefined && interestOf(record) <= 0, -3],
     // A cause comes first.
     [isJustBefore && (isRun(record.facets) || isSignIn(record.facets)), 1],
     [action === alerted.facets.action && !isRun(record.facets), -1],
@@ -61,6 +65,13 @@ function worthOf(record: SourceRecord, alerted: SourceRecord): number {
   ];
   const bonus = signs.reduce((sum, [applies, points]) => sum + (applies ? points : 0), 0);
   return interestOf(record) + nearness(record, alerted.at) + bonus;
+}
+
+/** What the system or another account does at the same moment is most often chance. */
+function strangeness({ facets }: SourceRecord, alerted: SourceRecord): number {
+  if (facets.user === undefined || isSystemAccount(facets.user)) return 1.5;
+  const { user } = alerted.facets;
+  return user !== undefined && !isSystemAccount(user) && baseName(user) !== baseName(facets.user) ? 3 : 0;
 }
 
 /** Best first, with each choice making others of its kind less welcome. */
@@ -84,15 +95,21 @@ function overlap(a: KeyEvent, b: KeyEvent): number {
   return sameTopic + (one.process === other.process && one.user === other.user ? 3 : 1);
 }
 
-export function eventFinding({ topic, hit }: KeyEvent, alerted: SourceRecord): FindingDraft[] {
-  const event = eventSentence(hit.record, alerted, repeated(hit));
+/** How many calls of the same kind the tallies hold, since each of a flood may differ from the next. */
+function company({ topic, hit }: KeyEvent, tallies: Tally[]): string {
+  const { facets } = hit.record;
+  const kinds = tallies.find((tally) => tally.topic === topic)?.hits ?? [];
+  const calls = Number(kinds.find(({ computed }) => computed.value === facets.action)?.computed.count ?? 1);
+  const isFlood = facets.process === undefined && calls > Number(hit.computed.repeats ?? 1) && !isRun(facets);
+  return isFlood ? `, one of ${count(calls, "such record")}` : repeated(hit);
+}
+
+export function eventFinding(chosen: KeyEvent, alerted: SourceRecord, tallies: Tally[]): FindingDraft[] {
+  const { topic, hit } = chosen;
+  const event = eventSentence(hit.record, alerted, company(chosen, tallies));
   const details = detailsOf(hit.record, event, 3);
   const parent =
     isRun(hit.record.facets) && !/ (?:process|parent)$/.test(topic) ? parentOf(hit.record) : undefined;
-  const sentences = [
-    event,
-    ...(parent === undefined ? [] : [`Started by ${parent}.`]),
-    ...(details.length > 0 ? [`With ${details.join(", ")}.`] : []),
-  ];
-  return finding(topic, sentences.join(" "), [hit]);
+  const started = parent === undefined ? event : `${event} Started by ${parent}.`;
+  return finding(topic, withDetails(started, details), [hit]);
 }

@@ -4,7 +4,7 @@ import type { Facets } from "../../../domain/tools.js";
 const RUNS = /process.?(?:creat|start)|^exec|^start$|spawn|fork|launch|sudo|^command|job ran|^USER_CMD/i;
 const FAILS =
   /fail|denied|invalid|error|exceed|unauthori[sz]ed|refus|forbid|block|reject|exception|^[45]\d\d$/i;
-const SIGN_IN = /log(?:ged)?.?[io]n|sign.?in|authenticat|session.start|reconnect|unlock/i;
+const SIGN_IN = /log(?:ged)?[ _-]?[io]n(?!g)|sign.?in|authenticat|session.start|reconnect|unlock/i;
 const NOT_SIGN_IN = /membership|session (?:created|removed)|profile|process registered/i;
 const SYSTEM_ACCOUNT =
   /^(?:root|0|system|nt authority\\.*|(?:local|network) service|.*\$|(?:dwm|umfd)-\d+|unset|-)$/i;

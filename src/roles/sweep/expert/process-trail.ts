@@ -2,7 +2,7 @@
 import type { Facets, SourceRecord } from "../../../domain/tools.js";
 import type { Topic } from "../topics.js";
 import { shorten } from "../wording.js";
-import { familyOf, ownFamily } from "./ancestry.js";
+import { type Family, familyOf, ownFamily } from "./ancestry.js";
 import { baseName } from "./describe.js";
 import { interestOf, nearness } from "./interest.js";
 import { joinTrails, type Link, type Trail } from "./link.js";
@@ -12,12 +12,12 @@ import { around, type Hit, type Logs, whereAll } from "./queries.js";
 const MAX_CHILDREN = 2;
 const NOTHING: Trail = { links: [], tallies: [] };
 
-export async function processTrail(logs: Logs, alerted: SourceRecord): Promise<Trail> {
-  const { ancestors, self, children } = await ownFamily(logs, alerted);
+export async function processTrail(logs: Logs, alerted: SourceRecord, family: Family): Promise<Trail> {
+  const { ancestors, self, children } = family;
   const { parentGuid, parentPid } = (self.at(-1)?.record ?? alerted).facets;
   const siblings = (await familyOf(logs, parentGuid ?? parentPid, alerted)).children;
   const links: Link[] = [
-    { topic: "Parent process", strength: 2, hits: turningPoints(ancestors, alerted) },
+    { topic: "Parent process", strength: 2, hits: turningPoints(ancestors) },
     { topic: "Child process", strength: 2.5, hits: children },
     { topic: "Same parent", strength: -0.5, hits: siblings },
   ];
@@ -43,15 +43,29 @@ export async function suspectTrail(logs: Logs, links: Link[], alerted: SourceRec
   const [suspect] = ranked(strangers.flatMap(({ hits }) => hits).filter(isSuspect));
   if (!suspect) return NOTHING;
   const { children } = await ownFamily(logs, suspect.record);
-  const offspring: Link = { topic: "Nearby", strength: 1, hits: [suspect, ...children] };
-  return joinTrails({ links: [offspring], tallies: [] }, await activityOf(logs, "Nearby", 0, suspect.record));
+  const { host, process, user } = suspect.record.facets;
+  if (process === undefined) return NOTHING;
+  // By program and not by pid, so as to take in the copies that it forks.
+  const filter = { where: whereAll({ host, process, user }), ...around(suspect.record.at, 1, 30) };
+  const { hits, whole } = await logs.search({ ...filter, near: alerted.at ?? undefined, limit: 150 });
+  return {
+    links: [
+      { topic: "Nearby", strength: 1, hits: [suspect, ...children] },
+      { topic: "Nearby", strength: 0, hits },
+    ],
+    tallies: [{ topic: "Nearby", subject: shorten(baseName(process), 60), hits, whole }],
+  };
 }
 
-/** The parent, and each ancestor after which the user changes. */
-function turningPoints(ancestors: Hit[], alerted: SourceRecord): Hit[] {
-  return ancestors.filter(({ record }, index) => {
-    const next = ancestors[index + 1]?.record;
-    return isRun(record.facets) && (!next || next.facets.user !== record.facets.user) && record !== alerted;
+/** The oldest ancestor, the parent, and each one after which the user changes. */
+export function turningPoints(ancestors: Hit[]): Hit[] {
+  const started = ancestors.filter(({ record }) => isRun(record.facets));
+  return started.filter(({ record }, index) => {
+    return (
+      index === 0 ||
+      started[index + 1]?.record.facets.user !== record.facets.user ||
+      index === started.length - 1
+    );
   });
 }
 

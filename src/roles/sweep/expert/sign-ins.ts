@@ -1,10 +1,10 @@
 // How the user got in, and whether failed attempts ended in success.
 import type { FindingDraft } from "../../../domain/findings.js";
-import type { SourceRecord } from "../../../domain/tools.js";
+import type { Facets, SourceRecord } from "../../../domain/tools.js";
 import { shorten } from "../wording.js";
 import { absence, finding } from "./cite.js";
 import { eventSentence, shortName } from "./describe.js";
-import { detailsOf } from "./details.js";
+import { detailsOf, withDetails } from "./details.js";
 import { usesOf } from "./history.js";
 import { accountName } from "./identity-trail.js";
 import { nearness } from "./interest.js";
@@ -12,6 +12,7 @@ import type { Link } from "./link.js";
 import { hasFailed, isRemote, isSignIn, isSystemAccount } from "./nature.js";
 import { around, type Hit, type Logs, whereAll } from "./queries.js";
 
+const MAX_KINDS = 3;
 const LOOK_BACK_MINUTES = 24 * 60;
 
 export interface SignIns {
@@ -27,8 +28,12 @@ export function signIns(logs: Logs, alerted: SourceRecord, links: Link[]): Promi
   return hasFailed(facets) ? outcomeOfFailures(logs, alerted) : Promise.resolve(NONE);
 }
 
-function succeeded({ record: { facets } }: Hit): boolean {
+function isSuccess(facets: Facets): boolean {
   return isSignIn(facets) && !hasFailed(facets);
+}
+
+function succeeded({ record }: Hit): boolean {
+  return isSuccess(record.facets);
 }
 
 async function outcomeOfFailures(logs: Logs, alerted: SourceRecord): Promise<SignIns> {
@@ -58,14 +63,10 @@ async function wayIn(logs: Logs, alerted: SourceRecord, links: Link[]): Promise<
   const kinds = await logs.countBy({ field: "action", where, from: scope.from, to: scope.to, limit: 100 });
 
   const found: Hit[] = [];
-  for (const { computed } of kinds.hits
-    .filter(
-      ({ record }) =>
-        isSignIn({ action: record.facets.action }) && !hasFailed({ action: record.facets.action }),
-    )
-    .slice(0, 3)) {
+  const actions = kinds.hits.map(({ computed }) => `${computed.value}`);
+  for (const action of actions.filter((name) => isSuccess({ action: name })).slice(0, MAX_KINDS)) {
     const { hits } = await logs.search({
-      where: [...where, ...whereAll({ action: `${computed.value}` })],
+      where: [...where, ...whereAll({ action })],
       ...scope,
       limit: 10,
     });
@@ -102,6 +103,5 @@ function sentence({ record }: Hit, alerted: SourceRecord): string {
   const event = eventSentence(record, alerted);
   const { credential } = record.facets;
   const key = credential === undefined ? [] : [`key ${shorten(credential, 80)}`];
-  const details = [...key, ...detailsOf(record, event, 3)];
-  return details.length > 0 ? `${event} With ${details.join(", ")}.` : event;
+  return withDetails(event, [...key, ...detailsOf(record, event, 3)]);
 }

@@ -28,7 +28,9 @@ export function summaries(tallies: Tally[]): FindingDraft[] {
     const kinds = deeds.map(({ record }) => `${record.facets.action} ${isProcess ? subject : ""}`);
     const isTelling =
       topic === "Same process" || !isProcess || deeds.some(({ record }) => interestOf(record) >= 2);
-    if (!isTelling || totalOf(deeds) < MIN_RECORDS || kinds.every((kind) => told.has(kind))) return [];
+    const isMostlyTold = kinds.filter((kind) => told.has(kind)).length >= 0.7 * kinds.length;
+    const isOnlyRuns = deeds.every(({ record }) => isRun(record.facets));
+    if (!isTelling || totalOf(deeds) < MIN_RECORDS || isMostlyTold || isOnlyRuns) return [];
     for (const kind of kinds) told.add(kind);
     const span = isProcess ? "" : " within a day of the alert";
     const text = `${subject} has ${recordCount(hits, whole)}${span}, among them ${kindsOf(deeds, isProcess)}.`;
@@ -51,15 +53,14 @@ export function kindsOf(hits: Hit[], withObjects: boolean): string {
   const groups = new Map<string, Hit[]>();
   for (const hit of ranked(hits)) {
     const { action, process } = hit.record.facets;
-    const name = shorten(action ?? process ?? "other records", 70).replace(/ \(Sysmon \d+\)$/, "");
+    const name = actionName(action ?? process ?? "other records");
     groups.set(name, [...(groups.get(name) ?? []), hit]);
   }
   const kinds = [...groups].map(([name, group]) => {
     const times = totalOf(group);
     const objects = withObjects ? objectsOf(group) : [];
-    const label = objects.length > 0 ? actionName(name) : name;
     const shown = objects.length > 0 ? ` (${listOf(objects, MAX_OBJECTS)})` : "";
-    return `${label}${times > 1 ? ` ×${times}` : ""}${shown}`;
+    return `${name}${times > 1 ? ` ×${times}` : ""}${shown}`;
   });
   return listOf(kinds, MAX_KINDS);
 }

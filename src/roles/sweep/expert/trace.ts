@@ -1,11 +1,12 @@
 import type { FindingDraft } from "../../../domain/findings.js";
 import type { SourceRecord } from "../../../domain/tools.js";
-import { exposedCredentials } from "./exposure.js";
+import { ownFamily } from "./ancestry.js";
+import { exposedCredentials, exposesOnItsCommandLine } from "./exposure.js";
 import { accountsAtAddress } from "./history.js";
 import { identityTrail, originLinks } from "./identity-trail.js";
 import { eventFinding, keyEvents } from "./key-events.js";
 import { joinTrails } from "./link.js";
-import { processTrail, suspectTrail } from "./process-trail.js";
+import { processTrail, suspectTrail, turningPoints } from "./process-trail.js";
 import type { Logs } from "./queries.js";
 import { signIns } from "./sign-ins.js";
 import { otherCommands, summaries } from "./summaries.js";
@@ -18,7 +19,8 @@ export async function trace(
   knownExposures: string,
 ): Promise<FindingDraft[]> {
   const accounts = await accountsAtAddress(logs, alerted);
-  const processes = await processTrail(logs, alerted);
+  const family = await ownFamily(logs, alerted);
+  const processes = await processTrail(logs, alerted, family);
   const surroundings = [
     ...(await originLinks(logs, alerted)),
     ...(await targetLinks(logs, alerted)),
@@ -32,13 +34,20 @@ export async function trace(
   });
   const { links, tallies } = joinTrails(first, await suspectTrail(logs, first.links, alerted));
 
-  const events = keyEvents(links, alerted, [alerted, ...access.told]);
-  const told = [alerted, ...events.map(({ hit }) => hit.record)];
   const linked = links.flatMap(({ hits }) => hits);
+  const turning = turningPoints(family.ancestors);
+  // The ancestry and the exposed credentials have findings of their own.
+  const described = [
+    ...family.ancestors.filter((hit) => !turning.includes(hit)),
+    ...linked.filter(exposesOnItsCommandLine),
+  ];
+  const known = [alerted, ...access.told, ...described.map(({ record }) => record)];
+  const events = keyEvents(links, alerted, known);
+  const told = [...known, ...events.map(({ hit }) => hit.record)];
   return [
     ...exposedCredentials(linked, knownExposures, alerted.at),
     ...access.findings,
-    ...events.flatMap((event) => eventFinding(event, alerted)),
+    ...events.flatMap((event) => eventFinding(event, alerted, tallies)),
     ...summaries(tallies),
     ...otherCommands(links, alerted, told),
     ...accounts,
