@@ -1,14 +1,16 @@
 import { count, oneLine } from "../domain/text.js";
 import { shed, type Ranked } from "./shed.js";
 
-export const MAX_REPORT_CHARACTERS = 12_000;
+const MAX_REPORT_CHARACTERS = 12_000;
+const WORTH_ABBREVIATING = 64;
+const FIRST_WORDS = 24;
 
 export interface Entry extends Ranked {
   markdown: string;
   /** The sentence that it carries. No later entry says it again. */
   says?: string;
-  /** What stands in its place if the sentence was said already. With none, the entry is passed over. */
-  again?: string;
+  /** Draws it with what was said already abbreviated. Without this, a mere repeat is passed over. */
+  again?: (brief: string) => string;
 }
 
 export interface Section {
@@ -47,10 +49,23 @@ function write(title: string, sections: Section[], kept: ReadonlySet<Entry>): st
 
 function sayOnce({ markdown, says, again }: Entry, said: Set<string>): string[] {
   if (says === undefined) return [markdown];
-  const sentence = oneLine(says).toLowerCase().replace(/\.$/, "");
-  if (sentence === "" || said.has(sentence)) return again === undefined ? [] : [again];
+  const text = oneLine(says);
+  const sentence = text.toLowerCase().replace(/\.$/, "");
+  if (again === undefined && (sentence === "" || said.has(sentence))) return [];
+
+  const brief = [...said].reduce(abbreviated, text);
   said.add(sentence);
-  return [markdown];
+  return [again !== undefined && brief !== text ? again(brief) : markdown];
+}
+
+/** The text with a long sentence that was said already cut down to its first words. */
+function abbreviated(text: string, sentence: string): string {
+  const start = sentence.length < WORTH_ABBREVIATING ? -1 : text.toLowerCase().indexOf(sentence);
+  if (start < 0) return text;
+  const end = start + sentence.length;
+  const words = text.slice(start, end);
+  const space = words.indexOf(" ", FIRST_WORDS);
+  return space < 0 ? text : `${text.slice(0, start)}${words.slice(0, space)} … (as above)${text.slice(end)}`;
 }
 
 /** List items stay together; anything else is a paragraph. */

@@ -30,7 +30,7 @@ export function timelineSection(file: CaseFile, timeline: Timeline): Section {
     rank: RANK.timeline,
     markdown: `${coherence} ${prose(timeline.summary, 500)}`,
     says: timeline.summary,
-    again: coherence,
+    again: () => coherence,
   };
   const alertIndex = Math.max(
     0,
@@ -51,9 +51,9 @@ export function timelineSection(file: CaseFile, timeline: Timeline): Section {
 function eventEntry(file: CaseFile, event: TimelineEvent, rank: number): Entry {
   const { day, clock } = utcParts(event.at);
   const when = `${day} ${clock}${event.inferred ? " (inferred)" : ""}${event.isAlert ? " **ALERT**" : ""}`;
-  const line = (max: number): string =>
-    `- ${when} ${prose(event.text, max)}${evidenceMark(evidenceBehind(file, event))}`;
-  return { rank, markdown: line(450), says: event.text, again: line(70) };
+  const line = (text: string): string =>
+    `- ${when} ${prose(text, 450)}${evidenceMark(evidenceBehind(file, event))}`;
+  return { rank, markdown: line(event.text), says: event.text, again: line };
 }
 
 /** Those that the conclusion rests on come first among equals, and so are the last to be left out. */
@@ -68,12 +68,14 @@ export function credibleSection(file: CaseFile, conclusion: Conclusion | undefin
 
   const entries = ordered.map((finding, index) => {
     const quotes = quoteLines(file, finding);
-    const line = (claim: string): string => [`- ${heading(finding)} ${claim}`, ...quotes].join("\n");
+    const mark = evidenceMark(citedIds([finding]));
+    const line = (claim: string): string =>
+      [`- ${heading(finding)} ${prose(claim, 700)}${mark}`, ...quotes].join("\n");
     return {
       rank: rankAt(RANK.findings, index),
-      markdown: line(`${prose(finding.claim, 700)}${evidenceMark(citedIds([finding]))}`),
+      markdown: line(finding.claim),
       says: finding.claim,
-      again: line("stated above."),
+      again: line,
     };
   });
   return { title: "Findings", entries };

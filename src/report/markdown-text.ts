@@ -4,19 +4,21 @@ import { oneLine } from "../domain/text.js";
 import { shorten, visible } from "./visible.js";
 
 const AUTOLINK = /:\/\/|www\.|[\w.+-]@[\w.-]/i;
-const BLOCK_MARKER = /^(?:[#>[]|~~~|[-+*_=]+$|\d+[.)]$)/;
+const BLOCK_MARKER = /^(?:[#>]|~~~|\[[ x]\]|\[.*\]:|(?:[-+*_=]+|\d+[.)])(?: |$))/i;
 const TAG_OPENING = /<(?=[a-z/!?])/gi;
 const SENTENCE_MARKS = ".,;:";
 
 export function prose(text: string, max: number): string {
   // A stray backtick would pair with one of ours and turn a code span inside out.
-  const inert = oneLine(visible(text)).replaceAll("`", "'").replace(TAG_OPENING, "‹").replaceAll("](", "] (");
-  const words = shorten(inert, max).split(" ");
-  return words.map((word, index) => guarded(word, index === 0)).join(" ");
+  const line = oneLine(visible(text));
+  const inert = line.replaceAll("`", "'").replace(TAG_OPENING, "‹").replaceAll("](", "] (");
+  const short = shorten(inert, max);
+  const opensBlock = BLOCK_MARKER.test(short);
+  const words = short.split(" ");
+  return words.map((word, index) => (opensBlock && index === 0 ? `\`${word}\`` : unlinked(word))).join(" ");
 }
 
-function guarded(word: string, isFirst: boolean): string {
-  if (isFirst && BLOCK_MARKER.test(word)) return `\`${word}\``;
+function unlinked(word: string): string {
   if (!AUTOLINK.test(word)) return word;
   const mark = SENTENCE_MARKS.includes(word.slice(-1)) ? word.slice(-1) : "";
   return `\`${word.slice(0, word.length - mark.length)}\`${mark}`;

@@ -43,7 +43,15 @@ export function reportMarkdown(file: CaseFile): string {
     list("Not seen", conclusion?.notSeen, RANK.notSeen),
     list("Blind spots", [...(conclusion?.blindSpots ?? []), ...expertFailures(file)], RANK.notSeen),
     list("Next steps", conclusion?.nextSteps, RANK.nextSteps),
-    { title: "Alert", entries: [{ rank: RANK.alert, markdown: `It read: ${code(file.alert.text, 500)}` }] },
+    {
+      title: "Alert",
+      entries: [
+        {
+          rank: RANK.alert,
+          markdown: `It read: ${code(file.alert.text.trim().replace(/\n+/g, " | "), 500)}`,
+        },
+      ],
+    },
     { title: "Usage", entries: [{ rank: RANK.verdict, markdown: usage(file) }] },
   ]);
 }
@@ -100,9 +108,14 @@ function list(title: string, texts: string[] | undefined, rank: number): Section
 
 function statements(title: string, file: CaseFile, all: Statement[] | undefined, rank: number): Section {
   const entries = (all ?? []).map((statement, index) => {
-    const line = (max: number): string =>
-      `- ${prose(statement.text, max)}${evidenceMark(evidenceBehind(file, statement))}`;
-    return { rank: rankAt(rank, index / 2), markdown: line(700), says: statement.text, again: line(70) };
+    const line = (text: string): string =>
+      `- ${prose(text, 700)}${evidenceMark(evidenceBehind(file, statement))}`;
+    return {
+      rank: rankAt(rank, index / 2),
+      markdown: line(statement.text),
+      says: statement.text,
+      again: line,
+    };
   });
   return { title, entries };
 }

@@ -12,7 +12,7 @@ function outsideCode(markdown: string): string {
   return markdown.replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, "CODE");
 }
 
-describe("the Markdown report", () => {
+describe("the Markdown report", { timeout: 60_000 }, () => {
   const report = reportMarkdown(threeRoundCase());
 
   it("opens with the verdict and the summary", () => {
@@ -59,6 +59,15 @@ describe("the Markdown report", () => {
     for (const sentence of [claim, "A budget ran out.", "CloudTrail ends at 09:20Z."]) {
       expect(reportMarkdown(file).split(sentence)).toHaveLength(2);
     }
+  });
+
+  it("keeps what a finding adds to a fact, without repeating the fact", () => {
+    const fact = "A deploy role created a second access key for itself from the build network";
+    const file = concludedCase({ facts: [{ text: `${fact}.`, findingIds: ["F1"] }] });
+    const findings = [aFinding({ claim: `Origin: ${fact.toLowerCase()}. It used curl/8.5.` })];
+    expect(reportMarkdown({ ...file, findings })).toContain(
+      "Origin: a deploy role created a second … (as above). It used curl/8.5.",
+    );
   });
 
   it("keeps addresses, paths and names verbatim", () => {

@@ -9,8 +9,10 @@ import type { ResultRow } from "../../src/domain/tools.js";
 
 export const MAYA = { id: "U0MAYA", name: "Maya Okafor" };
 export const INVENTED_QUOTE = "login from Reykjavik succeeded";
+const WEAK_REASON = "One address shows no sharing.";
 
 const at = (clock: string): string => `2026-03-04T${clock}.000Z`;
+const answered = (expert: string, attempt = 1) => ({ expert, attempt, failure: null });
 
 export function aCase(changes: Partial<CaseFile> = {}): CaseFile {
   return {
@@ -47,14 +49,8 @@ export function aCase(changes: Partial<CaseFile> = {}): CaseFile {
 }
 
 export function aCitation(changes: Partial<CheckedCitation> = {}): CheckedCitation {
-  return {
-    evidenceId: "E1",
-    quote: '"eventName":"CreateAccessKey"',
-    basis: "primary",
-    rows: [0],
-    times: [at("09:11:04")],
-    ...changes,
-  };
+  const quote = '"eventName":"CreateAccessKey"';
+  return { evidenceId: "E1", quote, basis: "primary", rows: [0], times: [at("09:11:04")], ...changes };
 }
 
 export function aFinding(changes: Partial<Finding> = {}): Finding {
@@ -81,7 +77,7 @@ export function aRound(changes: Partial<Round> = {}): Round {
     phase: "discovery",
     mode: "team",
     questions: experts.map((expert) => ({ expert, text: "Who created this key, and was it used?" })),
-    answers: experts.map((expert) => ({ expert, attempt: 1, failure: null })),
+    answers: experts.map((expert) => answered(expert)),
     review: "The key's creation is well supported. One claim was dropped.",
     packets: [],
     timeline: aTimeline({ gaps: [{ kind: "evidential", text: "No use of the key has been seen yet." }] }),
@@ -90,26 +86,16 @@ export function aRound(changes: Partial<Round> = {}): Round {
 }
 
 export function aTimeline(changes: Partial<Timeline> = {}): Timeline {
-  const event = { isAlert: false, inferred: false };
+  const event = (clock: string, text: string, finding: string) => {
+    return { at: at(clock), text, findingIds: [finding], isAlert: false, inferred: false };
+  };
   return {
     summary: "A scheduled job replaced the key and removed the old one.",
     score: 0.86,
     events: [
-      {
-        ...event,
-        at: at("09:10:00"),
-        text: "The weekly rotation job starts.",
-        findingIds: ["F4"],
-        inferred: true,
-      },
-      {
-        ...event,
-        at: at("09:11:04"),
-        text: "key-rotator creates the key.",
-        findingIds: ["F1"],
-        isAlert: true,
-      },
-      { ...event, at: at("09:11:09"), text: "The old key is deleted.", findingIds: ["F3"] },
+      { ...event("09:10:00", "The weekly rotation job starts.", "F4"), inferred: true },
+      { ...event("09:11:04", "key-rotator creates the key.", "F1"), isAlert: true },
+      event("09:11:09", "The old key is deleted.", "F3"),
     ],
     gaps: [{ kind: "temporal", text: "CloudTrail ends at 09:20Z." }],
     ...changes,
@@ -164,9 +150,8 @@ export function aRow(fields: Record<string, string>, clock = "09:11:04"): Result
 }
 
 export function anEvidence(changes: Partial<Evidence> = {}): Evidence {
-  const rows = changes.rows ?? [
-    aRow({ eventName: "CreateAccessKey", role: "key-rotator", sourceIPAddress: "198.51.100.24" }),
-  ];
+  const fields = { eventName: "CreateAccessKey", role: "key-rotator", sourceIPAddress: "198.51.100.24" };
+  const rows = changes.rows ?? [aRow(fields)];
   return {
     id: "E1",
     role: "cloud",
@@ -202,18 +187,13 @@ export function aModelCall(changes: Partial<ModelCallSummary> = {}): ModelCallSu
 }
 
 export function threeRoundEvidence(): Evidence[] {
+  const rows = [aRow({ line: "10 9 * * 3 scripts/rotate_keys.py" })];
+  const search = { tool: "git_search", arguments: '{"text":"rotate_keys"}', rows };
   return [
     anEvidence(),
     anEvidence({ id: "E2", role: "access", arguments: '{"terms":["ci-deploy"]}', rows: [] }),
     anEvidence({ id: "E3", rows: [aRow({ eventName: "DeleteAccessKey" }, "09:11:09")] }),
-    anEvidence({
-      id: "E4",
-      role: "code",
-      round: 2,
-      tool: "git_search",
-      arguments: '{"text":"rotate_keys"}',
-      rows: [aRow({ line: "10 9 * * 3 scripts/rotate_keys.py" })],
-    }),
+    anEvidence({ id: "E4", role: "code", round: 2, ...search }),
     anEvidence({
       id: "E5",
       round: 2,
@@ -259,13 +239,7 @@ function threeRoundFindings(): Finding[] {
       citations: [aCitation({ evidenceId: "E5", quote: '"rotations":12', basis: "derived" })],
       score: 0.75,
     }),
-    aFinding({
-      id: "F6",
-      round: 2,
-      claim: "The runner is shared.",
-      score: 0.35,
-      reason: "One address shows no sharing.",
-    }),
+    aFinding({ id: "F6", round: 2, claim: "The runner is shared.", score: 0.35, reason: WEAK_REASON }),
     aFinding({
       id: "F7",
       round: 3,
@@ -279,7 +253,7 @@ function threeRoundFindings(): Finding[] {
 
 /** Concluded and awaiting approval, with a dropped claim, a missed point, a retry and a reply. */
 export function threeRoundCase(changes: Partial<CaseFile> = {}): CaseFile {
-  const answered = (expert: string, attempt = 1) => ({ expert, attempt, failure: null });
+  const packet = { expert: "cloud", evidenceIds: [] };
   const second = aRound({
     number: 2,
     phase: "trace",
@@ -289,15 +263,8 @@ export function threeRoundCase(changes: Partial<CaseFile> = {}): CaseFile {
     ],
     answers: [answered("code"), answered("cloud"), answered("cloud", 2)],
     packets: [
-      {
-        expert: "cloud",
-        attempt: 1,
-        ok: false,
-        issues: ["Only one day was searched."],
-        assign: "worker",
-        evidenceIds: [],
-      },
-      { expert: "cloud", attempt: 2, ok: true, issues: [], assign: "stop", evidenceIds: [] },
+      { ...packet, attempt: 1, ok: false, issues: ["Only one day was searched."], assign: "worker" },
+      { ...packet, attempt: 2, ok: true, issues: [], assign: "stop" },
     ],
     review: "The schedule and the history agree.",
     timeline: aTimeline({ gaps: [] }),

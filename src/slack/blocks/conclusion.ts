@@ -74,8 +74,9 @@ function mentionOf(onCall: string | null): string | undefined {
 }
 
 function opening(file: CaseFile, conclusion: Conclusion): Group {
-  const identity = `Case ${file.id} · version ${conclusion.version}${conclusion.escalate ? " · escalated" : ""}`;
+  const identity = `Case ${file.id} · version ${conclusion.version}`;
   const notes = [
+    ...(conclusion.escalate ? ["escalated"] : []),
     ...(conclusion.mode === "sweep" && !conclusion.setBy ? [NO_MODEL] : []),
     ...(file.alert.cut > 0 ? [cutAlertNote(file.alert)] : []),
   ];

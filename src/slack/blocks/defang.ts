@@ -27,7 +27,7 @@ export function disarm(text: string): string {
     .replace(BROADCAST, "[@]");
 }
 
-/** For blocks and files, which Slack does not search for links: `setup.py` and `user.name` stay as they are. */
+/** For blocks and files, which Slack does not search for links: `setup.py` and `user.name` are kept. */
 export function defang(text: string): string {
   return defangAddresses(disarm(text)).replace(DOTTED_WORD, (word, start: number, whole: string) => {
     const before = whole.slice(Math.max(0, start - 4), start);

@@ -84,7 +84,7 @@ function quoteItems(citations: CheckedCitation[]): Item[] {
   const distinct = [...new Map(real.map((citation) => [citation.quote, citation])).values()];
   const items = distinct.map(({ quote, basis }, index) => {
     const origin = basis === "derived" ? italic(" (computed by the query, not in a record)") : "";
-    return item("quote", rankAt(RANK.quotes, index), inline(quote, 400), origin);
+    return item("quote", rankAt(RANK.quotes, index), bold("Quoted: "), inline(quote, 400), origin);
   });
   const failed = citations.filter(({ basis }) => basis === "failed").length;
   const warning = italic(`${count(failed, "citation")} of this result failed the check.`);

@@ -59,8 +59,13 @@ function expertGroup(round: Round, expert: string, findings: Finding[], isLive: 
     ...progress(round, expert, findings, isLive),
     ...packets.flatMap(packetItems),
   ];
+  const name = bold(inline(expertTitle(expert), 40));
+  const [only] = items;
+  if (only && items.length === 1 && findings.length === 0) {
+    return { items: [item("line", only.rank, name, " · ", ...only.spans)] };
+  }
   const most = items.length - findings.length + FINDINGS_PER_EXPERT;
-  return { title: [bold(inline(expertTitle(expert), 40))], items, most };
+  return { title: [name], items, most };
 }
 
 function findingItems(findings: Finding[]): Item[] {

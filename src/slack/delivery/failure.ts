@@ -53,7 +53,7 @@ const PERMANENT = new Set([
   "storage_limit_reached",
 ]);
 
-/** These pass, by themselves or when the operator mends the token, so they are tried for as long as it takes. */
+/** These pass, by themselves or when the operator mends the token, so they are tried without end. */
 const PASSING = new Set([
   "internal_error",
   "fatal_error",

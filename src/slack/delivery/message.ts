@@ -35,7 +35,7 @@ function sent(ts: string): Delivery {
   return { status: "sent", ts };
 }
 
-/** What an earlier try left. If the root is gone, that may be a reply astray in the channel, which is removed. */
+/** What an earlier try left. If the root is gone, a reply astray in the channel is removed. */
 async function findEarlier(
   to: Destination,
   item: OutboxItem,
