@@ -13,7 +13,7 @@ export const RATIO_APPLIES_FROM = 32 * MEGABYTE;
 
 export const TOO_LONG = `longer than the limit of ${MAX_RECORD_LENGTH / MEGABYTE} MB`;
 export const TOO_DEEP = `nested deeper than the limit of ${MAX_DEPTH} levels`;
-export const TOO_WIDE = `wider than the limit of ${MAX_FIELDS} fields or ${MAX_NAME_LENGTH} characters a name`;
+export const TOO_WIDE = `past the limit of ${MAX_FIELDS} fields, or of ${MAX_NAME_LENGTH} characters a name`;
 
 /** One record is past a limit. The message is one of the reasons above. */
 export class LimitError extends Error {}

@@ -30,28 +30,24 @@ export async function finishRecord(
 }
 
 const FACETS = [
-  ...([
-    "host",
-    "user",
-    "action",
-    "target",
-    "outcome",
-    "address",
-    "destination",
-    "credential",
-    "session",
-  ] as const),
-  ...([
-    "agent",
-    "process",
-    "command",
-    "pid",
-    "processGuid",
-    "parentProcess",
-    "parentPid",
-    "parentGuid",
-  ] as const),
-];
+  "host",
+  "user",
+  "action",
+  "target",
+  "outcome",
+  "address",
+  "destination",
+  "credential",
+  "session",
+  "agent",
+  "process",
+  "command",
+  "pid",
+  "processGuid",
+  "parentProcess",
+  "parentPid",
+  "parentGuid",
+] as const;
 
 function facetsOf(description: Description): Facets {
   const facets: Facets = {};

@@ -26,6 +26,12 @@ it("does not round long numbers, or touch those in strings", async () => {
   });
 });
 
+it("reads a record whose only long number is inside a string", async () => {
+  expect((await readOne({ a: "id 12345678901234567890 seen" })).fields.a).toBe(
+    "id 12345678901234567890 seen",
+  );
+});
+
 it("keeps values whose names clash or are special to JavaScript", async () => {
   const { fields } = await readOne('{"__proto__":{"x":1},"constructor":"c","a.b":1,"a":{"b":2}}');
   expect(fields).toEqual({ "_proto_.x": "1", constructor: "c", "a.b": "1", "a.b_2": "2" });

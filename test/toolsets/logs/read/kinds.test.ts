@@ -22,15 +22,24 @@ describe("a CloudTrail event means the same in every export", () => {
     const record = await readOne(content);
     expect(record).toMatchObject({ format: "cloudtrail", time: TIME });
     expect(record.facets).toEqual({
-      ...{ user: "arn:ci", credential: "ASIAX", session: "AROAX:ci", address: IP },
-      ...{ action: "GetObject", target: "b", outcome: "AccessDenied" },
+      user: "arn:ci",
+      credential: "ASIAX",
+      session: "AROAX:ci",
+      address: IP,
+      action: "GetObject",
+      target: "b",
+      outcome: "AccessDenied",
     });
   });
 });
 
 const m365 = {
-  ...{ CreationTime: "2024-03-14T10:00:00", Operation: "UserLoginFailed", Workload: "AzureActiveDirectory" },
-  ...{ UserId: "ana", ClientIP: `${IP}:443`, ExtendedProperties: [{ Name: "UserAgent", Value: "curl" }] },
+  CreationTime: "2024-03-14T10:00:00",
+  Operation: "UserLoginFailed",
+  Workload: "AzureActiveDirectory",
+  UserId: "ana",
+  ClientIP: `${IP}:443`,
+  ExtendedProperties: [{ Name: "UserAgent", Value: "curl" }],
 };
 
 it.each<[string, string | object, object]>([
@@ -61,8 +70,12 @@ it.each<[string, string | object, object]>([
   [
     "kubernetes",
     {
-      ...{ auditID: "1", verb: "create", requestReceivedTimestamp: TIME, sourceIPs: [IP, "10.0.0.1"] },
-      ...{ user: { username: "ana" }, objectRef: { resource: "pods", subresource: "exec", name: "api" } },
+      auditID: "1",
+      verb: "create",
+      requestReceivedTimestamp: TIME,
+      sourceIPs: [IP, "10.0.0.1"],
+      user: { username: "ana" },
+      objectRef: { resource: "pods", subresource: "exec", name: "api" },
     },
     { action: "create pods/exec", target: "api" },
   ],
@@ -74,7 +87,8 @@ it.each<[string, string | object, object]>([
   ],
   [
     "s3",
-    `0a1b b [14/Mar/2024:10:00:00 +0000] ${IP} ana R1 REST.GET.OBJECT k "GET /k HTTP/1.1" 403 AccessDenied 1 - 7 - "-" "cli" -\n`,
+    `0a1b b [14/Mar/2024:10:00:00 +0000] ${IP} ana R1 REST.GET.OBJECT k ` +
+      `"GET /k HTTP/1.1" 403 AccessDenied 1 - 7 - "-" "cli" -\n`,
     { action: "REST.GET.OBJECT", target: "b", outcome: "AccessDenied" },
   ],
   ["csv", `TIMESTAMP;User Name;SRC_IP\n${TIME};ana;${IP}\n`, {}],

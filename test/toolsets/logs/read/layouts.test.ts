@@ -12,7 +12,7 @@ const table = (delimiter: string): string =>
 const csv = table(",");
 
 describe("the same records in another layout", () => {
-  it.each<[string, string | Buffer]>([
+  it.each<[string, string | Uint8Array]>([
     ["JSON Lines", jsonLines(three)],
     ["JSON Lines without a last line feed", jsonLines(three).trim()],
     ["JSON Lines with trailing commas", jsonLines(three).replaceAll("}", "},")],
@@ -64,7 +64,7 @@ it("keeps a record whole that has a list of its own", async () => {
   expect(fields).toMatchObject({ user: "ana", "items.1.sku": "b" });
 });
 
-it("streams a wrapper that is longer than any record may be, and keeps what it says of its records", async () => {
+it("streams a wrapper longer than any record may be, and keeps what it says of its records", async () => {
   const logEvents = events(900).map((event) => ({ ...event, pad: "x ".repeat(5000) }));
   const result = await read(JSON.stringify({ host: "web-1", logEvents, next: { token: "]}" } }));
   expect(numbers(result)).toEqual(logEvents.map((event) => event.n));
@@ -86,6 +86,12 @@ it("does not take text with commas for a table", async () => {
   );
   expect(records[0]).toMatchObject({ format: "text", fields: { line: "2024-03-14 10:00:00,120 INFO up" } });
   expect(times).toEqual(["2024-03-14T10:00:00.120Z", "2024-03-14T10:00:01.500Z"]);
+});
+
+it("does not take a lone sentence for a header", async () => {
+  expect((await readOne("error, disk full, retrying\n")).fields).toEqual({
+    line: "error, disk full, retrying",
+  });
 });
 
 it("follows the #fields lines of Zeek and W3C logs", async () => {

@@ -12,7 +12,7 @@ export interface Read extends ReadSummary {
 }
 
 /** The name has no extension: only content may decide the format. */
-export function logFile(content: string | Buffer, name = "log"): string {
+export function logFile(content: string | Uint8Array, name = "log"): string {
   const folder = mkdtempSync(join(tmpdir(), "read-test-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, name), content);
@@ -30,7 +30,7 @@ export async function readPath(path: string, options: Partial<ReadOptions> = {})
   };
 }
 
-export function read(content: string | Buffer, options: Partial<ReadOptions> = {}): Promise<Read> {
+export function read(content: string | Uint8Array, options: Partial<ReadOptions> = {}): Promise<Read> {
   return readPath(logFile(content), options);
 }
 

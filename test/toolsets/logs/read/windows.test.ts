@@ -12,7 +12,8 @@ const data = {
   CommandLine: "cmd /c a & b",
 };
 const message =
-  "A new process has been created.\r\n\r\nCreator Subject:\r\n\tAccount Name:\t\tana\r\n\tLogon ID:\t\t0x3E7A\r\n" +
+  "A new process has been created.\r\n\r\n" +
+  "Creator Subject:\r\n\tAccount Name:\t\tana\r\n\tLogon ID:\t\t0x3E7A\r\n" +
   "\r\nProcess Information:\r\n\tNew Process ID:\t\t0x10\r\n\tNew Process Name:\tC:\\cmd.exe\r\n" +
   "\tCreator Process ID:\t0xff\r\n\tCreator Process Name:\tC:\\word.exe\r\n" +
   "\tProcess Command Line:\tcmd /c a & b\r\n\r\nToken Elevation Type indicates something general.";
@@ -20,7 +21,8 @@ const dataXml = Object.entries(data).map(
   ([name, text]) => `<Data Name='${name}'>${text.replace("&", "&amp;")}</Data>`,
 );
 const xml =
-  `<Event xmlns='urn:x'><System><Provider Name='Microsoft-Windows-Security-Auditing'/><EventID>4688</EventID>` +
+  `<Event xmlns='urn:x'><System><Provider Name='Microsoft-Windows-Security-Auditing'/>` +
+  `<EventID>4688</EventID>` +
   `<TimeCreated SystemTime='${TIME}'/><Execution ProcessID='4' ThreadID='8'/><Channel>Security</Channel>` +
   `<Computer>pc-7</Computer></System><EventData>${dataXml.join("\n")}</EventData></Event>`;
 const nxlog = {
@@ -81,8 +83,13 @@ it("cuts a message down to what the other fields do not say", async () => {
 it("takes the source of a process access as its process", async () => {
   const source = { SourceImage: "a.exe", SourceProcessId: 5, SourceProcessGUID: "{1}" };
   const record = await readOne({
-    ...{ EventID: 10, Channel: "Microsoft-Windows-Sysmon/Operational", ProcessId: 3000, ...source },
-    ...{ TargetImage: "lsass.exe", UtcTime: "2024-03-14 10:00:00.000", "@timestamp": "2024-03-14T10:00:30Z" },
+    EventID: 10,
+    Channel: "Microsoft-Windows-Sysmon/Operational",
+    ProcessId: 3000,
+    ...source,
+    TargetImage: "lsass.exe",
+    UtcTime: "2024-03-14 10:00:00.000",
+    "@timestamp": "2024-03-14T10:00:30Z",
   });
   expect(record).toMatchObject({ time: TIME, startsProcess: false });
   expect(record.facets).toEqual({
@@ -96,8 +103,13 @@ it("takes the source of a process access as its process", async () => {
 
 it("takes the target account of a logon as its user", async () => {
   const { facets } = await readOne({
-    ...{ EventID: 4625, Channel: "Security", SubjectUserName: "PC-7$", TargetUserName: "ana" },
-    ...{ IpAddress: "::ffff:192.0.2.9", Status: "0xc000006d", SubStatus: "0x0" },
+    EventID: 4625,
+    Channel: "Security",
+    SubjectUserName: "PC-7$",
+    TargetUserName: "ana",
+    IpAddress: "::ffff:192.0.2.9",
+    Status: "0xc000006d",
+    SubStatus: "0x0",
   });
   expect(facets).toEqual({
     action: "Logon failed (event 4625)",
@@ -105,6 +117,12 @@ it("takes the target account of a logon as its user", async () => {
     address: "192.0.2.9",
     outcome: "0xc000006d",
   });
+});
+
+it("reads Event Viewer's CSV, whose message has no column name", async () => {
+  const header = "Level,Date and Time,Source,Event ID,Task Category\n";
+  const row = `Information,3/14/2024 10:00:00 AM,Microsoft-Windows-Security-Auditing,4688,x,"${message}"\n`;
+  expect(await readOne(header + row)).toMatchObject({ format: "windows", time: TIME, facets: { pid: "16" } });
 });
 
 it("keeps a host's zone for an event that was shipped late", async () => {

@@ -59,7 +59,10 @@ export function addField(fields: Fields, name: string, value: string): void {
   for (let copy = 2; Object.hasOwn(fields, free); copy += 1) {
     if (fields[free] === value) return;
     // After a few copies the search for a free number would cost more than the numbering is worth.
-    if (copy > 50) return void (fields[free] += `, ${value}`);
+    if (copy > 50) {
+      fields[free] += `, ${value}`;
+      return;
+    }
     free = `${name}_${copy}`;
   }
   fields[free] = value;

@@ -11,7 +11,7 @@ export function isList(value: unknown): value is unknown[] {
 const HAS_LONG_NUMBER = /[:,[\s]-?\d[\d.]{15}/;
 const LONG_NUMBER = /(?<=[:,[\s])-?\d[\d.]{15,80}(?=[,}\]\s])/g;
 
-/** Like `JSON.parse`, but long numbers become strings instead of being rounded. Undefined if it is not JSON. */
+/** Like `JSON.parse`, but long numbers become strings and are not rounded. Undefined if not JSON. */
 export function parseJson(text: string): unknown {
   // Quoting a number that is inside a string always breaks the syntax, so the shortcut cannot misread.
   const quoted = HAS_LONG_NUMBER.test(text) ? text.replace(LONG_NUMBER, '"$&"') : text;
@@ -49,8 +49,7 @@ function parseLoosely(text: string, quotes: string): unknown {
     from = close + 1;
   }
   parts.push(mendSyntax(text.slice(from)));
-  const mended = parts.join("");
-  return mended === text ? undefined : attempt(mended);
+  return attempt(parts.join(""));
 }
 
 function endOfString(text: string, open: number): number {

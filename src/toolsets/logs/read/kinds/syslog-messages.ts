@@ -26,7 +26,8 @@ const SSH: Rule[] = [
   [pattern(`Connection from ${PEER} port \\d+(?: on (?<destination>\\S+))?`), "SSH connection"],
   [
     pattern(
-      "(?:Connection (?:closed|reset) by|Disconnected from|(?:error: )?Received disconnect from|Disconnecting)" +
+      "(?:Connection (?:closed|reset) by|Disconnected from|" +
+        "(?:error: )?Received disconnect from|Disconnecting)" +
         `(?: (?:authenticating |invalid )?user (?<user>\\S*))? ${PEER}`,
     ),
     "SSH connection closed",
@@ -80,8 +81,11 @@ const ANY_PROGRAM: Rule[] = [
   [pattern("\\((?<user>[^\\s)]+)\\) REPLACE \\((?<target>[^\\s)]+)\\)"), "Crontab replaced"],
 ];
 
-const SSH_RULES = [...SSH, ...ANY_PROGRAM];
-const SUDO_RULES = [...SUDO, ...ANY_PROGRAM];
+/** Most messages match no rule, which one pattern finds out faster than all of them in turn. */
+const ANY_RULE = new RegExp(
+  ANY_PROGRAM.map(([rule]) => rule.source.replace(/\?<\w+>/g, "?:")).join("|"),
+  "i",
+);
 const REPEATED = /^message repeated \d+ times: \[ ?(.*)\]$/;
 /** sshd cuts its messages well short of this, which keeps the patterns' backtracking bounded. */
 const SSH_LENGTH = 1_100;
@@ -90,11 +94,8 @@ const SSH_LENGTH = 1_100;
 export function describeMessage(program: string, written: string): Description | undefined {
   const message = (REPEATED.exec(written)?.[1] ?? written).trim();
   const isSsh = /sshd/i.test(program) && message.length < SSH_LENGTH;
-  for (const [rule, action, outcome] of isSsh
-    ? SSH_RULES
-    : /sudo$/i.test(program)
-      ? SUDO_RULES
-      : ANY_PROGRAM) {
+  const own = isSsh ? SSH : /sudo$/i.test(program) ? SUDO : [];
+  for (const [rule, action, outcome] of ANY_RULE.test(message) ? [...own, ...ANY_PROGRAM] : own) {
     const match = rule.exec(message);
     if (!match) continue;
     const address = match.groups?.address?.replace(/(?<=\.\d+):.*/, "");

@@ -9,10 +9,12 @@ export interface SyslogLine {
   message: string;
 }
 
-const BSD_TIME = String.raw`(?:${MONTH_NAMES}) {1,2}\d\d? (?:\d{4} )?\d\d:\d\d:\d\d(?:\.\d{1,9})?(?: \d{4}(?= ))?`;
-const ISO_TIME = String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?`;
+const CLOCK = String.raw`\d\d:\d\d:\d\d(?:\.\d{1,9})?`;
+const BSD_TIME = String.raw`(?:${MONTH_NAMES}) {1,2}\d\d? (?:\d{4} )?${CLOCK}(?: \d{4}(?= ))?`;
+const ISO_TIME = String.raw`\d{4}-\d\d-\d\d[T ]${CLOCK}(?:Z|[+-]\d\d:?\d\d)?`;
 const TAG = String.raw`(?<program>[^\s:[\]]{1,100})(?:\[(?<pid>\d+)\])?:(?: |$)`;
-const HOST = String.raw`(?!(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL) )(?<host>[\w.:-]{0,254}\w)`;
+const LEVELS = "TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|FATAL|CRITICAL";
+const HOST = String.raw`(?!(?:${LEVELS}) )(?<host>[\w.:-]{0,254}\w)`;
 const SYSLOG_FORMS = [
   String.raw`<\d{1,3}>1 (?<time>\S+) (?<host>\S+) (?<program>\S+) (?<pid>\S+) \S+ (?:- ?)?`,
   String.raw`(?:<\d{1,3}>)?(?<time>${BSD_TIME}) (?:${HOST} )?(?:${TAG})?`,
@@ -42,13 +44,15 @@ export interface RequestLine {
 const BRACKETED = String.raw`\[(?<time>\d[^\]]{15,35})\]`;
 const quoted = (name: string): string => String.raw`"(?<${name}>[^"\\]*(?:\\.[^"\\]*)*)"`;
 const ACCESS = new RegExp(
-  String.raw`^(?:(?<host>[^\s:,]{1,255})(?::\d+)? )?(?<client>[\w.:%-]{1,255})(?:, ?[\w.:]{1,45}){0,5} \S{1,64} ` +
+  String.raw`^(?:(?<host>[^\s:,]{1,255})(?::\d+)? )?` +
+    String.raw`(?<client>[\w.:%-]{1,255})(?:, ?[\w.:]{1,45}){0,5} \S{1,64} ` +
     String.raw`(?<user>[^\s[]{1,255}) ${BRACKETED} ${quoted("request")} (?<status>\d{3}|-) (?<bytes>\d+|-)` +
     `(?: ${quoted("referrer")} ${quoted("agent")})?`,
 );
 const S3_ACCESS = new RegExp(
-  String.raw`^\w{1,64} (?<bucket>\S{1,255}) ${BRACKETED} (?<client>\S+) (?<user>\S+) \S+ (?<operation>[A-Z]\S+) ` +
-    String.raw`(?<key>\S+) (?:${quoted("request")}|-) (?<status>\S+) (?<error>\S+) (?<bytes>\S+) \S+ \S+ \S+` +
+  String.raw`^\w{1,64} (?<bucket>\S{1,255}) ${BRACKETED} (?<client>\S+) (?<user>\S+) \S+ ` +
+    String.raw`(?<operation>[A-Z]\S+) (?<key>\S+) (?:${quoted("request")}|-) ` +
+    String.raw`(?<status>\S+) (?<error>\S+) (?<bytes>\S+) \S+ \S+ \S+` +
     `(?: (?:${quoted("referrer")}|-) ${quoted("agent")})?`,
 );
 /** The parts that are read all come early, and a pattern need not meet the rest of a huge line. */

@@ -45,9 +45,7 @@ function describeRequest(record: View): Description {
 }
 
 function describeText(record: View): Description {
-  const line = record.fields.line ?? "";
-  const cef = /\bCEF: ?\d\|(?:[^|]{0,200}\|){4}([^|]{0,200})\|/.exec(line)?.[1];
-  return merge(describePairs(line, record) ?? {}, { action: cef });
+  return describePairs(record.fields.line ?? "", record) ?? {};
 }
 
 export const anyJson: Kind = { format: "json", describe: describeFields };

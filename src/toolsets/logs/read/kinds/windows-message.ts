@@ -5,7 +5,7 @@ import type { View } from "../fields/shape.js";
 const LABELLED = /^([A-Za-z][\w ()/-]{0,60}):(?:\s+(.*)|$)/s;
 /** The help text with which Windows ends some messages. It is the same for every event with that id. */
 const HELP_TEXT =
-  /\n(?:Token Elevation Type indicates|This event is generated|The subject fields indicate|Certificate information is only)/;
+  /\n(?:Token Elevation Type indicates|This event is generated|The subject fields|Certificate information)/;
 /** A field of a scheduled task's XML, which has been expanded. */
 const TASK_FIELD = /TaskContent(?:New)?\.Task\./;
 /** A record that has any of these was exported with its event data. */
@@ -33,7 +33,7 @@ const ACCOUNT_PARTS: Partial<Record<string, string>> = {
  * the message, its labelled lines become the data.
  */
 export function tidyMessage(record: View, id: string): Fields {
-  const name = record.shape.all("Message RenderedDescription")[0];
+  const name = record.shape.all("Message RenderedDescription column6 column7")[0];
   const message = name === undefined ? undefined : record.fields[name];
   if (name === undefined || message === undefined) return record.fields;
   const { [name]: _message, ...fields } = record.fields;

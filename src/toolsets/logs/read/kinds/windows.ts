@@ -5,7 +5,7 @@ import { type Family, lookUpEvent } from "./windows-events.js";
 import { tidyMessage } from "./windows-message.js";
 
 const EVENT_ID = "EventID EventCode EventID.#text Id";
-const CHANNEL = "Channel LogName ProviderName SourceName event.provider";
+const CHANNEL = "Channel LogName ProviderName SourceName event.provider Source";
 const WINDOWS_CHANNEL =
   /^(?:security|system|application|setup)$|windows|microsoft|sysmon|powershell|\/operational/i;
 const WINDOWS_ONLY = `ProviderGuid EventRecordID MachineName Computer ComputerName UtcTime SubjectUserSid

@@ -27,7 +27,7 @@ function findHeader(lines: string[], delimiter: string): LayoutOf<"table"> | und
     // What stands above a header is dropped, so it must not look like records.
     if (lines.slice(0, at).filter((line) => findTime(line) !== undefined).length > TIMES_IN_TITLE) break;
     const rows = sampleRows(lines.slice(at + 1), delimiter);
-    const isAlone = rows.length === 0 && at === 0 && header.length > 2 && delimiter !== " ";
+    const isAlone = rows.length === 0 && at === 0 && delimiter !== " " && isSurelyHeader(header);
     if (isAlone || agrees(header, rows, delimiter)) {
       return { type: "table", delimiter, headerLine: at + 1, columns: nameColumns(header) };
     }
@@ -50,6 +50,12 @@ function isHeader(cells: string[], delimiter: string): boolean {
   const isName = (name: string): boolean =>
     NAME.test(name) && name.split(" ").length <= 8 && !parseStamp(name);
   return names.filter(isName).length >= names.length * 0.9;
+}
+
+/** With no rows to agree with it, a header must not be mistakable for a sentence. */
+function isSurelyHeader(cells: string[]): boolean {
+  const isPlainName = (cell: string): boolean => /^[\p{L}@_][\p{L}\d_. ()-]*$/u.test(cell);
+  return cells.length > 2 && new Set(cells).size === cells.length && cells.every(isPlainName);
 }
 
 function sampleRows(lines: string[], delimiter: string): string[][] {

@@ -6,7 +6,7 @@ import type { Kind } from "../kinds/kind.js";
 import { LimitError } from "../limits.js";
 import type { Report } from "../report.js";
 
-/** How a file's text divides into records. It holds no record's content, because it is stored for resuming. */
+/** How a file's text divides into records. It is stored for resuming, so it holds no record's content. */
 export const layoutSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("json") }),
   z.object({ type: z.literal("xml") }),

@@ -5,8 +5,8 @@ import { CUT_OFF, type Ending, type Parser } from "./layout.js";
 export interface LineReader {
   line(text: string, number: number): void;
   /**
-   * Reads a last line that has no line feed, and so may be half written. Says whether it was surely whole, was surely
-   * cut and so not read, or may have been either.
+   * Reads a last line that has no line feed, and so may be half written. Says whether it was surely
+   * whole, was surely cut and so not read, or may have been either.
    */
   lastLine?(text: string, number: number): "whole" | "cut" | "unsure";
   /** Hands over what it held back. False if later lines could belong to a record that is now gone. */

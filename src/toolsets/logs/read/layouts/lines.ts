@@ -155,7 +155,7 @@ function kindAndTime(line: string): [Kind, string | undefined] {
   return [textLine, findTime(line)];
 }
 
-/** A line that ends in a JSON object or a Windows event is that record, with the rest of the line as `line`. */
+/** A line that ends in a JSON object or a Windows event is that record, with what precedes it as `line`. */
 function payloadOf(line: string): JsonObject | undefined {
   const start = line.endsWith("}")
     ? line.search(/\{\s?"/)

@@ -19,7 +19,7 @@ interface Listener {
 }
 
 /** The file's rows as JSON texts, a batch at a time. They end where the file stops making sense. */
-export async function* parquetRows(file: LogFile, listener: Listener = {}): AsyncGenerator<string[]> {
+export async function* parquetRows(file: LogFile, listener: Listener = {}): AsyncGenerator<string[], void> {
   if (!file.gzipped) return yield* query(file.path, file, listener);
   // Parquet is read from its end, which a gzip stream cannot offer.
   const folder = await mkdtemp(join(tmpdir(), "casethread-"));
@@ -32,7 +32,7 @@ export async function* parquetRows(file: LogFile, listener: Listener = {}): Asyn
   }
 }
 
-async function* query(path: string, file: LogFile, listener: Listener = {}): AsyncGenerator<string[]> {
+async function* query(path: string, file: LogFile, listener: Listener = {}): AsyncGenerator<string[], void> {
   const { DuckDBInstance } = await import("@duckdb/node-api");
   const instance = await DuckDBInstance.create(":memory:", SETTINGS);
   const connection = await instance.connect();

@@ -66,8 +66,9 @@ export class TableRows implements LineReader {
     const row = open.row.add(text);
     open.lines.push(text);
     open.length += text.length + 1;
+    // Event Viewer writes its message in one more column than its header names.
     const spans = open.lines.length > 1;
-    if (spans && (row.malformed || row.cells.length > width || open.length > MAX_RECORD_LENGTH)) {
+    if (spans && (row.malformed || row.cells.length > width + 1 || open.length > MAX_RECORD_LENGTH)) {
       return this.abandon();
     }
     if (row.isOpen) return undefined;

@@ -1,12 +1,17 @@
 import { isList, isObject, type JsonObject } from "../fields/json.js";
 
 export const LIST_NAMES =
-  "records|value|events|logEvents|hits|items|data|results|entries|logs|rows|alerts|findings|messages|activities";
+  "records|value|events|logEvents|hits|items|data|results|" +
+  "entries|logs|rows|alerts|findings|messages|activities";
 const LIST_NAME = new RegExp(`^(?:${LIST_NAMES})$`, "i");
 const OUTER_NAME = /^(?:hits|data|result|response|body)$/i;
 /** Keys that describe a response and not its records. */
-const PAGING =
-  /^(?:@odata|_)|next|prev|token|cursor|page|paging|pagination|total|count|limit|offset|more|link|^(?:meta|metadata|took|timed_out|max_score|kind|apiVersion|etag|ok|status|success|version|aggregations)$/i;
+const PAGING = new RegExp(
+  "^(?:@odata|_)|next|prev|token|cursor|page|paging|pagination|total|(?<!ac)count|limit|offset|" +
+    "more|link|^(?:meta|metadata|took|timed_out|max_score|kind|apiVersion|etag|" +
+    "ok|status|success|version|aggregations)$",
+  "i",
+);
 export const TIME_KEYS =
   "[\\w@]{0,30}(?:time|timestamp|date)|ts|published|created_at|TimeCreated|TimeGenerated";
 const TIME_KEY = new RegExp(`^(?:${TIME_KEYS})$`, "i");

@@ -78,8 +78,8 @@ export class Clock {
 
   reportAmbiguous(place: string, value: string): void {
     this.context.report.gap(
-      `The date "${value}" (${place}) is ambiguous: it could be day first or month first, and nothing in the ` +
-        `file settles it. Records with such dates have no time. ` +
+      `The date "${value}" (${place}) is ambiguous: it could be day first or month first, ` +
+        `and nothing in the file settles it. Records with such dates have no time. ` +
         `Set ${setting("dateOrder", "--date-order")}, to dmy or mdy.`,
     );
   }

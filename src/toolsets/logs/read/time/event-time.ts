@@ -12,7 +12,7 @@ const OWN_TIMES = `UtcTime eventTime event_timestamp eventDateTime event_date oc
 /** Shippers overwrite these with the time at which they saw the record. */
 const SHIPPER_TIMES = "@timestamp __REALTIME_TIMESTAMP created_at created CreationDate published start when";
 const TIME_LIKE =
-  /^(?!.*(?:expir|birth|until|ingest|receiv|index|last|duration|elapsed|uptime)).*(?:time|date|stamp|epoch|[_.]at$|[_.]ts$)/i;
+  /^(?!.*(?:expir|birth|until|ingest|receiv|index|last|uptime)).*(?:time|date|epoch|[_.](?:at|ts)$)/i;
 const INGEST_LIKE = /(?:ingest|receiv|index|collect)(?:ed|.*(?:time|date|at$))/i;
 const MESSAGES = "line message msg log _raw text";
 const UTC_NAME = /utc|gmt/i;

@@ -27,7 +27,10 @@ export class LocalTimes {
     if (isMarked && utc === undefined) return undefined;
 
     const minutes = zoneBetween(local, utc ?? record.get("@timestamp"));
-    if (isMarked) return void this.checkMarked(minutes);
+    if (isMarked) {
+      this.checkMarked(minutes);
+      return undefined;
+    }
     const known = this.byHost.get(host);
     const certain = utc !== undefined;
     if (minutes !== undefined && (certain || !known?.certain) && this.byHost.size < MAX_HOSTS) {
