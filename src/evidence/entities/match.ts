@@ -12,6 +12,8 @@ const HOUR = 60 * MINUTE;
 /** How long after the activity an alert may be stamped, and how far its clock may be behind. */
 const MAX_LAG = 20 * MINUTE;
 const MAX_LEAD = 3 * MINUTE;
+/** What a record holds must outweigh what it contradicts this many times. */
+const OUTWEIGH = 3;
 const MAX_ENTITIES = 200;
 
 const WEIGHTS: Record<EntityKind, number> = {
@@ -45,12 +47,16 @@ const FACETS: Partial<Record<EntityKind, keyof Facets>> = {
   user: "user",
 };
 
+/** Under a label like `ParentImage`, these were copied from the record, so the true one has them. */
+const COPIED_KINDS = new Set<EntityKind>(["pid", "command", "path", "process"]);
+
 interface Reading {
   text: string;
   entities: Entity[];
   times: AlertTime[];
   /** The stems of the words in its first line. */
   stems: string[];
+  isAboutFailure: boolean;
 }
 
 interface Comparison {
@@ -68,7 +74,8 @@ export function matchesAlert(alertText: string, record: SourceRecord): boolean {
   const alert = read(alertText);
   const { held, contradicted, sharedWords, closeness } = compare(alert, record);
   if (held.length === 0 || closeness === 0 || isOnAnotherHost(alert, held, record)) return false;
-  if (weight(held) <= 2 * weight(contradicted)) return false;
+  if (alert.isAboutFailure && !showsFailure(record)) return false;
+  if (weight(held) <= OUTWEIGH * weight(contradicted)) return false;
 
   const specific = alert.entities.filter(isSpecific);
   const heldSpecific = held.filter(isSpecific);
@@ -91,9 +98,24 @@ function read(text: string): Reading {
   if (lastReading?.text === text) return lastReading;
   const entities = extractEntities(text).slice(0, MAX_ENTITIES);
   const named = new Set(entities.flatMap(({ value }) => stemsOf(value)));
-  const stems = stemsOf(text.trim().split("\n", 1)[0] ?? "").filter((stem) => !named.has(stem));
-  lastReading = { text, entities, times: alertTimes(text).slice(0, 10), stems };
+  const title = text.trim().split("\n", 1)[0] ?? "";
+  const stems = stemsOf(title).filter((stem) => !named.has(stem));
+  const isAboutFailure = FAILED_ATTEMPTS.test(title) && !/\b(?:succe|after|follow|then\b)/i.test(title);
+  lastReading = { text, entities, times: alertTimes(text).slice(0, 10), stems, isAboutFailure };
   return lastReading;
+}
+
+const FAILED_ATTEMPTS =
+  /failed (?:\w{1,20} )?(?:log|sign|auth|pass)|(?:log[io]n|sign-?in|auth\w{0,12}) ?fail/i;
+const FAILURE = /fail|denied|invalid|error|exceed|unauthori[sz]ed|refus|reject|unknown|locked|\b40[13]\b/i;
+
+function showsFailure({ fields, facets }: SourceRecord): boolean {
+  const said = facets.action === undefined ? Object.values(fields) : [facets.action, facets.outcome];
+  // With no outcome and an action such as "login", a field that we do not know may hold it.
+  return (
+    FAILURE.test(said.join(" ")) ||
+    (facets.outcome === undefined && !/close|disconn/i.test(facets.action ?? "close"))
+  );
 }
 
 const FILLER = new Set(
@@ -132,8 +154,17 @@ function holds(record: SourceRecord, text: string, { kind, value }: Entity): boo
   }
   if (kind === "host") return mentions(text, value) || shortHost(record.facets.host) === shortHost(value);
   if (kind === "user") return mentions(text, value.split("\\").at(-1) ?? value);
-  if (kind === "command") return mentions(unquoted(text), unquoted(value).replace(/(?:…|\.{3})$/, ""));
+  if (kind === "command") return mentions(unquoted(text), comparableCommand(value));
   return mentions(text, value);
+}
+
+/** Without the program's folder or a closing ellipsis, on which an alert and a log may differ. */
+function comparableCommand(command: string): string {
+  const [program = "", ...rest] = unquoted(command)
+    .replace(/(?:…|\.{3})$/, "")
+    .split(" ");
+  const name = rest.length > 0 && program.startsWith("/") ? program.split("/").at(-1) : program;
+  return [name, ...rest].join(" ");
 }
 
 function unquoted(text: string): string {
@@ -144,9 +175,13 @@ function unquoted(text: string): string {
 function contradicts(record: SourceRecord, entity: Entity, heldKinds: Set<EntityKind>): boolean {
   // "Action: blocked" is what the alerting tool did, not the name of a call.
   if (entity.kind === "action" && !/[a-z][A-Z]|\w[._:]\w/.test(entity.value)) return false;
+  // "Host IP" and "Contacted" are not where the activity came from.
+  if (entity.kind === "ip" && !/source|src|client|remote|caller|from|^ip/i.test(entity.label ?? "ip"))
+    return false;
   const facet = FACETS[entity.kind];
   if (facet && record.facets[facet] !== undefined && !heldKinds.has(entity.kind)) return true;
   if (entity.label === undefined) return false;
+  if (COPIED_KINDS.has(entity.kind) && /^[A-Z][a-z]+(?:[A-Z][a-z]+)+$/.test(entity.label)) return true;
   const label = squashed(entity.label);
   return Object.keys(record.fields).some((name) => squashed(name) === label);
 }

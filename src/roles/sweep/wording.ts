@@ -1,4 +1,5 @@
-import { oneLine } from "../../domain/text.js";
+import { clip, oneLine } from "../../domain/text.js";
+import { indicatorsIn } from "../../evidence/entities/index.js";
 
 /** "a, b and c", or "a, b and 3 more". */
 export function listOf(items: readonly string[], max: number, joiner = "and"): string {
@@ -7,13 +8,15 @@ export function listOf(items: readonly string[], max: number, joiner = "and"): s
   return `${shown.slice(0, -1).join(", ")} ${joiner} ${shown.at(-1)}`;
 }
 
-/** Cuts only between tokens: part of an address, hash or marker would read as another one. */
+/** Cuts between tokens: part of an address, hash or marker would read as another one. */
 export function shorten(value: string, max: number): string {
   const text = oneLine(value);
   if (text.length <= max) return text;
   let end = max;
   while (end > 0 && !/[\s\\/,;=&?|"'<>(]/.test(text.charAt(end))) end--;
-  return `${text.slice(0, end)}…`;
+  if (end > 0) return `${text.slice(0, end)}…`;
+  const cut = clip(text, max);
+  return indicatorsIn(cut).length > 0 || cut.includes("[REDACTED") ? "…" : cut;
 }
 
 export function quoted(value: string, max: number): string {

@@ -24,6 +24,10 @@ describe("matchesAlert", () => {
     expect(matchesAlert(RUN_ALERT.replace("web-3", "WEB-3.corp.local"), record(RUN))).toBe(true);
   });
 
+  it("accepts a command whose program is written with its folder", () => {
+    expect(matchesAlert(RUN_ALERT.replace("nc -l", "/usr/bin/nc -l"), record(RUN))).toBe(true);
+  });
+
   it("accepts a hexadecimal process id", () => {
     expect(matchesAlert("Odd process\nHost: web-3\nPID: 0x32c", record(RUN))).toBe(true);
   });
@@ -58,6 +62,21 @@ describe("matchesAlert", () => {
       true,
     );
     expect(matchesAlert(alert, record(RUN))).toBe(false);
+  });
+
+  it("refuses other things that the alerted process did", () => {
+    const alert =
+      "Memory read\nHost: web-3\nSourceImage: /bin/a\nSourceProcessId: 812\nTargetImage: /bin/vault";
+    const process = { host: "web-3", process: "/bin/a", pid: "812" };
+    expect(matchesAlert(alert, record({ ...process, target: "/bin/vault" }))).toBe(true);
+    expect(matchesAlert(alert, record({ ...process, target: "/lib/c" }))).toBe(false);
+  });
+
+  it("refuses a successful sign-in for an alert about failed ones", () => {
+    const alert = "Authentication failures\nSource IP: 192.0.2.9";
+    const login = { action: "login", address: "192.0.2.9" };
+    expect(matchesAlert(alert, record({ ...login, outcome: "failure" }))).toBe(true);
+    expect(matchesAlert(alert, record({ ...login, outcome: "success" }))).toBe(false);
   });
 
   it("matches nothing to an alert with no entities", () => {

@@ -1,6 +1,7 @@
 import type { Evidence } from "../../../domain/evidence.js";
 import type { Citation, FindingDraft } from "../../../domain/findings.js";
 import { claimOn, type Topic } from "../topics.js";
+import { messageOf } from "./describe.js";
 import type { Hit } from "./queries.js";
 
 const MIN_QUOTE = 4;
@@ -29,11 +30,22 @@ export function absence(topic: Topic, text: string, results: readonly Evidence[]
  * Quotes the most telling value. The Timeline finds a record among the rows that hold its quote by the clock
  * time in the claim, so the value must not be in a row from the same second of another day.
  */
-function cite({ record, evidence }: Hit): Citation[] {
+function cite({ record, computed, evidence }: Hit): Citation[] {
   const values = Object.values(record.fields);
-  const { indicator, message } = record.fields;
+  const counted = typeof computed.value === "string" ? computed.value : undefined;
   const { command, target, action, process, destination, user, address } = record.facets;
-  const telling = [indicator, message, command, action, target, process, destination, user, address];
+  const telling = [
+    record.fields.indicator,
+    counted,
+    command,
+    messageOf(record),
+    action,
+    target,
+    process,
+    destination,
+    user,
+    address,
+  ];
   const times = values.filter((value) => /\d\d:\d\d:\d\d/.test(value));
   const candidates = [...telling, ...times, ...values]
     .flatMap((value) => (value === undefined ? [] : [piece(value)]))

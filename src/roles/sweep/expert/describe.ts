@@ -7,6 +7,7 @@ import type { Hit } from "./queries.js";
 
 const PLAIN_SUCCESS = /^(?:success|succeeded|successful|accepted|ok|yes|true|allow(?:ed)?|20\d)$/i;
 const CALL_NAME = /^\S*(?:[a-z][A-Z]|[a-z][.-][A-Z]|\w\.\w)\S*$/;
+const SYSLOG_HEADER = /^.{0,30}\d\d:\d\d:\d\d\S{0,16} \S{1,255} \S{1,120}: {1,8}/;
 /** An application's id, which tells a reader nothing. */
 const BARE_ID = /^[0-9a-f-]{36}$/i;
 
@@ -55,12 +56,14 @@ export function describe(record: SourceRecord, usual?: Facets): string {
   const showsAddress = !isOwnAddress && (address !== usual?.address || isSignIn(record.facets));
   const isImplied =
     PLAIN_SUCCESS.test(outcome ?? "") || (/^fail\w*$/i.test(outcome ?? "") && hasFailed({ action }));
+  const [clause, object] = deed(record, usual);
   return [
-    deed(record, usual),
+    clause,
     address !== undefined && showsAddress ? ` from ${shorten(address, 80)}` : "",
     destination === undefined ? "" : ` to ${shorten(destination, 80)}${portOf(record)}`,
     host !== undefined && host !== usual?.host ? ` on ${shorten(host, 80)}` : "",
     outcome === undefined || isImplied ? "" : ` (${shorten(outcome, 60)})`,
+    object === undefined ? "" : `: ${object}`,
   ].join("");
 }
 
@@ -76,22 +79,24 @@ export function repeated({ computed }: Hit): string {
   return times > 1 ? `, ${count(times, "time")} in all` : "";
 }
 
-function deed(record: SourceRecord, usual: Facets | undefined): string {
+/** The clause, and what to put after its circumstances. */
+function deed(record: SourceRecord, usual: Facets | undefined): [clause: string, object?: string] {
   const { facets } = record;
   const actor = actorOf(record);
   const target =
     facets.target === undefined || BARE_ID.test(facets.target) ? undefined : shorten(facets.target, 150);
   if (isRun(facets))
-    return `${actor} ran ${commandOf(facets, 200)}${target === undefined ? "" : ` as ${target}`}`;
-  if (facets.action === undefined) return `${actor} logged ${quoted(messageOf(record), 160)}`;
+    return [`${actor} ran ${commandOf(facets, 200)}${target === undefined ? "" : ` as ${target}`}`];
+  if (facets.action === undefined)
+    return [`${actor} logged ${quoted(messageOf(record) ?? longestValue(record), 160)}`];
 
   const action = shorten(facets.action, 80);
-  if (isSignIn(facets)) return `${action} for ${facets.process && target ? target : actor}`;
+  if (isSignIn(facets)) return [`${action} for ${facets.process && target ? target : actor}`];
   if (facets.process === undefined && CALL_NAME.test(action)) {
-    return `${actor} called ${action}${target === undefined ? "" : ` on ${target}`}`;
+    return [`${actor} called ${action}${target === undefined ? "" : ` on ${target}`}`];
   }
   const object = target ?? (facets.command === undefined ? undefined : quoted(facets.command, 140));
-  return `${action}${agentOf(facets, usual === undefined)}${object === undefined ? "" : `: ${object}`}`;
+  return [`${action}${agentOf(facets, usual === undefined)}`, object];
 }
 
 function agentOf({ user, process }: Facets, inFull: boolean): string {
@@ -105,10 +110,13 @@ function portOf({ fields }: SourceRecord): string {
   return port ? ` port ${shorten(port[1], 10)}` : "";
 }
 
-function messageOf({ fields }: SourceRecord): string {
-  return (
-    fields.message ?? fields.msg ?? Object.values(fields).toSorted((a, b) => b.length - a.length)[0] ?? ""
-  );
+/** What a line of text says, without its syslog header. */
+export function messageOf({ fields }: SourceRecord): string | undefined {
+  return (fields.message ?? fields.line)?.replace(SYSLOG_HEADER, "");
+}
+
+function longestValue({ fields }: SourceRecord): string {
+  return Object.values(fields).toSorted((a, b) => b.length - a.length)[0] ?? "";
 }
 
 function lower(text: string): string {

@@ -1,6 +1,7 @@
 // What a record's own fields add to its facets: a call's arguments, a logon's type, a program's maker.
 import type { SourceRecord } from "../../../domain/tools.js";
 import { shorten } from "../wording.js";
+import { messageOf } from "./describe.js";
 
 /** Most telling first. */
 const TELLING = [
@@ -12,7 +13,7 @@ const TELLING = [
 /** Worth saying of the alerted record alone. */
 const BACKGROUND = [/^(?:company|signature|integrityLevel|authenticationPackageName|home|errorMessage)$/i];
 const DULL =
-  /token|marker|maxResults|maxItems|dryRun|xmlns|\.host$|duration|version$|time$|date$|count$|filter|hash$/i;
+  /token|marker|maxResults|maxItems|dryRun|xmlns|termination|\.host$|duration|version$|time$|date$|count$|filter|hash$/i;
 const EMPTY = /^(?:false|0|-|HIDDEN_DUE_TO_SECURITY_REASONS)$/;
 const WORKING_FOLDER = /\b(?:PWD|cwd)="?([^\s"]{1,300})/;
 const XML_COMMAND = /<(Command|Arguments)>([^<]{1,500})</g;
@@ -43,12 +44,13 @@ export function withDetails(sentence: string, details: string[]): string {
 }
 
 /** It matters when a command names a file by a relative path. */
-function workingFolder({ fields, facets }: SourceRecord): [string, string][] {
+function workingFolder(record: SourceRecord): [string, string][] {
+  const { fields, facets } = record;
   if (!/(?:^|\s)\.{1,2}[\\/]/.test(facets.command ?? "")) return [];
   const named = Object.entries(fields).find(([name]) =>
     /(?:cwd|pwd|(?:current|working).?directory)$/i.test(name),
   );
-  const folder = named?.[1] ?? WORKING_FOLDER.exec(fields.message ?? "")?.[1];
+  const folder = named?.[1] ?? WORKING_FOLDER.exec(messageOf(record) ?? "")?.[1];
   return folder === undefined ? [] : [["folder", folder]];
 }
 

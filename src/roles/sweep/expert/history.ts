@@ -77,10 +77,10 @@ async function addressesOfUser(logs: Logs, { at, facets }: SourceRecord): Promis
 }
 
 async function sameActivity(logs: Logs, { at, facets }: SourceRecord): Promise<FindingDraft[]> {
-  const { action, process, command, target, host, user } = facets;
+  const { action, process, command, host, user } = facets;
   if (action === undefined && process === undefined) return [];
   const runs = isRun(facets);
-  const detail = runs ? command : process === undefined ? undefined : target;
+  const detail = runs ? command : fileActedOn(facets);
   const terms = detail === undefined || detail.length > 500 ? undefined : [detail];
   const field = host !== undefined && (runs || user === undefined) ? "host" : "user";
   const { hits, whole } = await logs.countBy({
@@ -94,17 +94,21 @@ async function sameActivity(logs: Logs, { at, facets }: SourceRecord): Promise<F
   const total = totalOf(hits);
   if (whole && total === 1) return finding("History", `${name} appears only this once in the logs.`, hits);
   const times = `${whole ? "" : "at least "}${count(total, "time")}${since(hits, at)}`;
-  const who =
-    hits.length === 1
-      ? `always ${field === "host" ? "on" : "for"} ${shortName(`${hits[0]?.computed.value}`)}`
-      : `${field === "host" ? "on" : "for"} ${counted(hits, 5)}`;
+  const preposition = field === "host" ? "on" : "for";
+  const only = hits.length === 1 ? shortName(`${hits[0]?.computed.value}`) : undefined;
+  const who = only === undefined ? `${preposition} ${counted(hits, 5)}` : `always ${preposition} ${only}`;
   return finding("History", `${name} was logged ${times}, ${who}.`, hits);
 }
 
+function fileActedOn({ process, target }: Facets): string | undefined {
+  return process !== undefined && /[\\/]/.test(target ?? "") ? target : undefined;
+}
+
 function activityName(facets: Facets): string {
-  const { action = "", process, target } = facets;
+  const { action = "", process } = facets;
   if (isRun(facets)) return "this command";
-  const object = process === undefined || target === undefined ? "" : ` on ${shorten(baseName(target), 60)}`;
+  const file = fileActedOn(facets);
   const name = action.includes(" ") ? `“${actionName(action)}”` : actionName(action) || "activity";
+  const object = file === undefined ? "" : ` on ${shorten(baseName(file), 60)}`;
   return `${name}${object}${process === undefined ? "" : ` by ${shorten(baseName(process), 60)}`}`;
 }

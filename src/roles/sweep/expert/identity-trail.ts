@@ -11,6 +11,7 @@ import { around, type Condition, type Hit, type Logs, repeatsOf, whereAll } from
 
 const DAY_MINUTES = 24 * 60;
 const MAX_KINDS_FETCHED = 7;
+const MAX_KINDS_ITEMISED = 3;
 const SHARED_SESSIONS = /^(?:0x3e[457]|4294967295|unset)$/i;
 
 interface Identity {
@@ -32,10 +33,12 @@ export async function identityTrail(logs: Logs, alerted: SourceRecord): Promise<
     const { topic, strength, subject, where } = identity;
     const counted = await logs.countBy({ field: "action", where, ...scope, order: "rare", limit: 200 });
     const closest = await logs.search({ where, ...scope, near, limit: 60 });
-    tallies.push({ topic, subject, hits: counted.hits, whole: counted.whole });
+    const itemised = closest.whole && counted.hits.length <= MAX_KINDS_ITEMISED;
+    const { hits, whole } = itemised ? closest : counted;
+    tallies.push({ topic, subject, hits, whole, itemised });
     links.push({ topic, strength, hits: closest.hits });
     // How a short run of activity began is worth telling, even if it began with a plain read.
-    if (closest.whole) links.push({ topic, strength: strength + 1.5, hits: closest.hits.slice(0, 1) });
+    if (closest.whole) links.push({ topic, strength: strength + 2.5, hits: closest.hits.slice(0, 1) });
     for (const example of closest.whole ? [] : counted.hits) {
       if (!kinds.has(`${example.computed.value}`))
         kinds.set(`${example.computed.value}`, { identity, example });

@@ -9,7 +9,7 @@ import { detailsOf, withDetails } from "./details.js";
 import { interestOf, isAkin, nearness } from "./interest.js";
 import type { Link, Tally } from "./link.js";
 import { hasFailed, isRun, isSignIn, isSystemAccount } from "./nature.js";
-import type { Hit } from "./queries.js";
+import { type Hit, totalOf } from "./queries.js";
 
 const MAX_EVENTS = 10;
 const MIN_WORTH = 4.5;
@@ -98,8 +98,8 @@ function overlap(a: KeyEvent, b: KeyEvent): number {
 /** How many calls of the same kind the tallies hold, since each of a flood may differ from the next. */
 function company({ topic, hit }: KeyEvent, tallies: Tally[]): string {
   const { facets } = hit.record;
-  const kinds = tallies.find((tally) => tally.topic === topic)?.hits ?? [];
-  const calls = Number(kinds.find(({ computed }) => computed.value === facets.action)?.computed.count ?? 1);
+  const rows = tallies.find((tally) => tally.topic === topic)?.hits ?? [];
+  const calls = totalOf(rows.filter(({ record }) => record.facets.action === facets.action));
   const isFlood = facets.process === undefined && calls > Number(hit.computed.repeats ?? 1) && !isRun(facets);
   return isFlood ? `, one of ${count(calls, "such record")}` : repeated(hit);
 }

@@ -17,6 +17,8 @@ export interface Tally {
   hits: Hit[];
   /** These are all such records, so their counts are totals. */
   whole: boolean;
+  /** The rows are one for each thing acted on, and not one for each action. */
+  itemised: boolean;
 }
 
 export interface Trail {

@@ -53,7 +53,7 @@ export async function suspectTrail(logs: Logs, links: Link[], alerted: SourceRec
       { topic: "Nearby", strength: 1, hits: [suspect, ...children] },
       { topic: "Nearby", strength: 0, hits },
     ],
-    tallies: [{ topic: "Nearby", subject: shorten(baseName(process), 60), hits, whole }],
+    tallies: [{ topic: "Nearby", subject: shorten(baseName(process), 60), hits, whole, itemised: true }],
   };
 }
 
@@ -98,7 +98,10 @@ async function activityOf(
   const deeds = [...hits, ...crowdedOut.filter(isOwn)].filter(
     ({ record }) => !isRun(record.facets) || topic !== "Parent process",
   );
-  return { links: [{ topic, strength, hits: deeds }], tallies: [{ topic, subject, hits, whole }] };
+  return {
+    links: [{ topic, strength, hits: deeds }],
+    tallies: [{ topic, subject, hits, whole, itemised: true }],
+  };
 }
 
 /** Process ids are reused. */

@@ -8,7 +8,7 @@ import { actionName, baseName } from "./describe.js";
 import { interestOf, nearness } from "./interest.js";
 import { deedOf } from "./key-events.js";
 import type { Link, Tally } from "./link.js";
-import { isRun } from "./nature.js";
+import { isRun, isSignIn } from "./nature.js";
 import { type Hit, repeatsOf, totalOf } from "./queries.js";
 
 const MAX_KINDS = 6;
@@ -20,7 +20,7 @@ const MIN_RECORDS = 4;
 /** One finding for each tally that shows kinds of activity which those before it did not. */
 export function summaries(tallies: Tally[]): FindingDraft[] {
   const told = new Set<string>();
-  return tallies.flatMap(({ topic, subject, hits, whole }) => {
+  return tallies.flatMap(({ topic, subject, hits, whole, itemised }) => {
     const isProcess = topic.endsWith(" process") || topic === "Nearby";
     const deeds = hits.filter(
       ({ record }) => interestOf(record) >= 0 && !(isProcess && isRun(record.facets)),
@@ -33,7 +33,7 @@ export function summaries(tallies: Tally[]): FindingDraft[] {
     if (!isTelling || totalOf(deeds) < MIN_RECORDS || isMostlyTold || isOnlyRuns) return [];
     for (const kind of kinds) told.add(kind);
     const span = isProcess ? "" : " within a day of the alert";
-    const text = `${subject} has ${recordCount(hits, whole)}${span}, among them ${kindsOf(deeds, isProcess)}.`;
+    const text = `${subject} has ${recordCount(hits, whole)}${span}, among them ${kindsOf(deeds, itemised)}.`;
     return finding(topic, text, ranked(deeds));
   });
 }
@@ -68,9 +68,8 @@ export function kindsOf(hits: Hit[], withObjects: boolean): string {
 function objectsOf(group: Hit[]): string[] {
   const objects = group.flatMap(({ record: { facets } }) => {
     const object = facets.destination ?? facets.target ?? (isRun(facets) ? facets.process : undefined);
-    return object === undefined || /^registry/i.test(facets.action ?? "")
-      ? []
-      : [shorten(baseName(object), 60)];
+    if (object === undefined || /^registry/i.test(facets.action ?? "") || isSignIn(facets)) return [];
+    return [facets.process === undefined ? shorten(object, 80) : shorten(baseName(object), 60)];
   });
   return unique(objects.filter((object) => object !== "…"));
 }
