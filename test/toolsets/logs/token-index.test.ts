@@ -8,7 +8,7 @@ import { at, callTool, column, lines, workspace } from "./support.js";
 
 const PIECES = [
   ..."10.0.0.1 10.0.0.15 abc ABCD deadbeefdeadbeef00 0-1 fe80::1 İx ΟΣ ß 😀 é C:\\ab".split(" "),
-  ...[" ", " ", ".", ":", ",", "=", "'", '"', "_", "-", "\n", "\0", "(", "*", "%", "1", "\ud83d"],
+  ...`  .:,='"_-\n\0(*%1\ud83d`.split(""),
 ];
 const text = (most: number) =>
   fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: most }).map((pieces) => pieces.join(""));
@@ -69,10 +69,18 @@ describe("the index", () => {
     for (const note of notes) writer.add(fold(note));
     const { layout, parts } = writer.finish();
     const segment = { indexPath: workspace({ index: Buffer.concat(parts) }).path("index"), index: layout };
-    for (const text of ["0.0.15", "eefdeadbeef0", "c:\\ab", "absent"]) {
+    for (const text of ["0.0.15", "eefdeadbeef0", "00.dead", "c:\\ab", "absent"]) {
       const expected = notes.flatMap((note, row) => (note.toLowerCase().includes(text) ? [row] : []));
       expect((await lookUp(segment, [{ text }])).toSorted((a, b) => a - b)).toEqual(expected);
     }
+  });
+
+  it("finds text in and after a token that is longer than one read", async () => {
+    const writer = createIndexWriter();
+    for (const text of ["first", `${"z".repeat(3_000_000)}inside`, "inside-after"]) writer.add(text);
+    const { layout, parts } = writer.finish();
+    const segment = { indexPath: workspace({ index: Buffer.concat(parts) }).path("index"), index: layout };
+    expect(await lookUp(segment, [{ text: "inside" }])).toEqual([1, 2]);
   });
 
   it("finds records on both sides of a full segment's end", async () => {

@@ -120,5 +120,7 @@ export function byDistance(near: number | undefined): string {
 
 /** SQL for the `ref` of the record that sorts first in a group. The earlier line wins a tie. */
 export function firstRef(order: string): string {
-  return `arg_min(ref, (${order}, ref))`;
+  // Packed into one number, which takes far less time and memory than `arg_min` over a pair.
+  const key = `((${order} + ${Number.MAX_SAFE_INTEGER})::HUGEINT << 53) + ref`;
+  return `(min(${key}) & ${Number.MAX_SAFE_INTEGER})::BIGINT`;
 }

@@ -31,9 +31,11 @@ export function createEngine(spillFolder: string): Engine {
   let opening: Promise<DuckDBInstance> | undefined;
 
   async function open(): Promise<DuckDBInstance> {
-    const database = await openDatabase({ memory_limit: "512MB", temp_directory: spillFolder });
+    const database = await openDatabase({ memory_limit: "384MB", temp_directory: spillFolder });
     const connection = await database.connect();
     await connection.run("SET GLOBAL parquet_metadata_cache = true");
+    // The operating system already caches the segments.
+    await connection.run("SET GLOBAL enable_external_file_cache = false");
     connection.closeSync();
     return database;
   }

@@ -1,8 +1,12 @@
 import { type FileHandle, open } from "node:fs/promises";
-import { HEX_CHARACTERS } from "./index-writer.js";
+import { CODE_TEXT } from "./index-writer.js";
 import type { Segment } from "./segment.js";
 
 const NEWLINE = 10;
+const PIECE_BYTES = 2 ** 20;
+const MAX_SPARE_BUFFERS = 8;
+
+const spareBuffers: Buffer[] = [];
 
 /** Folded text with no separator in it, to be found anywhere inside a token. */
 export interface Probe {
@@ -18,27 +22,42 @@ export async function lookUp(
 ): Promise<number[]> {
   const file = await open(segment.indexPath);
   try {
-    const { tokens, wordBytes, dictionaryBytes } = segment.index;
-    const needsHexIds = probes.some(({ text }) => HEX_CHARACTERS.test(text));
-    const dictionary = await readBytes(file, 0, needsHexIds ? dictionaryBytes : wordBytes);
-    const hits: number[][] = [];
-    for (const probe of probes) {
-      const positions = findTokens(dictionary, probe);
-      if (positions.length === 0) return [];
-      hits.push(positions);
-    }
+    const { tokens, words, wordBytes, dictionaryBytes } = segment.index;
+    const needsCodes = probes.some(({ text }) => CODE_TEXT.test(text));
+    const hits = await searchDictionary(file, needsCodes ? dictionaryBytes : wordBytes, probes);
+    if (hits.some((positions) => positions.length === 0)) return [];
 
-    const tableBytes = await readBytes(file, dictionaryBytes, 8 * (tokens + 1));
+    const tableBytes = await readBytes(file, dictionaryBytes, 8 * ((needsCodes ? tokens : words) + 1));
     const table = new Uint32Array(tableBytes.buffer);
     let rows: Set<number> | undefined;
     for (const positions of hits) {
       const spans = positions.map((position) => postingSpan(table, position));
-      rows = await readPostings(file, dictionaryBytes + tableBytes.length, spans, rows);
+      rows = await readPostings(file, dictionaryBytes + 8 * (tokens + 1), spans, rows);
     }
     return [...(rows ?? [])];
   } finally {
     await file.close();
   }
+}
+
+/** Reads a piece at a time into one buffer, since getting fresh memory costs more than searching it. */
+async function searchDictionary(file: FileHandle, length: number, probes: Probe[]): Promise<number[][]> {
+  const hits = probes.map((): number[] => []);
+  let buffer = spareBuffers.pop() ?? Buffer.allocUnsafeSlow(PIECE_BYTES);
+  for (let offset = 0; offset < length;) {
+    const { bytesRead } = await file.read(buffer, 0, Math.min(buffer.length, length - offset), offset);
+    const piece = buffer.subarray(0, buffer.subarray(0, bytesRead).lastIndexOf(NEWLINE) + 1);
+    if (piece.length === 0) {
+      if (bytesRead < buffer.length) throw new Error("The index is damaged.");
+      buffer = Buffer.allocUnsafeSlow(2 * buffer.length);
+    }
+    for (const [place, probe] of probes.entries()) {
+      for (const start of findTokens(piece, probe)) hits[place]?.push(offset + start);
+    }
+    offset += piece.length;
+  }
+  if (buffer.length === PIECE_BYTES && spareBuffers.length < MAX_SPARE_BUFFERS) spareBuffers.push(buffer);
+  return hits;
 }
 
 /** Where each matching token starts, in order. */
@@ -49,7 +68,6 @@ function findTokens(dictionary: Buffer, { text, pattern }: Probe): number[] {
   while (found !== -1) {
     const start = dictionary.lastIndexOf(NEWLINE, found) + 1;
     const end = dictionary.indexOf(NEWLINE, found);
-    if (end === -1) throw new Error("The index is damaged.");
     if (!pattern || pattern.test(dictionary.toString("utf8", start, end))) starts.push(start);
     found = dictionary.indexOf(needle, end);
   }

@@ -1,5 +1,5 @@
 // An index file lists a segment's distinct tokens, each with the rows that hold it. It has three parts:
-//   dictionary  the tokens in UTF-8, each followed by a newline; long hexadecimal ids come last
+//   dictionary  the tokens in UTF-8, each followed by a newline; words first, then codes
 //   table       two 32-bit numbers for each token and for the end: where its text and its rows start
 //   postings    16-bit row numbers
 import { z } from "zod";
@@ -7,11 +7,19 @@ import { tokensOf } from "./text.js";
 
 export const MAX_INDEXED_ROWS = 2 ** 16;
 
-/** Ids and hashes are most of a dictionary, and text with any other character cannot be in one. */
-export const HEX_CHARACTERS = /^[0-9a-f{}-]+$/;
-const MIN_HEX_ID_LENGTH = 16;
+/**
+ * Codes are long ids, hashes and timestamps, and fill most of a dictionary. Every part of a code matches this
+ * too, so a search for text that does not can skip them.
+ */
+export const CODE_TEXT = /^[0-9a-f{}:tz+-]*(\.[0-9a-f{}:tz+-]*)?$/;
+const MIN_CODE_LENGTH = 16;
 
-export const indexLayout = z.object({ tokens: z.int(), wordBytes: z.int(), dictionaryBytes: z.int() });
+export const indexLayout = z.object({
+  tokens: z.int(),
+  words: z.int(),
+  wordBytes: z.int(),
+  dictionaryBytes: z.int(),
+});
 export type IndexLayout = z.infer<typeof indexLayout>;
 
 export interface IndexWriter {
@@ -45,9 +53,9 @@ export function createIndexWriter(): IndexWriter {
 
   function finish(): { layout: IndexLayout; parts: Uint8Array[] } {
     const words: [string, number][] = [];
-    const hexIds: [string, number][] = [];
-    for (const entry of numbers) (isHexId(entry[0]) ? hexIds : words).push(entry);
-    const ordered = words.concat(hexIds);
+    const codes: [string, number][] = [];
+    for (const entry of numbers) (isCode(entry[0]) ? codes : words).push(entry);
+    const ordered = words.concat(codes);
 
     const table = new Uint32Array(2 * ordered.length + 2);
     const nextPosting = new Uint32Array(ordered.length);
@@ -62,7 +70,7 @@ export function createIndexWriter(): IndexWriter {
     const dictionary = Buffer.from(ordered.map(([token]) => `${token}\n`).join(""));
     const wordBytes = table[2 * words.length] ?? 0;
     return {
-      layout: { tokens: ordered.length, wordBytes, dictionaryBytes: dictionary.length },
+      layout: { tokens: ordered.length, words: words.length, wordBytes, dictionaryBytes: dictionary.length },
       parts: [dictionary, new Uint8Array(table.buffer), new Uint8Array(postingsFrom(nextPosting).buffer)],
     };
   }
@@ -84,6 +92,6 @@ export function createIndexWriter(): IndexWriter {
   return { add, tokenCount: () => numbers.size, finish };
 }
 
-function isHexId(token: string): boolean {
-  return token.length >= MIN_HEX_ID_LENGTH && HEX_CHARACTERS.test(token);
+function isCode(token: string): boolean {
+  return token.length >= MIN_CODE_LENGTH && CODE_TEXT.test(token);
 }

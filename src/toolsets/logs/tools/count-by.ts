@@ -56,7 +56,7 @@ function pageSql(matches: string, { order, limit, offset }: Input): string {
   return `SELECT *, count(value) OVER () AS distinctValues, sum(count) OVER () AS records,
       sum(CASE WHEN value IS NULL THEN count ELSE 0 END) OVER () AS valueless
     FROM (
-      SELECT arg_min(value, (${BY_TIME}, ref)) AS value, ${firstRef(BY_TIME)} AS ref, count(*) AS count,
+      SELECT min(value) AS value, ${firstRef(BY_TIME)} AS ref, count(*) AS count,
         min(ms) AS first, max(ms) AS last
       FROM ${matches} AS matches GROUP BY lower(matches.value)
     ) ORDER BY value IS NULL, count ${order === "common" ? "DESC" : "ASC"}, first, ref
