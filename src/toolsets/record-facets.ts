@@ -4,7 +4,7 @@ import { describeByNames } from "./logs/read/kinds/generic.js";
 import { recognise } from "./logs/read/kinds/recognise.js";
 import type { LogFormat } from "./logs/read/types.js";
 
-/** What the log reader would make of a record that came from a server. The fields must be redacted already. */
+/** What the log reader would make of a server's record. The fields must be redacted already. */
 export function describeFields(fields: Fields): { format: LogFormat; facets: Facets } {
   // A kind may add fields as it reads them, and the server's record must stay as it was.
   const record = new View({ ...fields });

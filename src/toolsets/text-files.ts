@@ -18,7 +18,7 @@ export interface FoundFiles {
   problems: string[];
 }
 
-/** A file that is named is always taken. In folders, hidden entries and those that `wanted` refuses are not. */
+/** A named file is always taken. In folders, hidden entries and those that `wanted` refuses are not. */
 export async function findFiles(paths: string[], wanted: (name: string) => boolean): Promise<FoundFiles> {
   const found: FoundFiles = { files: [], problems: [] };
   const seen = new Set<string>();

@@ -57,7 +57,7 @@ export async function redactedLines(redactor: Redactor, text: string): Promise<s
   return lines.at(-1) === "" ? lines.slice(0, -1) : lines;
 }
 
-/** Takes nothing but line breaks from the original, so a wrong guess could misnumber a line but not leak it. */
+/** Takes only line breaks from the original, so a wrong guess could misnumber a line but not leak it. */
 function withLineBreaksOf(original: string, redacted: string): string {
   let missing = lineBreaks(original) - lineBreaks(redacted);
   if (missing <= 0) return redacted;

@@ -15,7 +15,7 @@ export function hasLongLine(lines: string[]): boolean {
   return lines.some((line) => line.length > MAX_LINE_LENGTH);
 }
 
-export const LONG_LINE_NOTE = `Lines are cut at ${count(MAX_LINE_LENGTH, "character")}. git_search looks in all of a line.`;
+export const LONG_LINE_NOTE = "Long lines are cut. git_search looks in all of a line.";
 
 export function excerptsOf(lines: string[], first: number): Excerpt[] {
   const excerpts: Excerpt[] = [];

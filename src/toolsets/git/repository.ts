@@ -25,12 +25,12 @@ const ENVIRONMENT = {
   GIT_NO_REPLACE_OBJECTS: "1",
   GIT_OPTIONAL_LOCKS: "0",
   GIT_TERMINAL_PROMPT: "0",
-  // A partial clone fetches what it lacks, through programs that it names. Older versions know only the second.
+  // A partial clone fetches what it lacks, through programs that it names. Old gits know only the second.
   GIT_NO_LAZY_FETCH: "1",
   GIT_ALLOW_PROTOCOL: "none",
 };
 
-// A mounted repository often has another owner. Git distrusts that for the programs it could name; we run none.
+// A mounted repository often has another owner. Git distrusts the programs it could name; we run none.
 const OPTIONS = ["--no-pager", "-c", "core.fsmonitor=false", "-c", "safe.directory=*"];
 
 export class GitError extends Error {

@@ -10,7 +10,7 @@ export interface Network {
   prefix: number;
 }
 
-/** An address (with or without a port), a CIDR block or a `first-last` range, as the networks that it covers. */
+/** The networks that an address, a CIDR block or a `first-last` range covers. A port is ignored. */
 export function parseNetworks(text: string): Network[] | null {
   const [, block, length] = /^([^/]+)\/(\d{1,3})$/.exec(text) ?? [];
   if (block !== undefined) {

@@ -26,12 +26,21 @@ interface Row {
 const SAMPLE_LINES = 200;
 const SAMPLE_LINE_LENGTH = 8192;
 
-const GENERAL_NAME = /(?:^|_)(?:indicators?|iocs?|observables?|arte?i?facts?|value)(?:_|$)/;
-const KIND_NAME =
-  /(?:^|_)(?:(?:src|dst)?ip(?:v[46])?|addr|address|cidr|network|subnet|netblock|range|domain|host|hostname|fqdn|url|uri|e_?mail|sender|(?:file)?hash|md5|sha_?\d+)(?:e?s)?(?:_|$)/;
+/** Matches a column's name if it has one of these words, singular or plural. */
+function anyWord(words: string): RegExp {
+  return new RegExp(`(?:^|_)(?:${words.split(/\s+/).join("|")})(?:e?s)?(?:_|$)`);
+}
+
+const GENERAL_NAME = anyWord("indicator ioc observable artifact artefact value");
+const KIND_NAME = anyWord(
+  `ip ipv4 ipv6 srcip dstip addr address cidr network subnet netblock range domain host hostname fqdn url uri
+  email mail sender hash filehash md5 sha sha1 sha256 sha512`,
+);
 /** Columns that say who reported an indicator, or whom it was aimed at. What they hold is not a threat. */
-const CONTEXT_NAME =
-  /(?:^|_)(?:ref|reference|link|permalink|report|reporter|reported|author|analyst|contact|feed|detail|info|victim|target|recipient|source_url|source$)s?(?:_|$)/;
+const CONTEXT_NAME = anyWord(
+  `ref reference link permalink report reporter reported author analyst contact feed detail info victim target
+  recipient source_url source$`,
+);
 
 export function findLayout(lines: string[]): Layout {
   const sample = sampleOf(lines);
@@ -47,7 +56,7 @@ export function findLayout(lines: string[]): Layout {
   return { delimiter: delimiter ?? null, header: null };
 }
 
-/** The first lines that say something, by their index. A long licence in comments does not use up the sample. */
+/** The first lines that say something, by their index. Comments do not use up the sample. */
 function sampleOf(lines: string[]): Map<number, string> {
   const sample = new Map<number, string>();
   let data = 0;

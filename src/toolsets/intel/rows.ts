@@ -20,7 +20,7 @@ export function splitRow(row: string, delimiter: string): string[] {
   return (cells ?? row.split(delimiter)).map((cell) => cell.trim());
 }
 
-/** How many lines the row that starts at `start` takes up: more than one when a quoted cell holds line breaks. */
+/** How many lines the row at `start` takes up: more than one when a quoted cell holds line breaks. */
 export function rowLength(lines: string[], start: number, delimiter: string): number {
   let row = lines[start] ?? "";
   if (!row.includes('"') || splitQuoted(row, delimiter)) return 1;

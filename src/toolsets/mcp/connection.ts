@@ -31,6 +31,7 @@ interface Session {
 }
 
 export function createConnection(endpoint: Endpoint, timeout: number): Connection {
+  const patient = { timeout: Math.max(timeout, MIN_START_MS) };
   let current: Session | null = null;
 
   function start(): Session {
@@ -38,7 +39,7 @@ export function createConnection(endpoint: Endpoint, timeout: number): Connectio
     const transport = createTransport(endpoint, (text) => {
       session.output = (session.output + text).slice(-STDERR_KEPT);
     });
-    const ready = client.connect(transport, { timeout: Math.max(timeout, MIN_START_MS) });
+    const ready = client.connect(transport, patient);
     const session: Session = { client, ready, output: "", fault: "" };
     client.onerror = (error) => {
       session.fault = reasonOf(error);
@@ -80,7 +81,7 @@ export function createConnection(endpoint: Endpoint, timeout: number): Connectio
   return {
     listTools: () =>
       request(
-        async (client) => (await client.listTools(undefined, { timeout, cacheMode: "bypass" })).tools,
+        async (client) => (await client.listTools(undefined, { ...patient, cacheMode: "bypass" })).tools,
         () => true,
       ),
     callTool: (name, args, signal) =>
@@ -99,7 +100,7 @@ function isSessionGone(error: unknown): boolean {
 function explain(error: unknown, { output, fault }: Session, endpoint: Endpoint): string {
   if ("command" in endpoint && codeOf(error) === "ENOENT") {
     const missing = [endpoint.command, endpoint.cwd].filter(Boolean).join(" or ");
-    return `${missing} was not found. Give a full path, or pass on the search path with env: { PATH: "\${PATH}" }.`;
+    return `${missing} was not found. Give a full path, or set env: { PATH: "\${PATH}" }.`;
   }
   if (error instanceof SdkHttpError) return `The server answered HTTP ${error.status}. ${error.message}`;
   if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout) {

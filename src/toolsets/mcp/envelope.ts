@@ -5,7 +5,7 @@ import { isList, isObject, type JsonObject } from "../logs/read/fields/json.js";
 const MAX_DEPTH = 3;
 const LIST_NAME = /^(?:results?|rows|items|data|hits|events|records|entries|logs|alerts|matches|values?)$/i;
 const MORE_NAME =
-  /^(?:has(?:more|next|nextpage)|(?:is)?(?:truncated|partial)|timedout|next(?:cursor|page|token|pagetoken|link))$/;
+  /^(?:has(?:more|next.*)|(?:is)?(?:truncated|partial)|timedout|next(?:cursor|page.*|token))$/;
 const TOTAL_NAME = /^total(?:count|results|hits|rows)?$/;
 
 export interface Envelope {

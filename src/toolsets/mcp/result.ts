@@ -20,7 +20,7 @@ interface Reading extends Origin {
   failed: boolean;
 }
 
-/** Everything is redacted before it is divided into rows or cut, which could hide a secret from the redactor. */
+/** Redacts before dividing or cutting, either of which could hide a secret from the redactor. */
 export async function readResult(
   answer: CallToolResult,
   origin: Origin,

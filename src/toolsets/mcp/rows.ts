@@ -37,7 +37,7 @@ export function objectRow(fields: Fields, origin: Origin): ResultRow {
   return rowOf(own, echoed, origin);
 }
 
-/** A line that opens with a time of its own is a log line. Any other is a record only if it repeats nothing. */
+/** A line that opens with its own time is a log line. Any other is a record only if it repeats nothing. */
 export function* textRows(text: string, origin: Origin): Generator<ResultRow> {
   let run = { isEcho: false, text: "" };
   function* flush(): Generator<ResultRow> {

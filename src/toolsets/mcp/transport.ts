@@ -13,7 +13,7 @@ export function createTransport(endpoint: Endpoint, onStderr: (text: string) => 
       fetch: async (url, init) => boundedResponse(await fetch(url, init), MAX_MESSAGE_MEGABYTES),
     });
   }
-  // The SDK passes on HOME, PATH, USER and others unless they are overridden. Node leaves out an undefined one.
+  // The SDK passes on HOME, PATH and others unless they are overridden. Node leaves out an undefined one.
   const withheld = Object.fromEntries(DEFAULT_INHERITED_ENV_VARS.map((name) => [name, undefined]));
   const transport = new StdioClientTransport({
     ...endpoint,

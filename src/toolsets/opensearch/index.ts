@@ -13,8 +13,8 @@ import {
 import { answer } from "../answer.js";
 import { createCluster } from "./cluster.js";
 import { fieldCapabilities, type Mapping, readMapping, timeFieldOf } from "./mapping.js";
-import { fieldsOf } from "./records.js";
-import { expecting, type Inquiry, search } from "./search.js";
+import { sampleLengths, withTellingFieldsFirst } from "./sample.js";
+import { expecting, type Inquiry } from "./search.js";
 import type { OpenSearchSettings } from "./settings.js";
 import { countBy } from "./tools/count-by.js";
 import { describeSources, extentOf } from "./tools/describe-sources.js";
@@ -24,9 +24,9 @@ import { searchLogs } from "./tools/search-logs.js";
 
 export { type OpenSearchSettings, openSearchSettings } from "./settings.js";
 
-/** Below this many fields, every one is listed and searched, and their order does not matter. */
-const FEW_FIELDS = 80;
-const SAMPLED_RECORDS = 200;
+/** With no more fields than this, their order does not matter. */
+const FEW_FIELDS = 10;
+const SAMPLE_LIFE_MS = 10 * 60_000;
 
 export function createOpenSearchToolset(
   name: string,
@@ -35,6 +35,7 @@ export function createOpenSearchToolset(
 ): Toolset {
   const cluster = createCluster(name, settings);
   const timeoutMs = Math.ceil(settings.timeoutSeconds * 1000);
+  let sample = { takenAt: 0, lengths: new Map<string, number>() };
 
   function inquiryOf(mapping: Mapping, signal: AbortSignal): Inquiry {
     const said = { failures: new Set<string>(), gaps: new Set<string>(), notes: new Set<string>() };
@@ -83,7 +84,12 @@ export function createOpenSearchToolset(
     const [from, to] = [first, last].map((time) =>
       time === null ? "an unknown time" : new Date(time).toISOString(),
     );
-    const tools = toolsFor(mapping.fields.size > FEW_FIELDS ? await withUsedFieldsFirst(inquiry) : mapping);
+    if (mapping.fields.size > FEW_FIELDS && Date.now() - sample.takenAt > SAMPLE_LIFE_MS) {
+      // A future date in one record must not move the sample away from the real ones.
+      const lengths = await sampleLengths(inquiryOf(mapping, signal), Math.min(last ?? 0, Date.now()));
+      sample = { takenAt: Date.now(), lengths };
+    }
+    const tools = toolsFor(withTellingFieldsFirst(mapping, sample.lengths));
     const summary = `${count(records, "record")} in ${settings.index}, from ${from} to ${to}.`;
     return {
       status: "ready",
@@ -107,16 +113,6 @@ export function createOpenSearchToolset(
   }
 
   return { name, kind: "logs", open, close: async () => {} };
-}
-
-/** An index template can map thousands of fields of which the records use a few. */
-async function withUsedFieldsFirst(inquiry: Inquiry): Promise<Mapping> {
-  const sort = [{ [inquiry.timeField]: { order: "desc", unmapped_type: "date", numeric_type: "date" } }];
-  const { hits } = await search(inquiry, { size: SAMPLED_RECORDS, sort });
-  const used = new Set(hits.flatMap((hit) => Object.keys(fieldsOf(inquiry, hit))));
-  const rank = (name: string): number => (used.has(name) || used.has(name.replace(/\.[^.]+$/, "")) ? 0 : 1);
-  const fields = [...inquiry.mapping.fields].sort(([a], [b]) => rank(a) - rank(b));
-  return { ...inquiry.mapping, fields: new Map(fields) };
 }
 
 function mappingGaps({ fields, unsearchable }: Mapping, settings: OpenSearchSettings): string[] {

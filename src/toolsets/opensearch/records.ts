@@ -15,7 +15,7 @@ export interface Match {
   parsed: ParsedRecord;
 }
 
-/** Redacted before anything is read from it, since a facet or an excerpt loses the name that marks a secret. */
+/** Redacted first, since a facet or an excerpt loses the name that marks a secret. */
 export async function matchOf(inquiry: Inquiry, hit: Hit): Promise<Match> {
   const fields = await inquiry.redactor.fields(fieldsOf(inquiry, hit));
   const { format, facets: guessed } = describeFields(fields);

@@ -1,13 +1,16 @@
 // Looks for a value in every field. Values only ever go into queries that have no syntax, or are escaped.
 import { isIP } from "node:net";
 import picomatch from "picomatch";
-import { count, unique } from "../../domain/text.js";
+import { unique } from "../../domain/text.js";
 import type { Field } from "./mapping.js";
 import type { Inquiry, Query } from "./search.js";
 
 /** A cluster refuses more than 1,024 clauses by default, and a pattern of more than 1,000 characters. */
 const MAX_CLAUSES = 900;
 const MAX_PATTERN_LENGTH = 1000;
+/** A pattern with an open start costs some twenty times a plain clause to compile, and reads every term. */
+const MAX_PATTERNS = 60;
+const ADVICE = "To be sure, use where.";
 
 /** `part` is found anywhere. `whole` is not found inside a longer word or number. */
 export type Extent = "part" | "whole";
@@ -16,17 +19,21 @@ export function anyOf(queries: Query[]): Query {
   return queries.length === 0 ? { match_none: {} } : { bool: { should: queries, minimum_should_match: 1 } };
 }
 
-/** `values` is how many values the whole query looks for, since they share the limit on clauses. */
+/** `values` is how many values the whole query looks for, since they share the limits. */
 export function textQuery(inquiry: Inquiry, value: string, extent: Extent, values: number): Query {
-  const perField = searchedFields(inquiry).map((field) => clausesFor(field, value, extent));
-  const usable = perField.filter((clauses) => clauses.length > 0);
+  let patternsLeft = (inquiry.settings.searchFields ? MAX_CLAUSES : MAX_PATTERNS) / values;
   const clauses: Query[] = [];
-  for (const [index, next] of usable.entries()) {
+  for (const field of searchedFields(inquiry)) {
+    const patterns = patternFields(field, value);
+    const isAffordable = patterns.length <= patternsLeft;
+    const next = plainClauses(field, value, extent);
+    if (isAffordable) next.push(...patterns.map((name) => patternQuery(name, value, extent)));
     if (clauses.length + next.length > MAX_CLAUSES / values) {
-      const share = `${index} of ${count(usable.length, "field")}`;
-      inquiry.gaps.add(`Only ${share} were searched, those in use first. Use where, or set searchFields.`);
+      inquiry.gaps.add(`There are too many fields to search them all; those in use came first. ${ADVICE}`);
       break;
     }
+    if (isAffordable) patternsLeft -= patterns.length;
+    else inquiry.gaps.add(`Text inside a longer value was looked for only in the main fields. ${ADVICE}`);
     clauses.push(...next);
   }
   return anyOf(clauses);
@@ -35,21 +42,24 @@ export function textQuery(inquiry: Inquiry, value: string, extent: Extent, value
 function searchedFields({ mapping, settings }: Inquiry): Field[] {
   const isChosen = picomatch(settings.searchFields ?? "**", { dot: true });
   const inOrder = unique([...[...mapping.facets.values()].flat(), ...mapping.fields.values()]);
-  return inOrder.filter(
-    ({ name, isView }) => isChosen(name) || (isView && isChosen(name.replace(/\.[^.]+$/, ""))),
-  );
+  return inOrder.filter(({ name, isView }) => !isView && isChosen(name));
 }
 
-function clausesFor({ name, kind }: Field, value: string, extent: Extent): Query[] {
+/** Where a pattern can find what the plain clauses cannot. */
+function patternFields({ name, kind, whole, varies }: Field, value: string): string[] {
+  if (kind === "keyword") return [name];
+  if (kind !== "text") return [];
+  // Analysers keep `tool.exe` as one word, in which a phrase query would not find `tool`.
+  if (/^[\p{L}\p{N}]+$/u.test(value)) return [name];
+  return unique([...(whole === null ? [] : [whole]), ...(varies || /^[\w.]+$/.test(value) ? [name] : [])]);
+}
+
+function plainClauses({ name, kind }: Field, value: string, extent: Extent): Query[] {
   switch (kind) {
     case "keyword":
-      return [patternQuery(name, value, extent)];
+      return [{ [extent === "whole" ? "term" : "prefix"]: { [name]: { value, case_insensitive: true } } }];
     case "text":
-      // Analysers keep `tool.exe` as one word, in which a phrase query would not find `tool`.
-      return [
-        phraseQuery(name, value),
-        ...(/^[\p{L}\p{N}_.]+$/u.test(value) ? [patternQuery(name, value, extent)] : []),
-      ];
+      return [phraseQuery(name, value)];
     case "ip": {
       const network = extent === "part" ? networkOf(value) : null;
       return isIP(value) || network ? [lenientQuery(name, network ?? value)] : [];

@@ -27,7 +27,9 @@ export function preload(code: string): string[] {
 const ONLY_LOOPBACK = `
   import { Server } from "node:net";
   const { listen } = Server.prototype;
-  Server.prototype.listen = function (port, ready) { return listen.call(this, Number(port), "127.0.0.1", ready); };`;
+  Server.prototype.listen = function (port, ready) {
+    return listen.call(this, Number(port), "127.0.0.1", ready);
+  };`;
 
 /** Gives a function that stops it. */
 export async function startEverythingOverHttp(port: number): Promise<() => Promise<void>> {

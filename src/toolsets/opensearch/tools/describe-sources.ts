@@ -45,8 +45,8 @@ export async function describeSources(
     format: "opensearch",
     records,
     ...times({ first, last }),
-    hosts: listOf(hosts, limits.hosts),
-    fields: listOf(fields, limits.fields),
+    hosts: listOf(hosts.slice(0, limits.hosts), hosts.length),
+    fields: listOf(fields.slice(0, limits.fields).sort(), fields.length),
     facets: facets.map(([facet, own]) => `${facet}: ${own.map(({ name }) => name).join(", ")}`).join("; "),
   };
   const isCut = hosts.length > limits.hosts || fields.length > limits.fields;
@@ -54,7 +54,7 @@ export async function describeSources(
   return resultOf(inquiry, [{ record: null, computed }], more, isCut);
 }
 
-function listOf(items: string[], limit: number): string {
-  const rest = items.length > limit ? ` and ${items.length - limit} more` : "";
-  return items.slice(0, limit).join(", ") + rest;
+function listOf(shown: string[], total: number): string {
+  const rest = total > shown.length ? ` and ${total - shown.length} more` : "";
+  return shown.join(", ") + rest;
 }
