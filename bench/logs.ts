@@ -68,8 +68,9 @@ async function load(records: number, stem: string): Promise<Load> {
   if (message === undefined) throw new Error("The load failed.");
   const measured = loadSchema.parse(message);
   if (measured.records !== records) throw new Error(`Loaded ${measured.records} records of ${records}.`);
+  const size = megabytes((await stat(path)).size);
   console.log(
-    `Loaded ${count(records, "record")} (${megabytes((await stat(path)).size)}) in ${(measured.ms / 1000).toFixed(1)} s. ` +
+    `Loaded ${count(records, "record")} (${size}) in ${(measured.ms / 1000).toFixed(1)} s. ` +
       `Cache ${megabytes(await folderBytes(cacheDir))}, peak memory ${megabytes(measured.peakBytes)}, ` +
       `longest event-loop stall ${Math.round(measured.stallMs)} ms.`,
   );

@@ -14,7 +14,7 @@ interface InspectOptions {
   onProgress?: Progress;
 }
 
-/** Reads the logs and says what was understood, storing nothing. Throws `InputError` if no file can be read. */
+/** Says what was understood, and stores nothing. Throws `InputError` if no file can be read. */
 export async function inspectLogs({ sources, redactor, onProgress }: InspectOptions): Promise<LogInspection> {
   for (const { path } of sources) await checkPath(path);
   const names = settingNames(sources);

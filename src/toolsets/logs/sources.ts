@@ -11,7 +11,7 @@ const MAX_FIELDS = 200;
 const FILE_ENDINGS = /(\.(gz|jsonl?|ndjson|log|csv|tsv|txt|parquet)){1,3}$/i;
 
 /** What came of reading one file. */
-export interface FileReport {
+interface FileReport {
   label: string;
   /** The formats of its records, the first seen first. */
   formats: LogFormat[];

@@ -2,8 +2,14 @@ import { existsSync } from "node:fs";
 import type { z } from "zod";
 import { InputError, messageOf } from "../../domain/errors.js";
 import * as queries from "../../domain/log-queries.js";
-import { defineTool, type Tool, toolError, type ToolResult } from "../../domain/tools.js";
-import type { Toolset, ToolsetState } from "../../domain/tools.js";
+import {
+  defineTool,
+  type Tool,
+  toolError,
+  type ToolResult,
+  type Toolset,
+  type ToolsetState,
+} from "../../domain/tools.js";
 import { coverageOf, gapsOf } from "./query/notes.js";
 import type { QueryContext } from "./query/scope.js";
 import { answerSql, sqlQuery } from "./sql/tool.js";

@@ -175,8 +175,9 @@ describe.skipIf(process.platform !== "linux")("the process that runs a query", (
   });
 
   it("dies with its parent", async () => {
+    const built = pathToFileURL(packagePath("dist/toolsets/logs/sql/run.js"));
     const script = `
-      import { runSql } from ${JSON.stringify(pathToFileURL(packagePath("dist/toolsets/logs/sql/run.js")).href)};
+      import { runSql } from ${JSON.stringify(built.href)};
       await runSql(${JSON.stringify(request(ENDLESS, { timeMs: 50_000 }))}, new AbortController().signal);`;
     const parent = spawn(process.execPath, ["--input-type=module", "-e", script]);
     await expect.poll(() => childrenOf(parent.pid).some(isQuerying), { timeout: 20_000 }).toBe(true);

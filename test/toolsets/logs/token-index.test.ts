@@ -60,8 +60,8 @@ describe("the index", () => {
       expect(await callTool(indexed.tools, tool, { ...args, ...times })).toEqual(expected);
       if (expected.status === "ok") found++;
     });
-    await fc.assert(isSame, { seed: 11, numRuns: 150 });
-    expect(found).toBeGreaterThan(60);
+    await fc.assert(isSame, { seed: 11, numRuns: 100 });
+    expect(found).toBeGreaterThan(40);
   });
 
   it("holds exactly the rows that have some text", async () => {

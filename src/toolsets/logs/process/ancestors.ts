@@ -1,6 +1,14 @@
 import { literal } from "../store/duckdb.js";
-import { beganAt, CLOCK_SKEW_MS, guidsOf, type Incarnation, incarnationsOf } from "./incarnations.js";
-import { imagesOf, mayHaveRun, type Step } from "./incarnations.js";
+import {
+  beganAt,
+  CLOCK_SKEW_MS,
+  guidsOf,
+  type Incarnation,
+  incarnationsOf,
+  imagesOf,
+  mayHaveRun,
+  type Step,
+} from "./incarnations.js";
 import { isChildSql, isProcessSql, type Machine, type ProcessId } from "./machine.js";
 import { findNearest, findStarts, type Sighting } from "./sightings.js";
 

@@ -20,7 +20,7 @@ export interface Layout {
   leftOut: number;
 }
 
-/** `depth` counts generations away from the process. Programs that it ran before or after `at` have depth 0. */
+/** `depth` counts generations from the process. Programs that it ran before or after `at` have 0. */
 export function layOut(ancestors: Process[], family: Family, at: number | undefined): Layout {
   const layout: Layout = { lines: [], leftOut: 0 };
   for (const [place, ancestor] of ancestors.toReversed().entries()) {

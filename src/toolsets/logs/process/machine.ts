@@ -82,7 +82,7 @@ export function guidSql(column: string): string {
 }
 
 /** Takes in the host's records under its short name. */
-export function isHostSql(host: string): string {
+function isHostSql(host: string): string {
   return `lower(host) IN (${literals(unique([host.toLowerCase(), shortName(host)]))})`;
 }
 

@@ -49,7 +49,7 @@ function overlaps({ tally: { first, last } }: Segment, { from, to }: Scope): boo
   return Math.trunc(last) >= (from ?? -Infinity) && Math.trunc(first) <= (to ?? Infinity);
 }
 
-/** The segments worth reading and the tests that stand for the needles, with the index's help if it has any. */
+/** The segments worth reading and the tests that stand for the needles, narrowed by the index. */
 async function narrow(
   segments: Segment[],
   filter: Filter,

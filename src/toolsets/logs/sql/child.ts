@@ -48,7 +48,8 @@ async function answer(request: SqlRequest): Promise<SqlReply> {
   const columns = described.map(({ column_name, column_type }) => {
     return { name: clip(column_name, 100), isNumber: NUMBER_TYPE.test(column_type) };
   });
-  const bounded = `SELECT left(COLUMNS(*)::VARCHAR, ${MAX_CELL + 1}) FROM query(${sql}) LIMIT ${MAX_ROWS + 1}`;
+  const bounded = `SELECT left(COLUMNS(*)::VARCHAR, ${MAX_CELL + 1})
+    FROM query(${sql}) LIMIT ${MAX_ROWS + 1}`;
   const rows = cells.parse((await connection.runAndReadAll(bounded)).getRowsJS());
   return { columns, rows, limited: statement.wasLimited(rows.length) };
 }

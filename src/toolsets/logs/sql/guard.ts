@@ -6,9 +6,11 @@ const TABLE_FUNCTIONS = new Set(["unnest", "range", "generate_series", "json_eac
 /** Ways to combine tables, which read nothing themselves. */
 const COMBINATIONS = new Set(["JOIN", "SUBQUERY", "EMPTY", "EXPRESSION_LIST", "PIVOT"]);
 /** Scalar functions and macros that show or change the engine's state, or bind SQL given as text. */
-const ENGINE_FUNCTION =
-  /^(pg_|duckdb_|pragma_|json_(de)?serialize_|(current_setting|getenv|getvariable|write_log|nextval|get_block_size|format_type)$)/;
-/** Outside its scope a WITH name is looked up as a file or as one of the engine's views, so it can be neither. */
+const ENGINE_FUNCTIONS = [
+  /^(pg_|duckdb_|pragma_|json_(de)?serialize_)/,
+  /^(current_setting|getenv|getvariable|write_log|nextval|get_block_size|format_type)$/,
+];
+/** Outside its scope a WITH name is looked up as a file or a system view, so it may be neither. */
 const SAFE_NAME = /^(?!duckdb_|pg_|pragma_|sqlite_)\w+$/;
 
 const parsed = z.object({
@@ -49,7 +51,8 @@ export function checkStatement(json: string): { wasLimited(rows: number): boolea
   }
   for (const node of nodes) {
     const name = functionCall.safeParse(node).data?.function_name.toLowerCase() ?? "";
-    if (ENGINE_FUNCTION.test(name)) throw new InputError(`The function ${name} is not allowed.`);
+    if (ENGINE_FUNCTIONS.some((pattern) => pattern.test(name)))
+      throw new InputError(`The function ${name} is not allowed.`);
     if (isTableReference(node)) checkTable(node, tables);
   }
   return { wasLimited: (rows) => wasLimited(statements[0], rows) };

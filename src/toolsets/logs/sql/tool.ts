@@ -20,8 +20,9 @@ export const sqlQuery = {
   name: "sql",
   description:
     "Run one DuckDB SELECT, for what the other tools cannot ask. The only table is logs(id, source, " +
-    `time TIMESTAMP in UTC, ${FACETS.join(", ")}, fields JSON, text). \`text\` is all of a record's values in ` +
-    "lower case. Read a field by its whole dotted name, in parentheses: (fields->>'userIdentity.arn'). " +
+    `time TIMESTAMP in UTC, ${FACETS.join(", ")}, fields JSON, text). ` +
+    "`text` is all of a record's values in lower case. " +
+    "Read a field by its whole dotted name, in parentheses: (fields->>'userIdentity.arn'). " +
     "Every value is text. Output rows count as computed, not as records: select `id` too, and the records " +
     `with those ids are attached so that you can quote them. At most ${MAX_ROWS} rows.`,
   input: z.strictObject({ query: z.string().trim().min(1).max(10_000).describe("One SELECT statement") }),
@@ -53,8 +54,8 @@ export async function answerSql({ query }: { query: string }, context: QueryCont
 function viewOf({ sources }: Scope): string {
   const branches = sources.flatMap(({ source, segments }, place) => {
     if (segments.length === 0) return [];
-    return `SELECT id + ${place * SOURCE_SPAN} AS id, ${literal(source.name)} AS source, time, ${FACET_COLUMNS},
-      fields, text FROM ${readParquet(segments.map(({ dataPath }) => dataPath))}`;
+    return `SELECT id + ${place * SOURCE_SPAN} AS id, ${literal(source.name)} AS source, time,
+      ${FACET_COLUMNS}, fields, text FROM ${readParquet(segments.map(({ dataPath }) => dataPath))}`;
   });
   return branches.join(" UNION ALL ");
 }
@@ -69,7 +70,7 @@ function computedOf(columns: Table["columns"], cells: (string | null)[]): Comput
   return Object.fromEntries(entries.length > 0 ? entries : columns.map(({ name }) => [name, "NULL"]));
 }
 
-/** The query only says which records to show. What they hold is read from the store, never from its output. */
+/** The query only says which records to show. What they hold comes from the store, never from it. */
 async function attachRecords(
   scope: Scope,
   output: Computed[],

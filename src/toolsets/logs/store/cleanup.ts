@@ -13,7 +13,7 @@ export async function touch(paths: string[]): Promise<void> {
   await Promise.all(paths.map((path) => utimes(path, now, now).catch(ignoreMissing)));
 }
 
-/** Gives a function to call often with the files in use. It touches them often enough that no process removes them. */
+/** Gives a function to call with the files in use. It touches them often enough that nobody removes them. */
 export function createKeeper(): (paths: string[]) => Promise<void> {
   let touchedAt = -Infinity;
   return async (paths) => {

@@ -77,7 +77,7 @@ export async function readRows<Row>(
   return reader.getRowObjectsJS().map((values) => row.parse(values));
 }
 
-/** Text as an SQL value. DuckDB has no backslash escapes in a plain string, and NUL would end the statement. */
+/** Text as an SQL value. A plain string has no backslash escapes, and NUL would end the statement. */
 export function literal(text: string): string {
   const parts = text.split("\0").map((part) => `'${part.replaceAll("'", "''")}'`);
   return parts.length > 1 ? `(${parts.join(" || chr(0) || ")})` : parts.join("");

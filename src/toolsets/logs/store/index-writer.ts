@@ -20,9 +20,9 @@ export const indexLayout = z.object({
   wordBytes: z.int(),
   dictionaryBytes: z.int(),
 });
-export type IndexLayout = z.infer<typeof indexLayout>;
+type IndexLayout = z.infer<typeof indexLayout>;
 
-export interface IndexWriter {
+interface IndexWriter {
   /** Rows are numbered in the order they are added. */
   add(text: string): void;
   tokenCount(): number;

@@ -14,7 +14,7 @@ const SAVE_EVERY_MS = 30_000;
 const MAX_SMALL_SEGMENTS = 6;
 const MAX_GAPS_PER_FILE = 20;
 
-export interface IngestJob extends Pick<ReadOptions, "redactor" | "time"> {
+interface IngestJob extends Pick<ReadOptions, "redactor" | "time"> {
   folder: string;
   manifest: Manifest;
   segments: Segment[];

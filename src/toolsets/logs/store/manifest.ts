@@ -37,7 +37,7 @@ const manifestSchema = z.object({
 export type FileEntry = z.infer<typeof fileEntry>;
 export type Manifest = z.infer<typeof manifestSchema>;
 
-export const EMPTY_MANIFEST: Manifest = { files: [], segments: [], nextFileId: 1, nextRowId: 1 };
+const EMPTY_MANIFEST: Manifest = { files: [], segments: [], nextFileId: 1, nextRowId: 1 };
 
 /** Gives a reader that parses the file only when it has changed. A missing or damaged one counts as empty. */
 export function manifestReader(folder: string): () => Promise<Manifest> {

@@ -49,8 +49,9 @@ const OPAQUE_ID = /^([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[57][0-9a-f]{11})
 const TIME_VALUE = /^\[?(\d{9,19}(\.\d{1,9})?|[\w ,./+-]{0,24}\d:\d\d:\d\d[\w :.,+-]{0,24})\]?$/;
 const ISO_TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[\d.,:+Z-]{0,16}$/;
 const DATE_IN_PROSE = /\d{4}[-/]\d\d[-/]\d\d[T ]|\b[A-Z][a-z]{2} [ \d]?\d |\d\d\/[A-Z][a-z]{2}\/\d{4}:/;
+const CLOCK = /\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?!\d|:\w)/;
 const TIME_IN_PROSE = new RegExp(
-  String.raw`(?:${DATE_IN_PROSE.source}|(?<![\w:]))\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?!\d|:\w)|audit\([\d.:]{1,40}\)`,
+  String.raw`(?:${DATE_IN_PROSE.source}|(?<![\w:]))${CLOCK.source}|audit\([\d.:]{1,40}\)`,
   "g",
 );
 const SOURCE_PORT_IN_PROSE = /(\b(?:from|by) (?:(?:\w{1,16} )?user \S{0,64} )?[\w.:-]{1,64} port )\d{1,5}/g;

@@ -9,7 +9,7 @@ const TOKEN_SEPARATORS = /[\u0000- "',;=|()<>[\]]+/;
 
 const LONE_SURROGATE = /\p{Surrogate}/gu;
 
-/** Lower case that does not depend on the letters around, so that folding a part gives a part of the whole. */
+/** Lower case that does not depend on the letters around, so a folded part is in the folded whole. */
 export function fold(text: string): string {
   return wellFormed(text).replaceAll("İ", "i").toLowerCase().replaceAll("ς", "σ");
 }

@@ -51,7 +51,7 @@ export async function countBy(input: Input, context: QueryContext): Promise<Tool
   return resultOf(scope, rows, [summary + valueless, ...page.notes], page.cut);
 }
 
-/** Values that differ only in letter case count as one. Records with no value sort last, and only add a total. */
+/** Values that differ only in letter case count as one. Records with no value sort last. */
 function pageSql(matches: string, { order, limit, offset }: Input): string {
   return `SELECT *, count(value) OVER () AS distinctValues, sum(count) OVER () AS records,
       sum(CASE WHEN value IS NULL THEN count ELSE 0 END) OVER () AS valueless

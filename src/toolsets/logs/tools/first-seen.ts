@@ -26,8 +26,8 @@ export async function firstSeen(
   const scope = scopeOf(input, context);
   const filter = entityFilter(input.values);
   const matches = await matchesSql(scope, filter, "time");
-  const sql = `SELECT source, ${firstRef(BY_TIME)} AS ref, count(*) AS count, min(ms) AS first, max(ms) AS last,
-      count(DISTINCT time::DATE) AS days
+  const sql = `SELECT source, ${firstRef(BY_TIME)} AS ref, count(*) AS count,
+      min(ms) AS first, max(ms) AS last, count(DISTINCT time::DATE) AS days
     FROM ${matches} GROUP BY source ORDER BY min(${BY_TIME}), source`;
   const sightings = matches === null ? [] : await scope.query(sql, sightingRow);
   if (sightings.length === 0) return resultOf(scope, [], [`Never seen. ${ONLY_WHOLE_VALUES}`], false);

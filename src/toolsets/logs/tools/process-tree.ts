@@ -6,7 +6,7 @@ import { type Ancestry, findAncestors, findSelf, type Process } from "../process
 import { findDescendants } from "../process/descendants.js";
 import { beganAt, type Incarnation } from "../process/incarnations.js";
 import { layOut } from "../process/layout.js";
-import { findMachine, type Machine, type ProcessId } from "../process/machine.js";
+import { findMachine, guidSql, type Machine, type ProcessId } from "../process/machine.js";
 import { findNearest } from "../process/sightings.js";
 import { valueExpressions } from "../query/fields.js";
 import { decimalPid, entityFilter, filterOf, pidForms } from "../query/filter.js";
@@ -73,7 +73,7 @@ async function mentionOf(
   const notItsOwn = id.pid === undefined ? [] : [`pid IS DISTINCT FROM ${literal(id.pid)}`];
 
   for (const form of values.length > 0 ? pidForms(id.pid ?? id.guid ?? "") : []) {
-    const isNamed = `${literal(form)} IN (${values.map((value) => `lower(trim(${value}, '{}'))`).join(", ")})`;
+    const isNamed = `${literal(form)} IN (${values.map(guidSql).join(", ")})`;
     const filter = { ...entityFilter([form]), conditions: [isNamed, ...notItsOwn] };
     const found = await findNearest({ host: null, scope, condition }, filter, at);
     const [mention] = await withRecords(scope, found ? [found] : []);
@@ -98,7 +98,8 @@ async function mentionOf(
 
 function hostNote({ host }: Machine, asked: string | undefined): string {
   if (host !== null) return `On ${host}, oldest ancestor first.`;
-  return `Oldest ancestor first. These records name no host${asked === undefined ? "" : ", so `host` was not checked"}.`;
+  const unchecked = asked === undefined ? "" : ", so `host` was not checked";
+  return `Oldest ancestor first. These records name no host${unchecked}.`;
 }
 
 function ancestryNotes(self: Process, { ancestors, unknown, end }: Ancestry): string[] {
@@ -107,10 +108,11 @@ function ancestryNotes(self: Process, { ancestors, unknown, end }: Ancestry): st
     (process) => `The start of ${nameOf(process)} was not logged; a record it appears in is shown.`,
   );
   const oldest = nameOf(ancestors.at(-1) ?? self);
+  const parent = nameOf(unknown ?? {});
   const endings = {
-    "no-record": `The ancestry runs out at ${nameOf(unknown ?? {})}, the parent of ${oldest}: its start was not logged.`,
+    "no-record": `The ancestry runs out at ${parent}, the parent of ${oldest}: its start was not logged.`,
     "no-parent": `The ancestry runs out at ${oldest}: no record names its parent.`,
-    cycle: `The ancestry runs out at ${oldest}: its parent is its own descendant, so the ids cannot all be right.`,
+    cycle: `The ancestry runs out at ${oldest}: its parent is its own descendant, so an id is wrong.`,
     "too-deep": `The ancestry goes on above ${oldest}. Ask for that process's tree.`,
   };
   return [...notes, endings[end]];
@@ -125,12 +127,12 @@ function otherUses(others: Incarnation[], at: number | undefined): string[] {
     .toSorted((a, b) => a - b)
     .map(isoTime)
     .join(", ");
+  const owners = count(others.length, "other process", "other processes");
   const advice = at === undefined ? " The latest is shown; give `at` to choose." : "";
-  return [
-    `This pid also belonged to ${count(others.length, "other process", "other processes")}, as at ${listed}.${advice}`,
-  ];
+  return [`This pid also belonged to ${owners}, as at ${listed}.${advice}`];
 }
 
 function nameOf({ pid, guid, image }: Pick<Process, "pid" | "guid" | "image">): string {
-  return `${pid === undefined ? `process ${guid}` : `pid ${pid}`}${image === undefined ? "" : ` (${image.slice(-200)})`}`;
+  const id = pid === undefined ? `process ${guid}` : `pid ${pid}`;
+  return image === undefined ? id : `${id} (${image.slice(-200)})`;
 }
