@@ -30,9 +30,10 @@ const ZONE_HOURS: Record<string, number> = {
 };
 
 const MONTH = String.raw`(?<month>${MONTHS.join("|")})[a-z]{0,6}\.?`;
+const ZONE = `(?<zone>${Object.keys(ZONE_HOURS).join("|")})`;
 const CLOCK =
   String.raw`(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d(?:[.,]\d{1,9})?))?(?: ?(?<half>[ap]m)\b)?` +
-  String.raw`(?: ?(?:UTC|GMT)?(?<offset>[+-]\d\d(?::?\d\d)?)(?![\d:])| ?\(?(?<zone>${Object.keys(ZONE_HOURS).join("|")})\b)?`;
+  String.raw`(?: ?(?:UTC|GMT)?(?<offset>[+-]\d\d(?::?\d\d)?)(?![\d:])| ?\(?${ZONE}\b)?`;
 const AT = String.raw`(?:T|,? {1,2}(?:at |@ )?|:)`;
 const FORMS = [
   String.raw`(?<year>\d{4})[-/](?<month>\d\d)[-/](?<day>\d\d)${AT}${CLOCK}`,

@@ -18,9 +18,10 @@ const PLAIN_ENDINGS = new Set(
 );
 /** Country codes that more often end a file or field name. */
 const AMBIGUOUS_CODES = new Set(
-  "ac ai am as at bz cc cf do gd id im in is la md mk ml mm mo ms pf pl pm ps py rs sc sh so st sv tf to".split(
-    " ",
-  ),
+  (
+    "ac ai am as at bz cc cf do gd id im in is la md mk ml mm mo ms pf pl pm ps py rs sc sh so st sv " +
+    "tf to"
+  ).split(" "),
 );
 const FIELD_ROOTS = new Set(
   "user source destination process proc event host file client server java os system this data".split(" "),
@@ -40,7 +41,7 @@ export function hashesIn(text: string): string[] {
 }
 
 /** Whether the name could be registered, whatever else it might be. */
-export function hasPublicEnding(name: string): boolean {
+function hasPublicEnding(name: string): boolean {
   const { domain, isIcann, publicSuffix } = parse(name);
   return domain !== null && (isIcann === true || PLAIN_ENDINGS.has(publicSuffix ?? ""));
 }

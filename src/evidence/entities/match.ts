@@ -48,7 +48,8 @@ const FACETS: Partial<Record<EntityKind, keyof Facets>> = {
 };
 
 /** Under a label like `ParentImage`, these were copied from the record, so the true one has them. */
-const COPIED_KINDS = new Set<EntityKind>(["pid", "command", "path", "process"]);
+const COPIED_KINDS = new Set<EntityKind>(["pid", "ip", "command", "path", "process"]);
+const FIELD_NAME = /^[A-Z][a-z]+(?:[A-Z][a-z]+)+$/;
 
 interface Reading {
   text: string;
@@ -109,29 +110,24 @@ const FAILED_ATTEMPTS =
   /failed (?:\w{1,20} )?(?:log|sign|auth|pass)|(?:log[io]n|sign-?in|auth\w{0,12}) ?fail/i;
 const FAILURE = /fail|denied|invalid|error|exceed|unauthori[sz]ed|refus|reject|unknown|locked|\b40[13]\b/i;
 
-function showsFailure({ fields, facets }: SourceRecord): boolean {
-  const said = facets.action === undefined ? Object.values(fields) : [facets.action, facets.outcome];
-  // With no outcome and an action such as "login", a field that we do not know may hold it.
-  return (
-    FAILURE.test(said.join(" ")) ||
-    (facets.outcome === undefined && !/close|disconn/i.test(facets.action ?? "close"))
-  );
+function showsFailure({ fields, facets: { action, outcome } }: SourceRecord): boolean {
+  if (action === undefined) return FAILURE.test(Object.values(fields).join(" "));
+  if (FAILURE.test(`${action} ${outcome}`)) return true;
+  // An attempt with no outcome may hold it in a field that we do not know.
+  return outcome === undefined && !/close|disconn/i.test(action);
 }
 
 const FILLER = new Set(
-  "from with that this than more high mediu low criti alert warni firin rule sever user host accou event".split(
-    " ",
-  ),
+  (
+    "the for and was from with that this than more high mediu low criti alert warni firin rule sever " +
+    "user host accou event"
+  ).split(" "),
 );
 
 function stemsOf(text: string): string[] {
   const words = labelWords(text).split(" ");
   const stems = words.map((word) => word.replace(/(?<=.{4})(?:ed|s|ure|ures)$/, "").slice(0, 5));
-  return [
-    ...new Set(
-      stems.filter((stem) => stem.length >= 3 && !FILLER.has(stem) && !/^(?:the|for|and|was)$/.test(stem)),
-    ),
-  ];
+  return [...new Set(stems.filter((stem) => stem.length >= 3 && !FILLER.has(stem)))];
 }
 
 function compare(alert: Reading, record: SourceRecord): Comparison {
@@ -154,6 +150,8 @@ function holds(record: SourceRecord, text: string, { kind, value }: Entity): boo
   }
   if (kind === "host") return mentions(text, value) || shortHost(record.facets.host) === shortHost(value);
   if (kind === "user") return mentions(text, value.split("\\").at(-1) ?? value);
+  // Windows also writes a drive as a device.
+  if (kind === "path") return mentions(text, value.replace(/^[a-z]:/i, ""));
   if (kind === "command") return mentions(unquoted(text), comparableCommand(value));
   return mentions(text, value);
 }
@@ -173,6 +171,7 @@ function unquoted(text: string): string {
 
 /** The record gives another value in the place where it would give this one. */
 function contradicts(record: SourceRecord, entity: Entity, heldKinds: Set<EntityKind>): boolean {
+  if (COPIED_KINDS.has(entity.kind) && FIELD_NAME.test(entity.label ?? "")) return true;
   // "Action: blocked" is what the alerting tool did, not the name of a call.
   if (entity.kind === "action" && !/[a-z][A-Z]|\w[._:]\w/.test(entity.value)) return false;
   // "Host IP" and "Contacted" are not where the activity came from.
@@ -181,7 +180,6 @@ function contradicts(record: SourceRecord, entity: Entity, heldKinds: Set<Entity
   const facet = FACETS[entity.kind];
   if (facet && record.facets[facet] !== undefined && !heldKinds.has(entity.kind)) return true;
   if (entity.label === undefined) return false;
-  if (COPIED_KINDS.has(entity.kind) && /^[A-Z][a-z]+(?:[A-Z][a-z]+)+$/.test(entity.label)) return true;
   const label = squashed(entity.label);
   return Object.keys(record.fields).some((name) => squashed(name) === label);
 }

@@ -4,8 +4,14 @@ import { addressesIn, domainsIn, hashesIn } from "./indicators.js";
 import { refang } from "./refang.js";
 
 const URL_SHAPE = /\b(?:https?|ftp|s3|gs):\/\/[^\s<>"'`|]{1,2000}/gi;
-const ALERTING_TOOL =
-  /\/\/(?:[\w-]{1,63}\.){0,4}(?:alertmanager|prometheus|grafana|kibana|splunk|sentry|datadoghq|pagerduty|opsgenie|runpanther|panther|falcon|wazuh|siem|console|wiki|runbooks?|attack\.mitre)\b|[/#](?:alerts?|alerting|findings?|incidents?|detections?|runbooks?|monitors?|silences?)(?:[/?#]|$)/i;
+const TOOL_HOSTS =
+  "alertmanager|prometheus|grafana|kibana|splunk|sentry|datadoghq|pagerduty|opsgenie|runpanther|panther|" +
+  "falcon|wazuh|siem|console|wiki|runbooks?|attack\\.mitre";
+const TOOL_PAGES = "alerts?|alerting|findings?|incidents?|detections?|runbooks?|monitors?|silences?";
+const ALERTING_TOOL = new RegExp(
+  String.raw`//(?:[\w-]{1,63}\.){0,4}(?:${TOOL_HOSTS})\b|[/#](?:${TOOL_PAGES})(?:[/?#]|$)`,
+  "i",
+);
 
 /** In order: what one pattern takes, the later ones do not see. */
 const SHAPES: [EntityKind, RegExp][] = [

@@ -93,7 +93,8 @@ function factsOf(file: CaseFile, { alerted, tiedMatches }: Standing): Statement[
   const own = [
     ...tiedMatches,
     ...findingsOn(file, "Ancestry", "Successful sign-in").filter(({ kind }) => kind === "positive"),
-    ...findingsOn(file, "History"),
+    ...findingsOn(file, "History").filter(({ round }) => round === alerted?.round),
+    ...findingsOn(file, "Other host").slice(0, 1),
     ...linked.filter(isSummary),
     ...lookUps.filter((finding) => isSummary(finding) && (finding.kind === "positive" || !alerted)),
   ];
@@ -120,7 +121,8 @@ function notSeen(file: CaseFile, { alerted }: Standing): string[] {
     extractEntities(file.alert.text).length > 0
       ? "A record that matches the alert's entities and time."
       : "The alert names no address, user, host, file or id to search for.";
-  const unanswered = `The answers to ${count(failed.length, "query", "queries")} that failed (${listOf(failed, 5)}).`;
+  const queries = count(failed.length, "query", "queries");
+  const unanswered = `The answers to ${queries} that failed (${listOf(failed, 5)}).`;
   return [...(alerted ? [] : [missing]), ...(failed.length > 0 ? [unanswered] : [])];
 }
 
@@ -128,7 +130,7 @@ function nextSteps({ alerted, tiedMatches, otherMatches, exposed }: Standing): s
   const steps: [boolean, string][] = [
     [
       tiedMatches.length > 0,
-      `Unless you know it to be yours, block ${listedValues(tiedMatches)} and revoke any credential used with it.`,
+      `Unless it is yours, block ${listedValues(tiedMatches)} and revoke any credential used with it.`,
     ],
     [exposed.length > 0, "Rotate the exposed credential, and pass it by file or secret store from now on."],
     [otherMatches.length > 0, `Find out why ${listedValues(otherMatches)} turned up.`],

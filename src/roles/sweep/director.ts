@@ -15,7 +15,8 @@ const NEEDS_A_NAME =
 const COURTESIES = new Set(
   (
     "thanks thank you thx ty ta cheers ok okay k great good nice cool perfect got it ack noted lgtm looks " +
-    "sounds makes sense a lot very much many work job bot team all agreed yes yep will do for the this that help"
+    "sounds makes sense a lot very much many work job bot team all agreed yes yep will do for the " +
+    "this that help"
   ).split(" "),
 );
 

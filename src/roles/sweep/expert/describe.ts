@@ -45,7 +45,7 @@ export function parentOf({ fields, facets }: SourceRecord): string | undefined {
 
 /** The action without the event number that some sources add. */
 export function actionName(action: string): string {
-  return shorten(action.replace(/ \((?:Sysmon|event) \d+\)$/, ""), 60);
+  return shorten(action.replace(/ \((?:Sysmon|event) \d+\)$|\.$/, ""), 60);
 }
 
 /** A clause that leaves out the host and address where they are those of `usual`. */
@@ -90,7 +90,7 @@ function deed(record: SourceRecord, usual: Facets | undefined): [clause: string,
   if (facets.action === undefined)
     return [`${actor} logged ${quoted(messageOf(record) ?? longestValue(record), 160)}`];
 
-  const action = shorten(facets.action, 80);
+  const action = shorten(facets.action.replace(/\.$/, ""), 80);
   if (isSignIn(facets)) return [`${action} for ${facets.process && target ? target : actor}`];
   if (facets.process === undefined && CALL_NAME.test(action)) {
     return [`${actor} called ${action}${target === undefined ? "" : ` on ${target}`}`];

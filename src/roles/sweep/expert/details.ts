@@ -12,8 +12,11 @@ const TELLING = [
 ];
 /** Worth saying of the alerted record alone. */
 const BACKGROUND = [/^(?:company|signature|integrityLevel|authenticationPackageName|home|errorMessage)$/i];
-const DULL =
-  /token|marker|maxResults|maxItems|dryRun|xmlns|termination|\.host$|duration|version$|time$|date$|count$|filter|hash$/i;
+const DULL = new RegExp(
+  String.raw`token|marker|maxResults|maxItems|dryRun|xmlns|termination|\.host$|duration|version$|` +
+    "time$|date$|count$|filter|hash$",
+  "i",
+);
 const EMPTY = /^(?:false|0|-|HIDDEN_DUE_TO_SECURITY_REASONS)$/;
 const WORKING_FOLDER = /\b(?:PWD|cwd)="?([^\s"]{1,300})/;
 const XML_COMMAND = /<(Command|Arguments)>([^<]{1,500})</g;

@@ -7,7 +7,7 @@ import { actorOf } from "./describe.js";
 import type { Hit } from "./queries.js";
 
 const MAX_EXPOSURES = 3;
-/** Where a secret has no business being. One in a field that is meant for it, like a session token, is routine. */
+/** Where a secret has no business being. One in a field of its own, like a session token, is routine. */
 const EXPOSING_FIELD = /command|cmd|args|argv|proctitle|script|url|uri$|query|user.?data|environment/i;
 
 interface Exposure {

@@ -5,17 +5,16 @@ import type { Facets, SourceRecord } from "../../../domain/tools.js";
 import { clock, listOf, shorten } from "../wording.js";
 import { finding } from "./cite.js";
 import { actionName, baseName, shortName } from "./describe.js";
-import { isRemote, isRun } from "./nature.js";
+import { isRemote, isRun, isSignIn } from "./nature.js";
 import { around, type Hit, type Logs, repeatsOf, totalOf, whereAll } from "./queries.js";
 
 const NEW_WITHIN_MS = 3_600_000;
 
 export async function history(logs: Logs, alerted: SourceRecord): Promise<FindingDraft[]> {
-  const isOutgoing = alerted.facets.destination !== undefined;
-  return [
-    ...(isOutgoing ? [] : await addressesOfUser(logs, alerted)),
-    ...(await sameActivity(logs, alerted)),
-  ];
+  const { facets } = alerted;
+  const isOutgoing = facets.destination !== undefined;
+  const origin = isOutgoing ? [] : await (isSignIn(facets) ? usesOf : addressesOfUser)(logs, alerted);
+  return [...origin, ...(await sameActivity(logs, alerted))];
 }
 
 /** How usual a sign-in's address and key are. */

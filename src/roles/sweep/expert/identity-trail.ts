@@ -38,7 +38,7 @@ export async function identityTrail(logs: Logs, alerted: SourceRecord): Promise<
     tallies.push({ topic, subject, hits, whole, itemised });
     links.push({ topic, strength, hits: closest.hits });
     // How a short run of activity began is worth telling, even if it began with a plain read.
-    if (closest.whole) links.push({ topic, strength: strength + 2.5, hits: closest.hits.slice(0, 1) });
+    if (closest.whole) links.push({ topic, strength: strength + 3.5, hits: closest.hits.slice(0, 1) });
     for (const example of closest.whole ? [] : counted.hits) {
       if (!kinds.has(`${example.computed.value}`))
         kinds.set(`${example.computed.value}`, { identity, example });

@@ -5,12 +5,16 @@ import { hasFailed, isLocal, isRemote, isRun, isSignIn, isWritable } from "./nat
 /** Systems do these all day. */
 const CHATTER = new RegExp(
   "image loaded|handle|port binding|listening|token rights|privileged|membership|ended|logoff|closed|" +
-    "disconnect|registry key|pipe |cryptographic|key file|(?:provider|block) started|engine|object permissions|raw disk|" +
+    "disconnect|registry key|pipe |cryptographic|key file|(?:provider|block) started|engine|" +
+    "object permissions|raw disk|" +
     "session (?:opened|created|removed)|^(?:de|en)crypt$|generatedatakey",
   "i",
 );
-const READS =
-  /^(?:describe|list|get|head|lookup|search|filter|watch|read)|accessed|listed|checked|allowed|registry| read/i;
+const READS = new RegExp(
+  "^(?:describe|list|get|head|lookup|search|filter|watch|read)|accessed|listed|checked|" +
+    "allowed|registry| read",
+  "i",
+);
 const CHANGES = new RegExp(
   "creat|delet|remov|put|modif|updat|attach|add|^set|stop|disabl|enabl|install|regist|chang|reset|clear|" +
     "grant|shar|send|^run|^start|^new|authoriz|terminat|assume|patch|load|invoke",
@@ -18,8 +22,10 @@ const CHANGES = new RegExp(
 );
 const SECRETS = /secret|passw|lsass|\.dmp|dump|shadow|id_rsa|getobject|download/i;
 const CONTROLS = new RegExp(
-  "user\\b|account|access.?key|loginprofile|admin|sudoers|trail|logging|log cleared|forward|inbox.?rule|mfa|" +
-    "\\\\run\\b|cron|authorized_keys|script block|remote thread|service installed|(?:user|bucket)policy|rolebinding",
+  "user\\b|account|access.?key|loginprofile|admin|sudoers|trail|logging|log cleared|" +
+    "forward|inbox.?rule|mfa|" +
+    "\\\\run\\b|cron|authorized_keys|script block|remote thread|" +
+    "service installed|(?:user|bucket)policy|rolebinding",
   "i",
 );
 const SHELLS =
@@ -43,7 +49,7 @@ export function interestOf({ facets, fields }: SourceRecord): number {
     [!reads, 1],
     [runs || changes, 2],
     [signsIn && isRemote(address) && !hasFailed(facets), 3],
-    [!signsIn && SECRETS.test(subject), reads ? 2 : 1],
+    [!signsIn && SECRETS.test(subject), reads ? 3 : 1],
     [!reads && !signsIn && CONTROLS.test(subject), 2],
     [runs && SHELLS.test(process), 1],
     [isWritable(process), 1.5],

@@ -11,8 +11,8 @@ import type { Link, Tally } from "./link.js";
 import { hasFailed, isRun, isSignIn, isSystemAccount } from "./nature.js";
 import { type Hit, totalOf } from "./queries.js";
 
-const MAX_EVENTS = 10;
-const MIN_WORTH = 4.5;
+const MAX_EVENTS = 12;
+const MIN_WORTH = 4;
 
 export interface KeyEvent {
   topic: Topic;
@@ -54,8 +54,8 @@ function worthOf(record: SourceRecord, alerted: SourceRecord): number {
     address !== undefined && alerted.facets.address !== undefined && address !== alerted.facets.address;
   const signs: [boolean, number][] = [
     [isAkin(action, alerted.facets.action), 3],
-    // A program reads things all the time, and its summary names them.
-    [record.facets.process !== undefined && interestOf(record) <= 0, -3],
+    // Reads are common, and the summaries name them.
+    [interestOf(record) <= 0, record.facets.process === undefined ? -1.5 : -3],
     // A cause comes first.
     [isJustBefore && (isRun(record.facets) || isSignIn(record.facets)), 1],
     [action === alerted.facets.action && !isRun(record.facets), -1],

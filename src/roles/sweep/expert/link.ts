@@ -4,7 +4,7 @@ import type { Hit } from "./queries.js";
 /** Records that share something with the alerted one. */
 export interface Link {
   topic: Topic;
-  /** How much sharing it counts for when events are chosen: from 3 for the same process to -1 for mere nearness. */
+  /** What it counts for when events are chosen: from 3 for the same process to -1 for mere nearness. */
   strength: number;
   hits: Hit[];
 }

@@ -1,5 +1,12 @@
-import { alertTime, instantOf, matchesAlert, matchScore } from "../../../evidence/entities/index.js";
+import {
+  alertTime,
+  type Entity,
+  instantOf,
+  matchesAlert,
+  matchScore,
+} from "../../../evidence/entities/index.js";
 import { alertLeads } from "../leads.js";
+import { accountName } from "./identity-trail.js";
 import type { Hit, Logs } from "./queries.js";
 
 const MAX_SINGLE_SEARCHES = 6;
@@ -8,7 +15,7 @@ const MAX_SINGLE_SEARCHES = 6;
 export async function locate(logs: Logs, alertText: string): Promise<Hit | null> {
   const terms = alertLeads(alertText)
     .filter(({ kind }) => kind !== "pid")
-    .map(({ kind, value }) => (kind === "user" ? (value.split("\\").at(-1) ?? value) : value))
+    .map(searchTerm)
     .filter((term) => term.trim() !== "");
   if (terms.length === 0) return null;
 
@@ -23,6 +30,12 @@ export async function locate(logs: Logs, alertText: string): Promise<Hit | null>
     if (best) return best.hit;
   }
   return null;
+}
+
+/** Without a user's domain or a path's drive, which sources write in different ways. */
+function searchTerm({ kind, value }: Entity): string {
+  if (kind === "user") return accountName(value);
+  return kind === "path" ? value.replace(/^[a-z]:/i, "") : value;
 }
 
 /** The alert's time, with the year that the logs suggest if it has none. With no time, the logs' end. */

@@ -4,13 +4,16 @@ import type { Facets } from "../../../domain/tools.js";
 const RUNS = /process.?(?:creat|start)|^exec|^start$|spawn|fork|launch|sudo|^command|job ran|^USER_CMD/i;
 const FAILS =
   /fail|denied|invalid|error|exceed|unauthori[sz]ed|refus|forbid|block|reject|exception|^[45]\d\d$/i;
-const SIGN_IN = /log(?:ged)?[ _-]?[io]n(?!g)|sign.?in|authenticat|session.start|reconnect|unlock/i;
+const SIGN_IN = /log(?:ged)?[ _-]?[io]n(?!g)|sign.?in(?!g)|authenticat|session.start|reconnect|unlock/i;
 const NOT_SIGN_IN = /membership|session (?:created|removed)|profile|process registered/i;
 const SYSTEM_ACCOUNT =
   /^(?:root|0|system|nt authority\\.*|(?:local|network) service|.*\$|(?:dwm|umfd)-\d+|unset|-)$/i;
 const WRITABLE = /\\(?:users|temp)\\|\/(?:tmp|home|dev\/shm)\//i;
-const LOCAL =
-  /^(?:10\.|127\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.|169\.254\.|22[4-9]\.|23\d\.|255\.|0[.:]|::|f[c-f]|localhost)/i;
+const LOCAL = new RegExp(
+  String.raw`^(?:10\.|127\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.|169\.254\.|22[4-9]\.|23\d\.|255\.|` +
+    "0[.:]|::|f[c-f]|localhost)",
+  "i",
+);
 const LOOPBACK = /^(?:127\.|0\.0\.0\.0|::1?$|0:0:|localhost)/i;
 
 export function isRun({ action, command, process }: Facets): boolean {

@@ -94,7 +94,8 @@ async function activityOf(
       : (await logs.follow({ value: processGuid, near, limit: 40 })).hits;
   const isOwn = ({ record }: Hit): boolean => isSameProcess(record.facets, facets);
   const hits = all.filter(isOwn);
-  const subject = `${shorten(baseName(process ?? "the process"), 60)}${pid === undefined ? "" : ` (pid ${pid})`}`;
+  const name = shorten(baseName(process ?? "the process"), 60);
+  const subject = pid === undefined ? name : `${name} (pid ${pid})`;
   const deeds = [...hits, ...crowdedOut.filter(isOwn)].filter(
     ({ record }) => !isRun(record.facets) || topic !== "Parent process",
   );

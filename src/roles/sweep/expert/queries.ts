@@ -33,7 +33,6 @@ export interface Logs {
   search: Query<typeof log.searchLogs>;
   follow: Query<typeof log.followEntity>;
   tree: Query<typeof log.processTree>;
-  firstSeen: Query<typeof log.firstSeen>;
   countBy: Query<typeof log.countBy>;
 }
 
@@ -59,7 +58,6 @@ export function logsAt(prefix: string, call: Call): Logs {
     search: query(log.searchLogs),
     follow: query(log.followEntity),
     tree: query(log.processTree),
-    firstSeen: query(log.firstSeen),
     countBy: query(log.countBy),
   };
 }

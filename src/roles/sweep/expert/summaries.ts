@@ -82,14 +82,14 @@ export function otherCommands(links: Link[], alerted: SourceRecord, told: Source
   const runs = own
     .flatMap(({ hits }) => hits)
     .filter(({ record }) => isRun(record.facets) && !seen.has(deedOf(record)))
-    .filter(({ record }) => interestOf(record) > 0 && nearness(record, alerted.at) > 0.5);
+    .filter(({ record }) => interestOf(record) > 0 && nearness(record, alerted.at) > 0);
   const distinct = [...new Map(runs.map((hit) => [deedOf(hit.record), hit])).values()];
   const shown = distinct.sort((a, b) => worth(b) - worth(a)).slice(0, MAX_COMMANDS);
   shown.sort((a, b) => (a.record.at ?? "").localeCompare(b.record.at ?? ""));
   const commands = shown.map(({ record: { facets } }) => quoted(facets.command ?? facets.process ?? "", 90));
   return finding(
     "Same user",
-    `other commands within twenty minutes include ${listOf(commands, MAX_COMMANDS)}.`,
+    `other commands within the hour include ${listOf(commands, MAX_COMMANDS)}.`,
     shown,
   );
 }

@@ -12,7 +12,7 @@ import { signIns } from "./sign-ins.js";
 import { otherCommands, summaries } from "./summaries.js";
 import { nearbyLinks, remoteLinks, targetLinks } from "./surroundings.js";
 
-/** Follows everything that the alerted record is joined to. The last moves are those that calls may run out on. */
+/** Follows all that the alerted record is joined to. Calls may run out, so the surest moves come first. */
 export async function trace(
   logs: Logs,
   alerted: SourceRecord,
