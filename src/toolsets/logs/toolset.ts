@@ -5,6 +5,7 @@ import * as queries from "../../domain/log-queries.js";
 import {
   defineTool,
   type Tool,
+  queryError,
   toolError,
   type ToolResult,
   type Toolset,
@@ -50,7 +51,7 @@ export function createToolset({ name, engine, refresh, selected, closing }: Tool
       return await answer(input, { sources, signal, query: (sql, row) => engine.query(sql, row, signal) });
     } catch (error) {
       signal.throwIfAborted();
-      if (error instanceof InputError) return toolError(error.message);
+      if (error instanceof InputError) return queryError(error.message);
       return toolError(`The logs could not be queried: ${messageOf(error)}`);
     }
   }

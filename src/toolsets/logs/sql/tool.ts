@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { clip, count } from "../../../domain/text.js";
-import { type ResultRow, type ToolResult, toolError } from "../../../domain/tools.js";
+import { type ResultRow, type ToolResult, queryError } from "../../../domain/tools.js";
 import { resultOf } from "../query/notes.js";
 import { recordRow, roomAmong } from "../query/present.js";
 import { fetchRecords } from "../query/records.js";
@@ -33,12 +33,12 @@ type Computed = ResultRow["computed"];
 type Table = Exclude<SqlReply, { error: string }>;
 
 export async function answerSql({ query }: { query: string }, context: QueryContext): Promise<ToolResult> {
-  if (query.includes("\0")) return toolError("The SQL holds a NUL character. Write it as chr(0).");
+  if (query.includes("\0")) return queryError("The SQL holds a NUL character. Write it as chr(0).");
   const scope = scopeOf({}, context);
   const paths = scope.sources.flatMap(({ segments }) => segments.map(({ dataPath }) => dataPath));
   if (paths.length === 0) return resultOf(scope, [], ["There are no records to query."], false);
   const reply = await runSql({ sql: query, view: viewOf(scope), paths, limits: LIMITS }, scope.signal);
-  if ("error" in reply) return toolError(reply.error);
+  if ("error" in reply) return queryError(reply.error);
 
   const output = reply.rows.slice(0, MAX_ROWS).map((cells) => computedOf(reply.columns, cells));
   const { rows, unattached } = await attachRecords(scope, output);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { countBy as query } from "../../../domain/log-queries.js";
 import { clip, count } from "../../../domain/text.js";
-import { type ToolResult, toolError } from "../../../domain/tools.js";
+import { type ToolResult, queryError } from "../../../domain/tools.js";
 import { resolveField, valueExpressions } from "../query/fields.js";
 import { filterOf, soughtText } from "../query/filter.js";
 import { pageOf, pastTheEnd, resultOf } from "../query/notes.js";
@@ -37,7 +37,7 @@ export async function countBy(input: Input, context: QueryContext): Promise<Tool
   const groups = matches === null ? [] : await scope.query(pageSql(matches, input), valueRow);
   const [totals] = groups;
   const counted = groups.flatMap(({ value, ...group }) => (value === null ? [] : [{ ...group, value }]));
-  if (counted.length === 0 && input.offset > 0) return toolError(pastTheEnd(input));
+  if (counted.length === 0 && input.offset > 0) return queryError(pastTheEnd(input));
   if (!totals) return resultOf(scope, [], ["No record matches."], false);
 
   const rows = (await withRecords(scope, counted)).map(({ record, value, first, last, ...group }) => {

@@ -1,13 +1,14 @@
 import { z } from "zod";
 import type { followEntity as query } from "../../../domain/log-queries.js";
 import { count } from "../../../domain/text.js";
-import { type ToolResult, toolError } from "../../../domain/tools.js";
+import { type ToolResult, queryError } from "../../../domain/tools.js";
 import { entityFilter, soughtText } from "../query/filter.js";
 import { pageOf, type Paging, pastTheEnd, resultOf } from "../query/notes.js";
 import { recordRow, roomAmong, times } from "../query/present.js";
 import { withRecords } from "../query/records.js";
 import { BY_TIME, byDistance, firstRef, matchesSql } from "../query/scan.js";
-import { optionalTime, type QueryContext, scopeOf } from "../query/scope.js";
+import { instantOf } from "../../time-window.js";
+import { type QueryContext, scopeOf } from "../query/scope.js";
 import { integer } from "../store/columns.js";
 
 const activityRow = z.object({
@@ -29,11 +30,11 @@ export async function followEntity(
 ): Promise<ToolResult> {
   const scope = scopeOf(input, context);
   const filter = entityFilter([input.value]);
-  const near = optionalTime(input.near);
+  const near = instantOf(input.near);
   const matches = await matchesSql(scope, filter, "activity, signature, action, outcome");
   const activities = matches === null ? [] : await scope.query(pageSql(matches, input, near), activityRow);
   const [totals] = activities;
-  if (!totals && input.offset > 0) return toolError(pastTheEnd(input));
+  if (!totals && input.offset > 0) return queryError(pastTheEnd(input));
   if (!totals) return resultOf(scope, [], [`No record holds this value. ${ONLY_WHOLE_VALUES}`], false);
 
   const inTimeOrder = activities.toSorted((a, b) => a.began - b.began || a.ref - b.ref);

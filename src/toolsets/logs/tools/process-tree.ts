@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { processTree as query } from "../../../domain/log-queries.js";
 import { count, unique } from "../../../domain/text.js";
-import { type ToolResult, toolError } from "../../../domain/tools.js";
+import { type ToolResult, queryError } from "../../../domain/tools.js";
 import { type Ancestry, findAncestors, findSelf, type Process } from "../process/ancestors.js";
 import { findDescendants } from "../process/descendants.js";
 import { beganAt, type Incarnation } from "../process/incarnations.js";
@@ -13,7 +13,8 @@ import { decimalPid, entityFilter, filterOf, pidForms } from "../query/filter.js
 import { resultOf } from "../query/notes.js";
 import { recordRow, roomAmong } from "../query/present.js";
 import { withRecords } from "../query/records.js";
-import { optionalTime, type QueryContext, type Scope, scopeOf } from "../query/scope.js";
+import { instantOf } from "../../time-window.js";
+import { type QueryContext, type Scope, scopeOf } from "../query/scope.js";
 import { literal } from "../store/duckdb.js";
 import { isoTime } from "../tally.js";
 
@@ -24,9 +25,9 @@ const PROCESS_FIELD = /(pid|process_?(id|guid))$/i;
 
 export async function processTree(input: Input, context: QueryContext): Promise<ToolResult> {
   const scope = scopeOf({}, context);
-  const at = optionalTime(input.at);
+  const at = instantOf(input.at);
   const id = processId(input.process);
-  if (!id) return toolError("`process` must be a process id or GUID. To find one by name, use search_logs.");
+  if (!id) return queryError("`process` must be a process id or GUID. To find one by name, use search_logs.");
 
   const machine = await findMachine(scope, id, input.host);
   if (!machine) return mentionOf(scope, id, input.host, at, []);

@@ -1,14 +1,15 @@
 import { z } from "zod";
 import type { searchLogs as query } from "../../../domain/log-queries.js";
 import { count } from "../../../domain/text.js";
-import { type ToolResult, toolError } from "../../../domain/tools.js";
+import { type ToolResult, queryError } from "../../../domain/tools.js";
 import { fieldSelector } from "../query/fields.js";
 import { filterOf, soughtText } from "../query/filter.js";
 import { pageOf, pastTheEnd, resultOf } from "../query/notes.js";
 import { recordRow, roomAmong, type Showing, times } from "../query/present.js";
 import { withRecords } from "../query/records.js";
 import { byDistance, firstRef, matchesSql } from "../query/scan.js";
-import { optionalTime, type QueryContext, type Scope, scopeOf } from "../query/scope.js";
+import { instantOf } from "../../time-window.js";
+import { type QueryContext, type Scope, scopeOf } from "../query/scope.js";
 import { FACETS, integer } from "../store/columns.js";
 
 type Input = z.output<typeof query.input>;
@@ -28,12 +29,12 @@ export async function searchLogs(input: Input, context: QueryContext): Promise<T
   const scope = scopeOf(input, context);
   const filter = filterOf(input, scope.sources);
   const chosen = chosenFields(input.fields, scope);
-  const near = optionalTime(input.near);
+  const near = instantOf(input.near);
   const matches = await matchesSql(scope, filter, "signature");
   const groups = matches === null ? [] : await scope.query(pageSql(matches, input, near), groupRow);
   const [totals] = groups;
   if (!totals)
-    return input.offset > 0 ? toolError(pastTheEnd(input)) : resultOf(scope, [], noMatch(input), false);
+    return input.offset > 0 ? queryError(pastTheEnd(input)) : resultOf(scope, [], noMatch(input), false);
 
   const found = await withRecords(scope, groups);
   const inTimeOrder = found.toSorted((a, b) => timeOf(a.record.at) - timeOf(b.record.at) || a.ref - b.ref);
