@@ -58,7 +58,10 @@ export async function startOnMessage(
     return desk.chat.whisper({ channel, user, threadTs: null }, advice);
   }
   if (text.trim() === "") {
-    return desk.chat.whisper({ channel, user, threadTs: null }, "There is no text to investigate. Mention Casethread in an alert's thread, or use /investigate.");
+    return desk.chat.whisper(
+      { channel, user, threadTs: null },
+      "There is no text to investigate. Mention Casethread in an alert's thread, or use /investigate.",
+    );
   }
 
   const input = { alert: toAlert(text), thread: { channel, ts }, startedBy, mode: desk.mode };

@@ -38,9 +38,9 @@ export function resultReader(record: CaseRecord, role?: string): Grant {
       run: ({ evidenceId: id, offset, limit }) =>
         withCall(record, id, role, (call) => {
           const rows = call.rows.slice(offset, offset + limit);
-          const which = `${count(rows.length, "row")} of ${call.rows.length}, from offset ${offset}. Cite them as ${id}.`;
+          const which = `From offset ${offset} of the ${count(call.rows.length, "row")} in ${id}. Cite them as ${id}.`;
           const partial = call.truncated || rows.length < call.rows.length;
-          return toolRows(rows, [callLine(call), ...call.notes, which], partial);
+          return toolRows(rows, [which, ...call.notes], partial);
         }),
     }),
   );

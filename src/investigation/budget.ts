@@ -33,7 +33,7 @@ export function budgetLeft(file: CaseFile, budget: Budget): BudgetLeft {
     [left.rounds, count(budget.rounds, "round")],
     [left.tokens, count(budget.tokens, "token")],
     [left.usd, `$${budget.usd}`],
-    [left.minutes, count(budget.minutes, "minute")],
+    [left.minutes, `${budget.minutes} minute${budget.minutes === 1 ? "" : "s"}`],
   ];
   const spent = limits.find(([remaining]) => remaining <= 0);
   return { ...left, exhausted: spent ? `The budget of ${spent[1]} ran out.` : null };

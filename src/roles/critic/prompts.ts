@@ -11,8 +11,8 @@ had the wrong field, window or source. Then read the results that matter for wha
 credential, a second address or an odd parent process, and give each as a missed point.
 
 Score each finding that passed the citation check:
-- 0.9 to 1, Trustworthy: several sources or records, nothing against.
-- 0.7 to 0.89, Highly plausible: one source.
+- 0.9 to 1, Trustworthy: several sources agree, and nothing is against it.
+- 0.7 to 0.89, Highly plausible: one source supports it.
 - 0.5 to 0.69, Plausible: mixed support.
 - 0.3 to 0.49, Speculative: poor support.
 - below 0.3, Misguided: no evidence, or misread.

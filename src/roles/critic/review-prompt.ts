@@ -28,7 +28,11 @@ export function reviewPrompt({ view: { file }, findings }: ReviewTask, cited: re
     dataSection("Issues that you already sent back", "issues", sentBack),
     dataSection("The Experts' calls", "calls", calls.length > 0 ? calls : ["None."]),
     dataSection("Findings", "findings", findings.length > 0 ? findings.map(findingText) : ["None."]),
-    dataSection("The first row that holds each quote", "rows", quotedRows(findings, cited)),
+    dataSection(
+      "The first row that holds each quote, with long values shortened",
+      "rows",
+      quotedRows(findings, cited),
+    ),
   );
 }
 

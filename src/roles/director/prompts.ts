@@ -31,7 +31,8 @@ export const ASK_EACH = `Choose the Experts that can close the gaps that matter,
 only the alert, the Journal and its own data, so name the exact addresses, accounts, ids and times it should use.`;
 
 export const DRAFT = `Draft the conclusion. It is read on a phone: lead with what happened and why that settles the verdict. \
-Name the accounts, hosts, programs, calls and addresses exactly. State nothing that the credible findings do not.`;
+Name the accounts, hosts, programs, API calls and addresses as the records do, so that people can search for them. \
+State nothing that the credible findings do not.`;
 
 export const FINALISE = `The Critic has challenged your draft. Answer each directive, in order, by changing the conclusion \
 or by saying why it stands, and give the whole final conclusion. Ask for another round only if an objection could \

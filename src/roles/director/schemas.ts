@@ -16,7 +16,7 @@ const journal = z.array(
 const replyOutcomes = z
   .array(z.object({ reply: z.number().describe("2 for R2"), text: z.string() }))
   .describe(
-    "For each reply listed, a sentence to its author: what is being done about it, or what came of it",
+    "For each reply listed, a sentence to its author: what is being done about it, or what came of it. Empty if none is",
   );
 
 const question = z.string().trim().min(1);

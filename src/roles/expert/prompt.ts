@@ -18,7 +18,8 @@ ancestors, the session, whoever made the key or touched the resource just before
 it is usual. Read the rows that you get: report anything alarming in them, even if you were not asked. If your data has \
 nothing to do with the question, one or two searches are enough to show that.
 
-A finding is one claim, in a sentence or two, with exact names and UTC times. Say what the records show, and leave the \
+A finding is one claim, in a sentence or two, with UTC times and with calls, programs, accounts and addresses named as \
+the records name them. Say what the records show, and leave the \
 verdict to the Director. Give the few findings that matter, most important first. If you found the alerted record, \
 let one finding quote it.
 

@@ -21,7 +21,7 @@ export function brief(view: View): string {
     dataSection("Blind spots", "blind-spots", blindSpots.slice(0, 20)),
     journalSection(file),
     dataSection("Questions asked lately", "questions", recentQuestions(file)),
-    findingsSection("Credible findings", file.findings),
+    findingsSection("Credible findings (verified, and scored 0.5 or more)", file.findings),
     timelineSection("Timeline", file),
     reviewSection(file),
     earlierConclusion(file),
@@ -65,7 +65,7 @@ function replyLine({ number, kind, author, text, read, outcome }: Reply): string
 }
 
 function standing({ file, budget }: View): string {
-  const progress = `Phase: ${file.phase}. Rounds so far: ${file.rounds.length}.`;
+  const progress = `Phase: ${file.phase}. Rounds finished: ${file.rounds.length}.`;
   if (budget.exhausted) return `${progress} ${budget.exhausted} You can only conclude.`;
   const left = [
     count(budget.rounds, "round"),

@@ -4,7 +4,8 @@ export const VERDICT_GUIDE = `The verdict is about the alerted activity only:
 - suspicious: there are real signs of an attack, short of proof.
 - benign: it is expected activity, or the rule misfired.
 - inconclusive: the data cannot settle it. Say what data would.
-Anything else alarming is an "other concern", whatever the verdict, and wakes the on-call person.
+Earlier and later steps of the same attack are facts. Anything alarming that is apart from the alerted activity is \
+an "other concern", whatever the verdict, and wakes the on-call person.
 
 Code lets benign stand only if a credible finding quotes the alerted record itself; a positive finding of 0.7 or \
 more, which quotes a record tied to that activity, explains it; the Timeline scores 0.5 or more; and no budget ran \

@@ -62,7 +62,11 @@ export async function startOnLink(
   if (found === null) return refused(WORDS.unreadableLink);
   const { threadTs: ts, text } = found;
   const request = { channel, user, text, note };
-  return store(context, key, staysThere ? { kind: "start_on_message", ts, ...request } : { kind: "start", ...request });
+  return store(
+    context,
+    key,
+    staysThere ? { kind: "start_on_message", ts, ...request } : { kind: "start", ...request },
+  );
 }
 
 function store(context: Context, key: string, event: Start): Promise<StartResult> {
