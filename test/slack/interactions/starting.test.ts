@@ -38,21 +38,29 @@ describe.each(MODES)("starting a case over %s", (mode) => {
     expect((await slack.command(IDS.maya, "/investigate odd login")).text).toContain("could not save");
   });
 
-  it("starts on a linked reply's thread, from anywhere, with the rest as a note", async () => {
+  it("opens a case here on a linked message, with the rest as a note", async () => {
     const { slack, events } = await runApp(mode);
     const root = await slack.say(IDS.sam, "morning");
     const reply = await slack.reply(IDS.sam, root, "// odd login on db-1");
-    await slack.command(IDS.maya, `/investigate ${slack.permalink(reply)} check the VPN`, IDS.general);
-    const { channel, ts } = root;
+    await slack.command(IDS.maya, `/investigate ${slack.permalink(reply)} check the VPN`, IDS.private);
     expect(events()).toEqual([
       {
-        kind: "start_on_message",
-        channel,
-        ts,
+        kind: "start",
+        channel: IDS.private,
         user: IDS.maya,
         text: "// odd login on db-1",
         note: "check the VPN",
       },
+    ]);
+  });
+
+  it("keeps a private channel's message in its own thread when it is linked from elsewhere", async () => {
+    const { slack, events } = await runApp(mode);
+    const message = await slack.say(IDS.maya, "odd login on hr-1", IDS.private);
+    await slack.command(IDS.maya, `/investigate ${slack.permalink(message)}`, IDS.alerts);
+    const { channel, ts } = message;
+    expect(events()).toEqual([
+      { kind: "start_on_message", channel, ts, user: IDS.maya, text: "odd login on hr-1", note: "" },
     ]);
   });
 

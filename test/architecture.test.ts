@@ -1,0 +1,59 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { expect, it } from "vitest";
+import { packagePath } from "../src/domain/paths.js";
+
+const CORE = ["domain", "evidence", "cases", "investigation", "roles"];
+
+/** Each folder may import itself, `domain`, and these. `cli` wires everything together. */
+const MAY_IMPORT: Record<string, string[]> = {
+  investigation: ["evidence", "cases"],
+  roles: ["evidence"],
+  slack: ["report"],
+  workers: ["store", "cases", "investigation"],
+};
+
+const VENDOR_HOMES: [RegExp, string[]][] = [
+  [/^@slack\//, ["slack"]],
+  [/^(openai|@anthropic-ai)\b/, ["models"]],
+  [/^(pg|kysely|@electric-sql\/pglite)(\/|$)/, ["store"]],
+  [/^pg-boss$/, ["store", "workers"]],
+  [/^(@duckdb|@modelcontextprotocol)\//, ["toolsets"]],
+];
+
+const root = packagePath("src");
+const files = readdirSync(root, { recursive: true, encoding: "utf8" })
+  .filter((path) => /\.tsx?$/.test(path))
+  .map((path) => ({ path, folder: path.split(sep)[0]!, text: readFileSync(join(root, path), "utf8") }));
+const imports = files.flatMap(({ path, folder, text }) =>
+  [...text.matchAll(/(?:^(?:import|export|\}).* from |\bimport\()"([^"]+)"/gm)].map(([, name]) => ({
+    path,
+    folder,
+    name: name!,
+  })),
+);
+
+it("has imports that point inward", () => {
+  const own = imports.filter(({ name }) => name.startsWith("."));
+  const outward = own.filter(({ path, folder, name }) => {
+    const target = relative(root, join(root, dirname(path), name)).split(sep)[0]!;
+    return folder !== "cli" && ![folder, "domain", ...(MAY_IMPORT[folder] ?? [])].includes(target);
+  });
+  expect(own.length).toBeGreaterThan(files.length);
+  expect(outward).toEqual([]);
+});
+
+it("keeps each vendor's package in its folder, and the network out of the core", () => {
+  const strays = imports.filter(({ folder, name }) =>
+    VENDOR_HOMES.some(([vendor, homes]) => vendor.test(name) && !homes.includes(folder)),
+  );
+  const reaching = imports.filter(
+    ({ folder, name }) => CORE.includes(folder) && /^(node:(fs|net|http|child_process)|express)/.test(name),
+  );
+  expect([...strays, ...reaching]).toEqual([]);
+});
+
+it("reads the environment only in cli", () => {
+  const readers = files.filter(({ text }) => text.includes("process.env")).map(({ folder }) => folder);
+  expect(new Set(readers)).toEqual(new Set(["cli"]));
+});

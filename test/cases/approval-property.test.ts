@@ -1,0 +1,156 @@
+// Random replies, reactions and redeliveries through the real inbox and rules. The test decides when the
+// worker runs, so the seed fixes the whole order.
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { createAccess } from "../../src/cases/access.js";
+import { standingApproval, type CaseFile } from "../../src/domain/case.js";
+import type { Chat } from "../../src/domain/chat.js";
+import type { Inbound } from "../../src/domain/inbound.js";
+import { silentLogger } from "../../src/domain/logger.js";
+import type { Director, Team } from "../../src/domain/team.js";
+import { investigate } from "../../src/investigation/loop.js";
+import { sweepTeam } from "../../src/roles/sweep/index.js";
+import { deliverHandler } from "../../src/workers/deliver.js";
+import { inboxHandler } from "../../src/workers/inbox.js";
+import { emptyTables, useDatabase } from "../support/database.js";
+import { ALERT } from "../support/incident.js";
+import { openCase } from "../support/run-case.js";
+
+const database = useDatabase();
+const APPROVERS = ["UANN", "UBOB"];
+const channel = "C1";
+const root = { channel, ts: "1.0" };
+
+const chat: Chat = {
+  profile: async (id) => ({ id, name: id, standing: id === "UGUEST" ? "guest" : "member" }),
+  channel: async (id) => ({ id, name: id, isPrivate: false, isExternal: false, hasBot: true }),
+  channelIds: async (ids) => [...ids],
+  isInChannel: async () => true,
+  isInGroup: async () => false,
+  readMessage: async () => null,
+  whisper: async () => {},
+};
+
+const user = fc.constantFrom(...APPROVERS, ...APPROVERS, "UEVE", "UGUEST");
+const versionsBack = fc.constantFrom(0, 0, 0, 1);
+const step = fc.oneof(
+  { weight: 4, arbitrary: fc.record({ kind: fc.constant("approve"), user, versionsBack }) },
+  { weight: 2, arbitrary: fc.record({ kind: fc.constantFrom("reject", "unreact"), user, versionsBack }) },
+  {
+    weight: 3,
+    arbitrary: fc.record({
+      kind: fc.constant("reply"),
+      user,
+      text: fc.constantFrom("thanks", "look again", "reopen", "stop", "verdict benign known"),
+    }),
+  },
+  { weight: 2, arbitrary: fc.record({ kind: fc.constant("redeliver"), index: fc.nat() }) },
+  { weight: 3, arbitrary: fc.record({ kind: fc.constant("work") }) },
+);
+
+it("keeps at most one standing approval, on the current version, by an approver, with no unread reply before it", async () => {
+  const opened = await openCase(database(), { script: null });
+  const { store } = opened;
+  const followUp: Director["followUp"] = async ({ view }) => {
+    const isAsked = view.file.replies.some(({ read, text }) => !read && text === "look again");
+    return { journal: [], action: isAsked ? "reopen" : "ignore", text: "" };
+  };
+  const sweep: Team = { ...sweepTeam, director: { ...sweepTeam.director, followUp } };
+  const investigator = { ...opened.investigator, experts: [], sweep };
+  const access = createAccess(chat, {
+    alertChannels: [channel],
+    approvers: APPROVERS,
+    investigators: [],
+    sharedChannels: [],
+  });
+  const desk = {
+    cases: store.cases,
+    chat,
+    access,
+    redactor: investigator.redactor,
+    alertChannels: [channel],
+    mode: "sweep",
+    maxReopens: 3,
+    webhookKeyPrefix: null,
+  } as const;
+  const inbox = inboxHandler(store.inbox, desk, silentLogger);
+  const deliver = deliverHandler(
+    store,
+    async ({ post }) => ({ status: "sent", ts: post.kind === "conclusion" ? `v${post.version}` : null }),
+    silentLogger,
+  );
+  const { signal } = new AbortController();
+  const seen = { approvals: 0, withdrawn: 0, versions: 0 };
+
+  await fc.assert(
+    fc.asyncProperty(fc.array(step, { minLength: 6, maxLength: 14 }), async (steps) => {
+      await emptyTables(database());
+      const sent: [string, Inbound][] = [];
+      const send = (event: Inbound) =>
+        store.inbox.accept(...sent[sent.push([`key-${sent.length}`, event]) - 1]!);
+      const work = async () => investigate(investigator, await store.claim(1), signal);
+      async function settle() {
+        await inbox.run(channel, signal);
+        await deliver.run("1", signal);
+        return (await store.cases.read(1))!;
+      }
+      await send({ kind: "alert", ...root, text: ALERT });
+      await settle();
+      await work();
+      let file = await settle();
+
+      for (const next of steps) {
+        const before = file;
+        if ("versionsBack" in next) {
+          const on = {
+            channel,
+            ts: `v${file.conclusions.length - next.versionsBack}`,
+            user: next.user,
+            emoji: "+1",
+          };
+          const decision = next.kind === "approve" ? "approved" : "rejected";
+          await send(
+            next.kind === "unreact" ? { kind: "retraction", ...on } : { kind: "decision", decision, ...on },
+          );
+        } else if ("text" in next) {
+          await send({
+            kind: "reply",
+            channel,
+            ts: `r${sent.length}`,
+            threadTs: root.ts,
+            user: next.user,
+            text: next.text,
+            mentionsBot: false,
+          });
+        } else if ("index" in next) await store.inbox.accept(...sent[next.index % sent.length]!);
+        else await work();
+
+        file = await settle();
+        checkApprovals(before, file);
+        expect(next.kind === "redeliver" ? file : before).toEqual(before);
+      }
+
+      const steering = sent.filter(
+        ([, event]) => event.kind === "reply" && event.user !== "UGUEST" && /thanks|again/.test(event.text),
+      );
+      expect(file.replies).toHaveLength(steering.length);
+      seen.approvals += file.approvals.length;
+      seen.withdrawn += file.approvals.filter(({ withdrawnAt }) => withdrawnAt).length;
+      seen.versions += file.conclusions.length - 1;
+    }),
+    { seed: 20261225, numRuns: 25 },
+  );
+  // The sequences must reach the states that matter, or the property holds for nothing.
+  expect(Math.min(...Object.values(seen))).toBeGreaterThan(3);
+}, 180_000);
+
+function checkApprovals(before: CaseFile, file: CaseFile) {
+  const standing = file.approvals.filter(
+    ({ decision, withdrawnAt }) => decision === "approved" && !withdrawnAt,
+  );
+  expect(standing).toHaveLength(file.state === "approved" ? 1 : 0);
+  expect(file.approvals.filter(({ by }) => !APPROVERS.includes(by.id))).toEqual([]);
+  expect(standing.filter(({ version }) => version !== file.version)).toEqual([]);
+  const isNew = standingApproval(file) !== undefined && file.approvals.length > before.approvals.length;
+  expect(isNew ? file.replies.filter(({ read }) => !read) : []).toEqual([]);
+}

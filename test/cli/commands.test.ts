@@ -1,0 +1,250 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { IDS, startSlackStandIn } from "../../src/sandbox/slack/index.js";
+import { run, runJson, serve, start } from "../support/command.js";
+import { createServerDatabase, SERVER_URL } from "../support/database.js";
+import { ALERT, scratchFolder, TAR, writeIncident } from "../support/incident.js";
+import { pause, startScriptedTeam } from "../support/scripted-team.js";
+
+const SLOW = { timeout: 240_000 };
+const PATIENTLY = { timeout: 90_000, interval: 200 };
+
+/** A working folder with the incident's logs, on the test server's Postgres if there is one. */
+async function place({ embedded = false } = {}) {
+  const cwd = await scratchFolder();
+  await writeIncident(cwd);
+  if (embedded || !SERVER_URL) return { cwd, env: {} as Record<string, string> };
+  const { url, drop } = await createServerDatabase();
+  onTestFinished(drop);
+  return { cwd, env: { DATABASE_URL: url } };
+}
+
+describe("the commands", SLOW, () => {
+  it("investigate with live progress, store the case, and list and show it", async () => {
+    const here = await place();
+    const held = pause();
+    const team = await startScriptedTeam({ review: held.step });
+    const running = start(["investigate", "-", "--logs", "processes.jsonl", "--json"], {
+      ...here,
+      env: { ...here.env, ...team.env },
+      input: ALERT,
+    });
+    await expect
+      .poll(() => running.output.stderr, PATIENTLY)
+      .toMatch(/What started tar\?[^]*E2 process_tree/);
+
+    // On the embedded database, this goes through the command that holds it.
+    expect(await runJson(["list"], here)).toMatchObject([{ id: 1, state: "investigating" }]);
+    held.release();
+    const { status, stdout } = await running.ended;
+    const report = JSON.parse(stdout);
+
+    expect(status).toBe(0);
+    expect(report).toMatchObject({
+      id: 1,
+      state: "awaiting_approval",
+      alert: ALERT,
+      mode: "team",
+      verdict: "benign",
+      escalate: false,
+      findings: [
+        {
+          id: "F1",
+          expert: "endpoint",
+          round: 1,
+          verified: true,
+          label: "Trustworthy",
+          citations: [{ evidenceId: "E2", quote: TAR }],
+        },
+        {},
+      ],
+      timeline: { score: 0.9, events: [{ findingIds: ["F2"] }, { findingIds: ["F1"] }], gaps: [] },
+      journal: [{ type: "decision", phase: "discovery", round: 1 }],
+      evidence: [
+        { role: "director" },
+        { id: "E2", tool: "process_tree", status: "ok", result: expect.stringContaining(TAR) },
+      ],
+      usage: { modelCalls: 11, inputTokens: 1100, outputTokens: 220, costUsd: 0 },
+    });
+    expect(await runJson(["show", "1"], here)).toEqual(report);
+    expect((await run(["show", "1"], here)).stdout.trim()).toBe(report.markdown.trim());
+    expect(await run(["show", "99999999999"], here)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("There is no case"),
+    });
+    expect(await run(["investigate", "x", "--logs", "nope"], here)).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/nope.*does not exist/),
+    });
+
+    const long = await run(["investigate", "-"], {
+      ...here,
+      input: `\u001b[2JWiped\n${"y".repeat(100_100)}`,
+    });
+    expect(long).toMatchObject({ status: 0, stderr: expect.stringContaining("were cut") });
+    expect(long.stdout + long.stderr).not.toContain("\u001b");
+  });
+
+  it("mark a case as stopped when they are interrupted", async () => {
+    const here = await place();
+    const held = pause();
+    const team = await startScriptedTeam({ review: held.step });
+    const running = start(["investigate", ALERT, "--logs", "processes.jsonl", "--json"], {
+      ...here,
+      env: { ...here.env, ...team.env },
+    });
+    await held.reached;
+    const { status, stdout } = await running.kill("SIGINT");
+    expect({ status, ...JSON.parse(stdout) }).toMatchObject({
+      status: 1,
+      state: "stopped",
+      findings: { length: 2 },
+    });
+  });
+
+  it.each([
+    [["investigate"], {}, "Give the alert"],
+    [["investigate", "  "], {}, "The alert is empty."],
+    [["investigate", "-"], {}, "The alert on standard input is empty."],
+    [["investigate", "--alert-file", "nope.txt"], {}, "nope.txt does not exist."],
+    [["investigate", "--alert-file", "."], {}, "is a folder"],
+    [["investigate", "x", "--config", "nope.yml"], {}, "nope.yml does not exist."],
+    [["investigate", "x", "--colour"], {}, "unknown option '--colour'"],
+    [["show", "abc"], {}, "whole number"],
+    [["logs", "inspect", "nope"], {}, "does not exist"],
+    [["serve"], { SLACK_BOT_TOKEN: "xoxb-1" }, "SLACK_APP_TOKEN"],
+    [["serve"], { HOST: "0.0.0.0" }, "listens only on this machine"],
+  ])("answer %j with %j by status 2 and one line", async (args, env, message) => {
+    const { status, stdout, stderr } = await run(args, { cwd: await scratchFolder(), env });
+    expect({ status, stdout, lines: stderr.trim().split("\n") }).toEqual({
+      status: 2,
+      stdout: "",
+      lines: [expect.stringContaining(message)],
+    });
+  });
+
+  it("inspect logs without a database", async () => {
+    const here = await place({ embedded: true });
+    const read = await runJson(["logs", "inspect", "processes.jsonl", "cloudtrail.json"], {
+      ...here,
+      env: { DATABASE_URL: "postgres://127.0.0.1:9/none" },
+    });
+    expect(read).toMatchObject({
+      records: 6,
+      skipped: 0,
+      first: "2026-03-04T00:00:01.000Z",
+      last: "2026-03-04T02:03:00.000Z",
+      sources: { length: 2 },
+    });
+  });
+
+  it("have a doctor that names each failure and its fix", async () => {
+    const here = await place();
+    const slack = await startSlackStandIn();
+    onTestFinished(() => slack.close());
+    await writeFile(join(here.cwd, "casethread.yml"), "toolsets: {app: {type: git, path: no-repo}}");
+    const env = {
+      ...here.env,
+      SLACK_API_URL: slack.apiUrl,
+      SLACK_BOT_TOKEN: slack.botToken,
+      SLACK_APP_TOKEN: slack.appToken,
+      CASETHREAD_ALERT_CHANNELS: `${IDS.alerts},general`,
+      CASETHREAD_LOGS: "nope,processes.jsonl",
+      CASETHREAD_MODEL: "local/none",
+      CASETHREAD_MODEL_URL: `${slack.apiUrl}v1`,
+    };
+    const { status, stdout } = await run(["doctor"], { ...here, env });
+
+    expect(status).toBe(1);
+    expect(stdout).toMatch(/^ok {4}Logs .*processes\.jsonl: 5 records/m);
+    const failures = stdout.match(/^FAIL.*\n +Fix: .+/gm);
+    expect(failures).toEqual(
+      [/general[^]*\/invite/, /local\/none/, /nope/, /Toolset app/].map((pattern) =>
+        expect.stringMatching(pattern),
+      ),
+    );
+  });
+});
+
+describe("serve", SLOW, () => {
+  it("starts the sandbox with no settings, and other commands work while it holds the database", async () => {
+    const here = await place({ embedded: true });
+    const server = await serve(here);
+    expect(await (await fetch(server.url)).text()).toContain("Casethread");
+    await expect
+      .poll(() => runJson(["list"], here), PATIENTLY)
+      .toMatchObject([{ id: 1, state: "awaiting_approval", verdict: "suspicious" }]);
+
+    const investigations = [1, 2].map(() =>
+      runJson(["investigate", ALERT, "--logs", "processes.jsonl"], here),
+    );
+    const [reports, second] = await Promise.all([Promise.all(investigations), run(["serve"], here)]);
+    expect(reports.map(({ id }) => id).sort((a, b) => a - b)).toEqual([2, 3]);
+    expect((await runJson(["show", "3"], here)).markdown).toContain("nightly-backup");
+    expect(second).toMatchObject({ status: 2, stderr: expect.stringContaining("Another Casethread server") });
+    expect(await server.kill("SIGTERM")).toMatchObject({ status: 0, stderr: "" });
+  });
+
+  it("resumes after kill -9, repeating only the call in flight", async () => {
+    const here = await place();
+    const slack = await startSlackStandIn({ ackTimeoutMs: 20_000 });
+    onTestFinished(() => slack.close());
+    const held = pause();
+    const team = await startScriptedTeam({ draft: held.step });
+    const connection = {
+      SLACK_API_URL: slack.apiUrl,
+      SLACK_BOT_TOKEN: slack.botToken,
+      SLACK_APP_TOKEN: slack.appToken,
+    };
+    const env = {
+      ...here.env,
+      ...team.env,
+      ...connection,
+      CASETHREAD_ALERT_CHANNELS: IDS.alerts,
+      CASETHREAD_LOGS: "processes.jsonl",
+    };
+
+    const first = await serve({ ...here, env });
+    const root = await slack.postAlert(ALERT);
+    await held.reached;
+    await first.kill("SIGKILL");
+    await serve({ ...here, env });
+
+    const posted = () => slack.thread(root).flatMap(({ metadata }) => metadata?.event_type ?? []);
+    await expect
+      .poll(posted, PATIENTLY)
+      .toEqual(["casethread_status", "casethread_round", "casethread_conclusion"]);
+    expect(team.calls).toHaveLength(12);
+  });
+
+  it("shares its jobs with a worker", async () => {
+    const here = await place();
+    const slack = await startSlackStandIn({ ackTimeoutMs: 20_000 });
+    onTestFinished(() => slack.close());
+    const held = pause();
+    const [busy, free] = [await startScriptedTeam({ askAll: held.step }), await startScriptedTeam()];
+    await writeFile(join(here.cwd, "casethread.yml"), "concurrency: 1");
+    const connection = {
+      SLACK_API_URL: slack.apiUrl,
+      SLACK_BOT_TOKEN: slack.botToken,
+      SLACK_APP_TOKEN: slack.appToken,
+    };
+    const env = {
+      ...here.env,
+      ...connection,
+      CASETHREAD_ALERT_CHANNELS: IDS.alerts,
+      CASETHREAD_LOGS: "processes.jsonl",
+    };
+
+    await serve({ ...here, env: { ...env, ...busy.env } });
+    await slack.postAlert(ALERT);
+    await held.reached;
+    const worker = start(["worker"], { ...here, env: { ...env, ...free.env } });
+    const root = await slack.postAlert(ALERT);
+
+    await expect.poll(() => slack.files(), PATIENTLY).toMatchObject([{ thread_ts: root.ts }]);
+    expect([busy.calls.length, free.calls.length]).toEqual([1, 11]);
+    expect((await worker.kill("SIGTERM")).status).toBe(0);
+  });
+});

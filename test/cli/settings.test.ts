@@ -1,0 +1,174 @@
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { parse } from "dotenv";
+import { describe, expect, it } from "vitest";
+import { environmentSchema } from "../../src/cli/config/environment.js";
+import { modelsIn } from "../../src/cli/config/models.js";
+import { loadSettings } from "../../src/cli/config/settings.js";
+import { expertFor } from "../../src/cli/wiring/sources.js";
+import { InputError } from "../../src/domain/errors.js";
+import { packagePath } from "../../src/domain/paths.js";
+import { BUILT_IN_EXPERTS } from "../../src/roles/expert/built-in.js";
+import { LOG_FORMATS } from "../../src/toolsets/logs/read/types.js";
+import { scratchFolder } from "../support/incident.js";
+
+async function load(
+  env: Record<string, string>,
+  files: Record<string, string | Buffer> = {},
+  configPath?: string,
+) {
+  const folder = await scratchFolder();
+  await mkdir(join(folder, "etc"));
+  for (const [name, content] of Object.entries(files)) await writeFile(join(folder, name), content);
+  return { folder, ...(await loadSettings({ folder, env, configPath })) };
+}
+const yml = (text: string) => ({ "casethread.yml": text });
+const LOCAL = { CASETHREAD_MODEL: "local/org/model:8b", CASETHREAD_MODEL_URL: "http://127.0.0.1:9/v1" };
+
+describe("models", () => {
+  it("are not used just because a key is in the shell", async () => {
+    expect(
+      (await load({ ANTHROPIC_API_KEY: "k", OPENAI_API_KEY: "k", CASETHREAD_MODEL: "" })).models,
+    ).toBeNull();
+  });
+
+  it("on a local server never get a vendor's key", async () => {
+    const { models } = await load({ ...LOCAL, OPENAI_API_KEY: "hosted", CASETHREAD_MODEL_TIMEOUT_S: "1.5" });
+    expect(modelsIn(models)).toEqual([
+      {
+        name: "local/org/model:8b",
+        id: "org/model:8b",
+        protocol: "chat",
+        baseUrl: LOCAL.CASETHREAD_MODEL_URL,
+        apiKey: "",
+        timeoutMs: 1500,
+        price: null,
+      },
+    ]);
+  });
+
+  it("can put the Critic on another vendor, at its own tiers", async () => {
+    const env = { CASETHREAD_MODEL: "anthropic", ANTHROPIC_API_KEY: "a", OPENAI_API_KEY: "o" };
+    const { models } = await load(env, yml("roles: {critic: {model: openai, effort: high}}"));
+    expect(models?.director.trace.model).toMatchObject({ id: "claude-opus-5-6", apiKey: "a" });
+    expect(models?.critic.trace).toMatchObject({
+      effort: "high",
+      model: { id: "gpt-6.1-terra", apiKey: "o", protocol: "responses" },
+    });
+    expect(models?.critic.conclude.model.id).toBe("gpt-6.2-sol");
+  });
+
+  it("can come from a provider of the user's own, with a key from the environment", async () => {
+    const text =
+      "models:\n  cheap: azure/mini\n  providers:\n    azure: {protocol: responses, url: 'http://127.0.0.1:9/v1', apiKey: '${KEY}'}";
+    const { models } = await load({ ...LOCAL, KEY: "a: b" }, yml(text));
+    expect(models?.expert.discovery.model).toMatchObject({
+      id: "mini",
+      protocol: "responses",
+      apiKey: "a: b",
+    });
+  });
+});
+
+describe("settings", () => {
+  it.each([
+    [{ SLACK_BOT_TOKEN: "xoxb-1" }, /also needs SLACK_APP_TOKEN.*SLACK_SIGNING_SECRET/],
+    [{ SLACK_APP_TOKEN: "xapp-1" }, /SLACK_APP_TOKEN is set, but SLACK_BOT_TOKEN is not/],
+    [{ PORT: "eighty" }, /^PORT: must be a whole number/],
+    [{ DATABASE_URL: "mysql://u:hidden@h/d" }, /^DATABASE_URL: must be a Postgres address(?!.*hidden)/],
+    [{ CASETHREAD_MODEL: "gpt" }, /CASETHREAD_MODEL is "gpt", but must be anthropic, openai/],
+    [{ CASETHREAD_MODEL: "acme/x" }, /CASETHREAD_MODEL is "acme\/x"/],
+    [{ CASETHREAD_MODEL: "anthropic" }, /set ANTHROPIC_API_KEY/],
+    [{ CASETHREAD_MODEL: "local/x" }, /set CASETHREAD_MODEL_URL/],
+    [{ CASETHREAD_MODEL_URL: "localhost:11434" }, /^CASETHREAD_MODEL_URL: must be an http/],
+    [{ CASETHREAD_MODEL_TIMEOUT_S: "0" }, /^CASETHREAD_MODEL_TIMEOUT_S: must be a number/],
+    [{ CASETHREAD_APPROVERS: "@maya" }, /^CASETHREAD_APPROVERS: must be Slack user or user-group ids/],
+    [{ CASETHREAD_WEBHOOK_URL: "http://127.0.0.1:9" }, /must be set together/],
+  ])("%j are refused with the cause", async (env, message) => {
+    const error = await load(env).catch((thrown: unknown) => thrown);
+    expect(error).toBeInstanceOf(InputError);
+    expect((error as Error).message).toMatch(message);
+  });
+
+  it.each([
+    ["budgets: {round: 3}", /budgets: Unrecognized key: "round"/],
+    ["budgets: {usd: -1}", /budgets\.usd/],
+    ["logs: [a\nb: 1", /not valid YAML.*line \d/],
+    ["logs: a\nlogs: b", /not valid YAML.*unique/],
+    ["organisation: ${NOPE}", /uses \$\{NOPE\}, which is not set/],
+    ["models: {top: local/x}", /set CASETHREAD_MODEL_URL/],
+    ["experts: {Kube: {brief: x}}", /experts\.Kube: a name is up to 24 lower-case/],
+    ["experts: {kube: {}}", /a new Expert needs a brief/],
+    ["experts: {critic: {brief: x}}", /taken by a role/],
+    ["experts: {cloud: {toolsets: [siem]}}", /no toolset named siem/],
+    ["logs: {path: a, experts: kube}", /no Expert named kube/],
+    ["toolsets: {siem: {type: mcp, command: x, allow: [y]}}", /name at least one Expert/],
+  ])("in the file %j are refused with the cause", async (text, message) => {
+    await expect(load({}, yml(text))).rejects.toThrow(message);
+  });
+
+  it("give toolsets to Experts by name or by kind, with paths relative to the file", async () => {
+    const text = `
+experts:
+  kube: {brief: Clusters., toolsets: [siem]}
+toolsets:
+  siem: {type: opensearch, url: "http://127.0.0.1:9", index: logs, experts: access}
+  app: {type: git, path: ../app}
+logs: [audit.log]
+runbooks:`;
+    const { experts, logs, toolsets, folder } = await load(
+      { CASETHREAD_LOGS: "a/*.{json,gz}, b" },
+      { "etc/c.yml": text },
+      "etc/c.yml",
+    );
+    expect(
+      experts.flatMap(({ name, toolsets: names }) => names.map((toolset) => `${name}:${toolset}`)),
+    ).toEqual(["access:siem", "code:app", "kube:siem"]);
+    expect(logs.map(({ path }) => path)).toEqual(
+      ["etc/audit.log", "a/*.{json,gz}", "b"].map((path) => join(folder, path)),
+    );
+    expect(toolsets.app).toMatchObject({ path: join(folder, "app") });
+  });
+
+  it("leave no log format without an Expert", () => {
+    const readers = LOG_FORMATS.flatMap((format) =>
+      [true, false].map((hasProcesses) => expertFor({ format, hasProcesses })),
+    );
+    expect(readers.filter((name) => !(name in BUILT_IN_EXPERTS))).toEqual([]);
+  });
+
+  it.each([
+    ["with a byte-order mark and CRLF", (text: string) => `\ufeff${text.replaceAll("\n", "\r\n")}`],
+    ["as UTF-16", (text: string) => Buffer.from(`\ufeff${text}`, "utf16le")],
+  ])("are the same from files saved %s, and the shell wins over .env", async (_name, save) => {
+    const files = {
+      ".env": save('PORT=4000\nHOST=::1\nexport CASETHREAD_ALERT_CHANNELS="#a, b"\n'),
+      "casethread.yml": save("budgets:\n  rounds: 2\n"),
+    };
+    expect(await load({ HOST: "localhost" }, files)).toMatchObject({
+      port: 4000,
+      host: "localhost",
+      access: { alertChannels: ["a", "b"] },
+      budgets: { rounds: 2 },
+    });
+  });
+
+  it("are all named in .env.example, which changes nothing when copied", async () => {
+    const example = await readFile(packagePath(".env.example"), "utf8");
+    expect(Object.keys(environmentSchema.shape).filter((name) => !example.includes(`${name}=`))).toEqual([]);
+    expect(parse(example)).toEqual({});
+  });
+
+  it("in the manual's example are valid", async () => {
+    const example = /```yaml\n([^]*?)```/.exec(
+      await readFile(packagePath("docs/configuration.md"), "utf8"),
+    )![1]!;
+    const env = {
+      CASETHREAD_MODEL: "anthropic",
+      ANTHROPIC_API_KEY: "a",
+      OPENAI_API_KEY: "o",
+      AZURE_KEY: "z",
+    };
+    expect((await load(env, yml(example))).experts.map(({ name }) => name)).toContain("kubernetes");
+  });
+});

@@ -1,0 +1,224 @@
+import { rm } from "node:fs/promises";
+import { describe, expect, it } from "vitest";
+import { reportMarkdown } from "../../src/report/index.js";
+import { useDatabase } from "../support/database.js";
+import { ALERT, CRON_JOB, TAR, UNRELATED } from "../support/incident.js";
+import { openCase, runCase } from "../support/run-case.js";
+import {
+  callsTools,
+  evidenceId,
+  final,
+  finding,
+  raw,
+  review,
+  soundFindings,
+  usual,
+  type Call,
+  type Script,
+} from "../support/scripted-team.js";
+
+const database = useDatabase();
+const INVENTED = "approved by the security team";
+const explainedBy =
+  (...ids: string[]) =>
+  (call: Call) =>
+    final(call, {}, { explainedBy: ids });
+const search = (text: string): [string, object] => ["search_logs", { terms: [text] }];
+
+async function heldBack(script: Script, alert?: string) {
+  const { conclusion } = await runCase(database(), { script, alert });
+  return `${conclusion.verdict}: ${conclusion.heldBack.join(" ")}`;
+}
+
+describe("an invented quote", () => {
+  it("never reaches the Timeline, the Director or the report, whatever the Critic says", async () => {
+    const at = "2026-03-04T02:00:05Z";
+    const { file, conclusion, callsOf } = await runCase(database(), {
+      script: {
+        expert: (call) => ({
+          findings: [
+            ...soundFindings(call),
+            finding("A ticket allowed it.", evidenceId(call, "process_tree"), INVENTED),
+          ],
+        }),
+        timeline: () => ({
+          events: [
+            { at, text: "A ticket allowed it.", findingIds: ["F3"], isAlert: false },
+            { at, text: "A ticket allowed tar.", findingIds: ["F1", "F3"], isAlert: true },
+            { at, text: `The job was ${INVENTED}.`, findingIds: ["F2"], isAlert: false },
+            { at, text: "It came from 192.0.2.99.", findingIds: ["F2"], isAlert: false },
+            { at, text: "No finding says this.", findingIds: ["F99"], isAlert: false },
+          ],
+          gaps: [{ kind: "logical", text: `Who wrote "${INVENTED}"?` }],
+          summary: `It was ${INVENTED}.`,
+          score: 0.9,
+        }),
+      },
+    });
+
+    expect(file.findings[2]).toMatchObject({ verified: false, score: 0, reason: "quote not in E2" });
+    expect(conclusion.timeline).toMatchObject({ summary: "", gaps: [] });
+    expect(conclusion.timeline.events.map(({ text, findingIds }) => [text, findingIds])).toEqual([
+      ["The nightly backup job started tar.", ["F2"]],
+      ["tar archived the database on db-1.", ["F1"]],
+    ]);
+    expect(callsOf("draft")[0]?.prompt).not.toContain("ticket");
+    expect(reportMarkdown(file)).not.toContain(INVENTED);
+  });
+
+  it("takes the conclusion's facts and concerns down with it", async () => {
+    const statement = [{ text: "A ticket allowed it.", findingIds: ["F1"] }];
+    const { conclusion } = await runCase(database(), {
+      script: {
+        expert: (call) => ({
+          findings: [finding("A ticket allowed it.", evidenceId(call, "process_tree"), INVENTED)],
+        }),
+        finalise: (call) =>
+          final(call, {}, { verdict: "suspicious", facts: statement, otherConcerns: statement }),
+      },
+    });
+    expect(conclusion).toMatchObject({ facts: [], otherConcerns: [], escalate: false });
+    expect(conclusion.caveats).toEqual([
+      "Dropped for want of a verified finding: 2 statements.",
+      "No verified finding supports this verdict.",
+    ]);
+  });
+});
+
+describe("the gate", () => {
+  it("gives inconclusive to a model that always says benign with no evidence", async () => {
+    const script = {
+      expertTools: () => raw({ text: "Benign." }),
+      expert: () => ({ findings: [{ claim: "Benign.", kind: "positive", citations: [] }] }),
+    };
+    expect(await heldBack(script)).toMatch(
+      /^inconclusive: The alerted activity was not found.*Timeline scores 0.29/,
+    );
+  });
+
+  it("is not opened by a quote manufactured in SQL", async () => {
+    const { file, conclusion } = await runCase(database(), {
+      script: {
+        expertTools: callsTools(search(TAR), [
+          "sql",
+          { query: "SELECT id, 'appr' || 'oved' AS note FROM logs" },
+        ]),
+        expert: (call) => ({
+          findings: [
+            finding("tar ran.", evidenceId(call, "search_logs"), TAR),
+            finding("It was approved.", evidenceId(call, "sql"), "approved"),
+          ],
+        }),
+        finalise: explainedBy("F2"),
+      },
+    });
+    expect(file.findings[1]).toMatchObject({ verified: true, score: 0.9, citations: [{ basis: "derived" }] });
+    expect(conclusion).toMatchObject({
+      verdict: "inconclusive",
+      heldBack: [expect.stringContaining("No positive finding")],
+    });
+  });
+
+  it("does not take the alert, echoed by SQL, for the alerted activity", async () => {
+    const script = {
+      expertTools: callsTools(["sql", { query: `SELECT '2026-03-04T02:00:05Z db-1 4102 ${TAR}' AS raw` }]),
+      expert: (call: Call) => ({ findings: [finding("tar ran.", evidenceId(call, "sql"), TAR)] }),
+    };
+    expect(await heldBack(script)).toMatch(/^inconclusive: The alerted activity was not found/);
+  });
+
+  it("is not opened by a true finding about something else on the same host", async () => {
+    const unrelated = (call: Call) =>
+      finding("Logs were rotated.", evidenceId(call, "search_logs"), UNRELATED);
+    const expertTools = callsTools(search("db-1"));
+    expect(await heldBack({ expertTools, expert: (call) => ({ findings: [unrelated(call)] }) })).toMatch(
+      /^inconclusive: The alerted activity was not found/,
+    );
+
+    const withAlert = (call: Call) => ({
+      findings: [finding("tar ran.", evidenceId(call, "search_logs"), TAR), unrelated(call)],
+    });
+    expect(await heldBack({ expertTools, expert: withAlert, finalise: explainedBy("F2") })).toBe(
+      "inconclusive: The explanation quotes nothing that is tied to the alerted activity.",
+    );
+  });
+
+  it("takes a parent process, or any ancestor in its tree, as tied to the activity", async () => {
+    const explainedFrom = (tool: string, quote: string) => ({
+      expert: (call: Call) => ({
+        findings: [TAR, quote].map((text) => finding(`It ran: ${text}`, evidenceId(call, tool), text)),
+      }),
+      finalise: explainedBy("F2"),
+    });
+    expect(
+      await heldBack({ ...explainedFrom("search_logs", CRON_JOB), expertTools: callsTools(search("db-1")) }),
+    ).toBe("benign: ");
+    expect(await heldBack(explainedFrom("process_tree", "/usr/sbin/cron -f"))).toBe("benign: ");
+  });
+
+  it("does not take the same command on another day for the alerted activity", async () => {
+    expect(await heldBack({}, ALERT.replace("03-04", "03-05"))).toMatch(
+      /^inconclusive: The alerted activity was not found/,
+    );
+  });
+
+  it("is not opened by absence", async () => {
+    const script = {
+      expertTools: callsTools(search(TAR), ["follow_entity", { value: "mimikatz" }]),
+      expert: (call: Call) => ({
+        findings: [
+          finding("tar ran.", evidenceId(call, "search_logs"), TAR),
+          { ...finding("No attack tool ran.", evidenceId(call, "follow_entity"), ""), kind: "absence" },
+        ],
+      }),
+      finalise: explainedBy("F2"),
+    };
+    expect(await heldBack(script)).toMatch(/^inconclusive: No positive finding/);
+  });
+
+  it.each([
+    [0.69, "inconclusive"],
+    [0.7, "benign"],
+  ])("with an explanation scored %s gives %s", async (score, verdict) => {
+    const scores = ["F1", "F2"].map((findingId) => ({ findingId, score, reason: "So." }));
+    expect(await heldBack({ review: (call) => review(call, { scores }) })).toMatch(new RegExp(`^${verdict}`));
+  });
+
+  it.each([
+    [0.49, "inconclusive: The Timeline scores 0.49, and needs 0.5."],
+    [0.5, "benign: "],
+  ])("with a Timeline scored %s gives %s", async (score, outcome) => {
+    expect(await heldBack({ timeline: (call) => ({ ...usual(call), score }) })).toBe(outcome);
+  });
+
+  it("stays shut when a cited source has failed since, but not for a mistaken query", async () => {
+    const tree: [string, object] = ["process_tree", { process: "4102", host: "db-1" }];
+    const mistaken = (call: Call) => {
+      const calls = [[tree], [["sql", { query: "SELEC 1" }]], []][call.nth - 1] as [string, object][];
+      return raw({ text: "", toolCalls: calls.map(([name, args]) => ({ name, arguments: args })) });
+    };
+    expect(await heldBack({ expertTools: mistaken })).toBe("benign: ");
+
+    const opened = await openCase(database(), {
+      script: { timeline: async (call) => rm(opened.logs.processes).then(() => usual(call)) },
+    });
+    await opened.work();
+    expect((await opened.read()).conclusions[0]).toMatchObject({
+      verdict: "inconclusive",
+      heldBack: ["The source endpoint_logs was left failing."],
+    });
+  });
+});
+
+describe("escalation", () => {
+  it.each([
+    ["malicious", "Low", true],
+    ["suspicious", "High", true],
+    ["suspicious", "Medium", false],
+    ["inconclusive", "Critical", false],
+  ])("for %s on a %s alert is %s", async (verdict, severity, escalate) => {
+    const script = { finalise: (call: Call) => final(call, {}, { verdict }) };
+    const { conclusion } = await runCase(database(), { script, alert: ALERT.replace("Medium", severity) });
+    expect(conclusion).toMatchObject({ verdict, escalate });
+  });
+});

@@ -1,0 +1,167 @@
+import { sql } from "kysely";
+import { describe, expect, it } from "vitest";
+import { toAlert } from "../../src/cases/alert.js";
+import { journalNote } from "../../src/domain/journal.js";
+import { silentLogger } from "../../src/domain/logger.js";
+import { createStore } from "../../src/store/index.js";
+import { claimWorkspace, SANDBOX_WORKSPACE } from "../../src/store/installation.js";
+import { migrate } from "../../src/store/migrate.js";
+import type { Work } from "../../src/store/work.js";
+import { workOnCase } from "../../src/workers/investigate.js";
+import { useDatabase } from "../support/database.js";
+import { openCase } from "../support/run-case.js";
+
+const database = useDatabase();
+const note = (text: string) => journalNote("observation", "low", text);
+const inThread = (text = "An alert") => ({
+  alert: toAlert(text),
+  thread: { channel: "C1", ts: "1.0" },
+  startedBy: null,
+  mode: "sweep" as const,
+});
+
+async function withCase() {
+  const nudges: Work[] = [];
+  const store = createStore(database().db, (work) => nudges.push(work));
+  const id = (await store.writer.open(inThread(), async () => {}))!;
+  return { store, id, nudges };
+}
+
+describe("a change", () => {
+  it("commits with its posts or not at all, and announces work only once committed", async () => {
+    const { store, id, nudges } = await withCase();
+    const failing = store.writer.change(id, async (change) => {
+      await change.update({ state: "stopped" });
+      await change.post({ kind: "status" });
+      throw new Error("Crashed.");
+    });
+    await expect(failing).rejects.toThrow("Crashed.");
+    expect([(await store.cases.read(id))?.state, await store.outbox.take(id), nudges]).toEqual([
+      "queued",
+      undefined,
+      [],
+    ]);
+
+    await store.writer.change(id, (change) => change.post({ kind: "status" }));
+    expect(nudges).toEqual([{ queue: "deliver", key: "1" }]);
+  });
+
+  it("holds the case, so that changes at once lose no update", async () => {
+    const { store, id } = await withCase();
+    const nextTurn = () =>
+      store.writer.change(id, async (change) => change.update({ turn: (await change.read()).turn + 1 }));
+    await Promise.all(Array.from({ length: 12 }, nextTurn));
+    expect((await store.cases.read(id))?.turn).toBe(13);
+  });
+
+  it("stores text that Postgres would refuse, and SQL as text", async () => {
+    const hostile = "a\0b \ud800 '); drop table cases; -- \\u0000 😀";
+    const stored = "a\ufffdb \ufffd '); drop table cases; -- \\u0000 😀";
+    const store = createStore(database().db);
+    const id = await store.writer.open(inThread(hostile), (change) =>
+      change.addJournal([{ ...note(hostile), followUps: [hostile] }]),
+    );
+    expect(await store.cases.read(id!)).toMatchObject({
+      alert: { text: stored },
+      journal: [{ text: stored, followUps: [stored] }],
+    });
+  });
+
+  it("opens one case in a thread", async () => {
+    const store = createStore(database().db);
+    const ids = await Promise.all([1, 2, 3].map(() => store.writer.open(inThread(), async () => {})));
+    expect(ids.filter((id) => id !== null)).toHaveLength(1);
+  });
+});
+
+describe("a worker", () => {
+  it("cannot write once the case is claimed again or its lease is revoked", async () => {
+    const { store, id } = await withCase();
+    const [first, second] = [await store.claim(id), await store.claim(id)];
+    await expect(first.once("a", (change) => change.addJournal([note("Late.")]))).rejects.toThrow(
+      "taken over",
+    );
+    await second.once("a", (change) => change.addJournal([note("In time.")]));
+    await second.once("a", (change) => change.addJournal([note("Again.")]));
+
+    await store.writer.change(id, (change) => change.revokeLease());
+    await expect(second.pin("b", 1)).rejects.toThrow("stopped");
+    expect((await store.cases.read(id))?.journal.map(({ text }) => text)).toEqual(["In time."]);
+  });
+
+  it("marks a case that keeps throwing as failed, with the reason", async () => {
+    const { store, caseId, investigator, read } = await openCase(database(), { script: null });
+    const broken = { ...investigator, guidance: () => Promise.reject(new Error("The disk is on fire.")) };
+    await workOnCase(await store.claim(caseId), broken, new AbortController().signal, silentLogger);
+    expect(await read()).toMatchObject({
+      state: "failed",
+      endReason: "The investigation failed: The disk is on fire.",
+    });
+  });
+});
+
+describe("the inbox", () => {
+  it("lets an event take effect once, even in two workers' hands", async () => {
+    const { store, id } = await withCase();
+    await store.inbox.accept("key", { kind: "alert", channel: "C1", ts: "2.0", text: "Again" });
+    const item = (await store.inbox.next("C1"))!;
+    const handle = () =>
+      store.inbox.writerFor(item).change(id, (change) => change.addJournal([note("Handled.")]));
+    const outcomes = await Promise.allSettled([handle(), handle()]);
+
+    expect(outcomes.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
+    expect((await store.cases.read(id))?.journal).toHaveLength(1);
+    expect(await store.inbox.next("C1")).toBeUndefined();
+  });
+});
+
+describe("the outbox", () => {
+  it("keeps a thread in order, merges waiting edits, and edits what was posted", async () => {
+    const { store, id } = await withCase();
+    await store.writer.change(id, (change) =>
+      change.post({ kind: "status" }, { kind: "notice", text: "Hello" }, { kind: "status" }),
+    );
+    const card = (await store.outbox.take(id))!;
+    await store.outbox.postpone(card, "Rate limited.", 60_000);
+    expect(await store.outbox.take(id)).toBeUndefined();
+    expect(await store.dueWork()).toEqual([{ queue: "investigate", key: "1" }]);
+
+    await store.outbox.postpone(card, "Rate limited.", 0);
+    expect(await store.outbox.take(id)).toMatchObject({ id: card.id, attempts: 1, editTs: null });
+    await store.outbox.sent(card, "2.0");
+    await store.outbox.abandon((await store.outbox.take(id))!, "Refused.");
+    expect(await store.outbox.take(id)).toBeUndefined();
+
+    await store.writer.change(id, (change) => change.post({ kind: "status" }));
+    expect(await store.outbox.take(id)).toMatchObject({ editTs: "2.0" });
+  });
+});
+
+describe("a database", () => {
+  it("of one workspace is closed to the sandbox and to any other", async () => {
+    const { db } = database();
+    await claimWorkspace(db, "T1");
+    await claimWorkspace(db, "T1");
+    await expect(claimWorkspace(db, SANDBOX_WORKSPACE)).rejects.toThrow(
+      "belongs to Slack workspace T1, so the sandbox cannot",
+    );
+    await expect(claimWorkspace(db, "T2")).rejects.toThrow("workspace T2 cannot");
+  });
+
+  it("passes from the sandbox to a real workspace with its cases and none of its posts", async () => {
+    await claimWorkspace(database().db, SANDBOX_WORKSPACE);
+    const { store, id } = await withCase();
+    await store.writer.change(id, (change) => change.post({ kind: "status" }));
+    await claimWorkspace(database().db, "T1");
+    expect(await store.dueWork()).toEqual([]);
+    expect(await store.cases.read(id)).toMatchObject({ state: "stopped", thread: null });
+  });
+
+  it("is migrated once, and refused if a newer release wrote it", async () => {
+    const { db } = database();
+    expect(await migrate(db)).toEqual([]);
+    await sql`insert into kysely_migration values ('9999_future', '2999-01-01')`.execute(db);
+    await expect(migrate(db)).rejects.toThrow("written by a newer Casethread");
+    await sql`delete from kysely_migration where name = '9999_future'`.execute(db);
+  });
+});

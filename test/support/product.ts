@@ -1,0 +1,104 @@
+// The whole product in this process: the real Bolt app, workers and database, against the Slack stand-in.
+import { onTestFinished } from "vitest";
+import { startServer } from "../../src/cli/wiring/server.js";
+import type { CaseFile, CaseState } from "../../src/domain/case.js";
+import { IDS, startSlackStandIn, type AlertMessage, type MessageRef } from "../../src/sandbox/slack/index.js";
+import type { Database } from "../../src/store/database.js";
+import { createStore } from "../../src/store/index.js";
+import { ALERT } from "./incident.js";
+import { setUp, type Setup } from "./setup.js";
+
+export const MODES = ["socket", "http"] as const;
+export type Mode = (typeof MODES)[number];
+
+export async function startProduct(database: Database, mode: Mode, setup: Setup = {}) {
+  const slack = await startSlackStandIn({ ackTimeoutMs: 20_000 });
+  onTestFinished(() => slack.close());
+  const env = {
+    PORT: "0",
+    SLACK_API_URL: slack.apiUrl,
+    SLACK_BOT_TOKEN: slack.botToken,
+    ...(mode === "socket"
+      ? { SLACK_APP_TOKEN: slack.appToken }
+      : { SLACK_SIGNING_SECRET: slack.signingSecret }),
+    CASETHREAD_ALERT_CHANNELS: "alerts",
+    CASETHREAD_ON_CALL: IDS.onCall,
+    ...setup.env,
+  };
+  const { context, team } = await setUp({ ...setup, env });
+  const store = createStore(database.db);
+
+  async function start() {
+    const onFatal = (error: unknown) => {
+      throw error;
+    };
+    const url = await startServer(context, database, { sandbox: false, onFatal });
+    if (mode === "http") slack.setRequestUrl(`${url}/slack/events`);
+    return url;
+  }
+
+  async function read(root: MessageRef) {
+    const caseId = await store.cases.byThread(root);
+    return caseId === undefined ? undefined : store.cases.read(caseId);
+  }
+
+  /** Waits until every event has been acted on and every post delivered. Investigations may still be running. */
+  async function quiet(queues = ["inbox", "deliver"]) {
+    await slack.waitFor(async () => {
+      await slack.settled();
+      const waiting = await database.db
+        .selectFrom("outbox")
+        .select("id")
+        .where("state", "=", "pending")
+        .execute();
+      return waiting.length === 0 && !(await store.dueWork()).some(({ queue }) => queues.includes(queue));
+    });
+  }
+
+  async function until(root: MessageRef, test: CaseState | ((file: CaseFile) => unknown)) {
+    await slack.waitFor(async () => {
+      const file = await read(root);
+      return file && (typeof test === "string" ? file.state === test : test(file));
+    });
+    await quiet();
+    return (await read(root))!;
+  }
+
+  const posts = (root: MessageRef, type: "status" | "round" | "conclusion" | "notice") =>
+    slack.thread(root).filter((message) => message.metadata?.event_type === `casethread_${type}`);
+
+  /** Posts an alert, and waits for its conclusion to appear. */
+  async function concluded(alert: string | AlertMessage = ALERT) {
+    const root = await slack.postAlert(alert);
+    const file = await until(root, "awaiting_approval");
+    return { root, file, conclusion: posts(root, "conclusion")[0]! };
+  }
+
+  return {
+    ...team,
+    url: await start(),
+    slack,
+    store,
+    read,
+    quiet,
+    until,
+    posts,
+    concluded,
+    notices: (root: MessageRef) => posts(root, "notice").map(({ text }) => text),
+    whispers: (user: string) => slack.ephemerals(user).map(({ text }) => text),
+    async restart() {
+      await context.closers.closeAll();
+      await start();
+    },
+  };
+}
+
+/** All the words in a message's blocks. */
+export function shownText(message: { blocks?: unknown } | undefined): string {
+  const words: string[] = [];
+  JSON.stringify(
+    message?.blocks,
+    (key, value) => (key === "text" && typeof value === "string" && words.push(value), value),
+  );
+  return words.join(" ").replace(/\s+/g, " ");
+}
