@@ -118,6 +118,7 @@ create table evidence (
   -- json, not jsonb, which would reorder the fields that quotes are checked against.
   rows json not null,
   notes jsonb not null,
+  duration_ms integer not null,
   at timestamptz not null default clock_timestamp(),
   primary key (case_id, number),
   unique (case_id, step)

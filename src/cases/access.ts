@@ -33,6 +33,8 @@ const REASONS = {
   lookUpFailed: "Casethread could not check your access just now. Please try again in a moment.",
 };
 
+const UNSURE: Permission = { allowed: false, reason: REASONS.lookUpFailed, unsure: true };
+
 /** Who may start, steer, read and approve. A look-up that fails refuses. */
 export function createAccess(directory: Directory, settings: AccessSettings): Access {
   const { alertChannels, approvers, investigators, sharedChannels } = settings;
@@ -98,7 +100,7 @@ function isGroupId(id: string): boolean {
 
 /** The checks run together, since a person is waiting, but their order picks the reason. */
 async function firstRefusal(checks: Promise<Permission>[]): Promise<Permission> {
-  const answers = await Promise.all(checks.map((check) => check.catch(() => refuse(REASONS.lookUpFailed))));
+  const answers = await Promise.all(checks.map((check) => check.catch(() => UNSURE)));
   return answers.find((answer) => !answer.allowed) ?? ALLOWED;
 }
 

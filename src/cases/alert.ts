@@ -13,7 +13,9 @@ export function toAlert(redacted: string): Alert {
 
 function titleOf(text: string): string {
   const lines = text.slice(0, 5000).split("\n");
-  const plain = lines.map((line) => oneLine(line.replace(/(?<!\S):[a-z_]+:(?!\S)|[*`]/g, "")));
+  const plain = lines.map((line) =>
+    oneLine(line.replace(/[*`]/g, "").replace(/(?<!\S):[a-z_]+:(?!\S)/g, "")),
+  );
   // Some senders open with only a mention of the channel.
   const first = plain.find((line) => /[\p{L}\p{N}]/u.test(line) && !/^@\S+$/.test(line));
   return clip(first ?? "Untitled alert", 150);

@@ -27,6 +27,12 @@ export function parseCommand(reply: string): Command | null {
   const [, name = "", why = ""] = ruling;
   const verdict = VERDICTS.find((candidate) => candidate === name.toLowerCase());
   if (why === "") return { name: "usage", advice: VERDICT_USAGE };
-  // "Verdict benign? I doubt it" asks; it does not rule.
-  return verdict && !why.startsWith("?") ? { name: "verdict", verdict, why } : null;
+  return verdict && !isRemark(why) ? { name: "verdict", verdict, why } : null;
+}
+
+/** "Verdict benign is wrong" and "verdict benign, really?" talk about a verdict, and must not set it. */
+function isRemark(why: string): boolean {
+  const continues =
+    /^(?:is|isn|was|wasn|seems|looks|feels|sounds|can|cannot|could|does|doesn|makes|might|may|would|should|but|wrong|nope|really)\b/i;
+  return why.includes("?") || continues.test(why);
 }

@@ -14,6 +14,8 @@ export interface Desk {
   alertChannels: readonly string[];
   mode: Mode;
   maxReopens: number;
+  /** The event will be tried again if this attempt throws. */
+  mayRetry: boolean;
   /** Starts every webhook's idempotency key. Null when no webhook is configured. */
   webhookKeyPrefix: string | null;
 }
@@ -25,12 +27,13 @@ export class NotYetError extends Error {
 
 /** The person, if they may. Otherwise they alone are told why not. */
 export async function permitted(
-  { access, chat }: Desk,
+  { access, chat, mayRetry }: Desk,
   permission: "mayInvestigate" | "mayApprove",
   asker: { user: string; channel: string; threadTs: string | null },
 ): Promise<Person | null> {
   const answer = await access[permission](asker.user, asker.channel);
   if (!answer.allowed) {
+    if (answer.unsure && mayRetry) throw new Error(answer.reason);
     await chat.whisper(asker, answer.reason);
     return null;
   }

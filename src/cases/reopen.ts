@@ -1,4 +1,4 @@
-import { currentConclusion } from "../domain/case.js";
+import { currentConclusion, openRound } from "../domain/case.js";
 import { journalNote, type Person } from "../domain/journal.js";
 import type { CaseChange } from "../domain/store.js";
 import { count } from "../domain/text.js";
@@ -26,11 +26,11 @@ export async function reopen(change: CaseChange, { by, why, maxReopens }: Reopen
   }
 
   const version = isConcluded ? file.version + 1 : file.version;
-  const next = isConcluded
-    ? { version, turn: file.turn + 1, phase: "trace" as const, needsPerson: null }
-    : {};
+  // A new turn has new steps, so a stored failure is not replayed. A round under way keeps its steps.
+  const turn = openRound(file) && !isConcluded ? file.turn : file.turn + 1;
+  const next = isConcluded ? { version, phase: "trace" as const, needsPerson: null } : {};
   await change.withdrawApproval();
-  await change.update({ ...next, state: "queued", verdict: null, endReason: null });
+  await change.update({ ...next, turn, state: "queued", verdict: null, endReason: null });
 
   const what = isConcluded ? `Reopened for version ${version}` : "Resumed";
   await change.addJournal([journalNote("action", "high", `${what}. ${why}`.trim())], by);

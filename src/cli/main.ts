@@ -12,10 +12,10 @@ function exitStatusFor(error: unknown): number {
   return error instanceof InputError ? 2 : 1;
 }
 
-// A reader such as `head` may close the pipe early. The database must still be closed properly.
+// A reader such as `head` may close the pipe early, and a terminal may go. The database must still be closed properly.
 for (const stream of [process.stdout, process.stderr]) {
   stream.on("error", (error: unknown) => {
-    if (codeOf(error) !== "EPIPE") throw error;
+    if (codeOf(error) !== "EPIPE" && codeOf(error) !== "EIO") throw error;
   });
 }
 

@@ -62,10 +62,10 @@ export function loadingBar(): { update: (doneBytes: number, totalBytes: number) 
   };
 }
 
-/** Aborted by the first SIGINT or SIGTERM. A later one, as npm and the terminal both send, changes nothing. */
+/** Aborted by the first signal to end. A later one, as npm and the terminal both send, changes nothing. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"] as const) {
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     process.on(name, () => {
       controller.abort();
       setTimeout(() => process.exit(1), 30_000).unref();

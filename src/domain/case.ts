@@ -96,6 +96,11 @@ export function currentConclusion(file: CaseFile): Conclusion | undefined {
   return file.conclusions.find((conclusion) => conclusion.version === file.version);
 }
 
+/** The round that was started and not closed. One that an earlier version left unfinished stays so. */
+export function openRound({ rounds, version }: CaseFile): Round | undefined {
+  return rounds.find((round) => round.version === version && round.timeline === null);
+}
+
 export function standingApproval(file: CaseFile): Approval | undefined {
   return file.approvals.find((approval) => approval.decision === "approved" && approval.withdrawnAt === null);
 }

@@ -34,7 +34,8 @@ export interface Chat extends Directory {
   whisper(to: { channel: string; user: string; threadTs: string | null }, text: string): Promise<void>;
 }
 
-export type Permission = { allowed: true } | { allowed: false; reason: string };
+/** `unsure`: a look-up failed, so asking again may give another answer. */
+export type Permission = { allowed: true } | { allowed: false; reason: string; unsure?: true };
 
 /** Who may do what. A failed look-up refuses. */
 export interface Access {

@@ -19,7 +19,9 @@ export interface EvidenceSummary {
   code: string | null;
   rowCount: number;
   truncated: boolean;
+  /** When it ended. */
   at: string;
+  durationMs: number;
 }
 
 export interface Evidence extends EvidenceSummary {

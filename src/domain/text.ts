@@ -16,3 +16,8 @@ export function count(n: number, singular: string, plural = `${singular}s`): str
 export function unique<T>(items: Iterable<T>): T[] {
   return [...new Set(items)];
 }
+
+/** A finding's or a call's id as a model may write it: `[e3]` is `E3`. */
+export function plainId(written: string): string {
+  return clip(written.replace(/[[\]\s]/g, "").toUpperCase(), 20);
+}

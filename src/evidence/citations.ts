@@ -3,11 +3,11 @@ import { rowText } from "../domain/evidence-text.js";
 import type { Evidence } from "../domain/evidence.js";
 import type { CheckedCitation, CheckedFinding, Citation, FindingDraft } from "../domain/findings.js";
 import type { CaseRecord } from "../domain/store.js";
-import { clip, unique } from "../domain/text.js";
+import { plainId, unique } from "../domain/text.js";
 import { rereading } from "./case-tools.js";
 import { CASE_TOOLSET } from "./dispatcher.js";
 import { indicatorsIn, mentions } from "./entities/index.js";
-import { locateQuote } from "./quotes.js";
+import { holdsPhrase, locateQuote, quotedPhrases } from "./quotes.js";
 
 /** The calls of one case, by the id that a citation gives. */
 export type CitedCalls = ReadonlyMap<string, Evidence>;
@@ -36,7 +36,7 @@ async function loadCited(record: CaseRecord, drafts: readonly FindingDraft[]): P
 }
 
 function idOf({ evidenceId }: Citation): string {
-  return clip(evidenceId.replace(/[[\]\s]/g, "").toUpperCase(), 20);
+  return plainId(evidenceId);
 }
 
 export function checkFinding(draft: FindingDraft, calls: CitedCalls, alert: string): CheckedFinding {
@@ -88,16 +88,19 @@ function supportProblems({ claim, kind }: FindingDraft, checks: readonly Check[]
   }
 
   const indicators = indicatorsIn(claim).filter((indicator) => !mentions(alert, indicator));
-  if (indicators.length === 0) return [];
-  const known = checks
-    .flatMap(({ call, citation }) => {
-      // What was searched for is evidence only of not having been found.
-      const searchedFor =
-        call && (kind === "absence" || citation.basis === "absence") ? [call.arguments] : [];
-      return [...searchedFor, ...(call?.rows.map(rowText) ?? [])];
-    })
-    .join("\n");
-  return indicators
-    .filter((indicator) => !mentions(known, indicator))
-    .map((indicator) => `${indicator} is not in the cited evidence`);
+  const phrases = quotedPhrases(claim).filter((phrase) => !holdsPhrase(alert, phrase));
+  if (indicators.length + phrases.length === 0) return [];
+
+  // What was searched for is evidence only of not having been found.
+  const calls = checks.flatMap(({ call }) => call ?? []);
+  const searchedFor = kind === "absence" ? calls.map((call) => call.arguments) : [];
+  const known = [...searchedFor, ...calls.flatMap((call) => call.rows.map(rowText))].join("\n");
+  return [
+    ...indicators
+      .filter((indicator) => !mentions(known, indicator))
+      .map((name) => `${name} is not in the cited evidence`),
+    ...(phrases.every((phrase) => holdsPhrase(known, phrase))
+      ? []
+      : ["the claim quotes words that are not in the cited evidence"]),
+  ];
 }

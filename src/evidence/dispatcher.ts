@@ -73,6 +73,7 @@ export function toolAccess(dispatch: Dispatch, caller: Caller): ToolAccess {
 
       const evidence = dispatch.record.toolCall(`${caller.step}/${step}#${identity}`, async () => {
         dispatch.signal.throwIfAborted();
+        const started = Date.now();
         return {
           role: caller.role,
           round: caller.round,
@@ -80,6 +81,7 @@ export function toolAccess(dispatch: Dispatch, caller: Caller): ToolAccess {
           tool: clip(name, 100),
           arguments: await dispatch.redactor.text(JSON.stringify(args ?? {})),
           ...(await outcomeOf(grant, args, earlier)),
+          durationMs: Date.now() - started,
         };
       });
       earlierCalls.set(identity, firstAnswered(earlier, evidence));

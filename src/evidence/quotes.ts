@@ -35,6 +35,18 @@ export function locateQuote(quote: string, { id, rows, notes }: Evidence): Quote
   return { problem: `quote not in ${id}` };
 }
 
+/** Runs of three words or more that a claim puts in quotation marks, and does not shorten. */
+export function quotedPhrases(claim: string): string[] {
+  const marked = [...claim.matchAll(/(?<![^\s(])["“]([^\s"“”…][^"“”…]*)["”](?![^\s.,;:!?)])/g)];
+  const phrases = marked.map(([, phrase = ""]) => phrase.replace(/[.,]$/, ""));
+  return phrases.filter((phrase) => phrase.split(/\s+/).length >= 3 && !phrase.includes("..."));
+}
+
+export function holdsPhrase(text: string, phrase: string): boolean {
+  const wanted = fold(phrase).toLowerCase();
+  return [text, unescape(text)].some((spelling) => fold(spelling).toLowerCase().includes(wanted));
+}
+
 function fold(text: string): string {
   return text
     .replace(/\s+/g, " ")

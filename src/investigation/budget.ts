@@ -1,5 +1,5 @@
 import { usageOf, type CaseFile } from "../domain/case.js";
-import type { ModelCallSummary } from "../domain/evidence.js";
+import type { EvidenceSummary, ModelCallSummary } from "../domain/evidence.js";
 import type { BudgetLeft } from "../domain/team.js";
 import { count } from "../domain/text.js";
 
@@ -21,12 +21,15 @@ export function budgetLeft(file: CaseFile, budget: Budget): BudgetLeft {
   const all = file.modelCalls.filter((call) => call.version === file.version);
   const calls = all.slice(0, all.findLastIndex((call) => !CONCLUDING.has(call.task)) + 1);
   const rounds = file.rounds.filter((round) => round.version === file.version && round.timeline !== null);
+  const queries = file.evidence.filter(
+    ({ role, round }) => role !== "director" && file.rounds[round - 1]?.version === file.version,
+  );
   const usage = usageOf(calls);
   const left = {
     rounds: budget.rounds - rounds.length,
     tokens: budget.tokens - usage.inputTokens - usage.outputTokens,
     usd: budget.usd - usage.costUsd,
-    minutes: budget.minutes - busyMs(calls) / 60_000,
+    minutes: budget.minutes - busyMs(calls, queries) / 60_000,
   };
 
   const limits: [number, string][] = [
@@ -40,10 +43,11 @@ export function budgetLeft(file: CaseFile, budget: Budget): BudgetLeft {
 }
 
 /** The time during which at least one call was under way. Waiting in a queue or for a restart costs nothing. */
-function busyMs(calls: readonly ModelCallSummary[]): number {
-  const spans = calls
-    .map((call) => ({ start: Date.parse(call.startedAt), length: call.durationMs }))
-    .sort((a, b) => a.start - b.start);
+function busyMs(calls: readonly ModelCallSummary[], queries: readonly EvidenceSummary[]): number {
+  const spans = [
+    ...calls.map(({ startedAt, durationMs }) => ({ start: Date.parse(startedAt), length: durationMs })),
+    ...queries.map(({ at, durationMs }) => ({ start: Date.parse(at) - durationMs, length: durationMs })),
+  ].sort((a, b) => a.start - b.start);
   let total = 0;
   let coveredUntil = -Infinity;
   for (const { start, length } of spans) {

@@ -1,8 +1,8 @@
+import { openRound } from "../domain/case.js";
 import type { Phase } from "../domain/journal.js";
 import type { View } from "../domain/team.js";
 import { clip, oneLine } from "../domain/text.js";
 import { direct, repliesSeenBy } from "./director-tasks.js";
-import { openRound } from "./open-round.js";
 import { stepName, type Run } from "./run.js";
 
 /** The Director chooses the next phase, unless there is no choice to make. */

@@ -6,6 +6,7 @@ import type { FollowUp, View } from "../domain/team.js";
 import { clip } from "../domain/text.js";
 import { direct, repliesSeenBy } from "./director-tasks.js";
 import { configuredMode, type Run } from "./run.js";
+import { withoutInventions } from "./support.js";
 
 /** After the conclusion the Director answers new replies, reopens the case, or lets a "thanks" be. */
 export async function followUp(run: Run): Promise<void> {
@@ -40,7 +41,7 @@ async function act(run: Run, change: CaseChange, answer: FollowUp, seen: number)
   if (!hasRepliesToAnswer(file)) return;
   await change.update({ turn: file.turn + 1 });
 
-  let text = answer.action === "ignore" ? "" : clip(answer.text.trim(), 2000);
+  let text = answer.action === "ignore" ? "" : clip(withoutInventions(answer.text, file), 2000);
   if (answer.action === "reopen") {
     const refusal = await reopen(change, { why: text, maxReopens: run.investigator.maxReopens });
     // The replies stay unread, for the next round to take up.

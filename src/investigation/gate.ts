@@ -8,7 +8,7 @@ import type { View } from "../domain/team.js";
 import { unique } from "../domain/text.js";
 import type { SourceRecord } from "../domain/tools.js";
 import { SOURCE_FAILED } from "../evidence/dispatcher.js";
-import { matchesAlert } from "../evidence/entities/index.js";
+import { extractEntities, matchesAlert, mentions } from "../evidence/entities/index.js";
 import { isRelated } from "./relatedness.js";
 import { credibleAmong } from "./support.js";
 
@@ -21,66 +21,93 @@ export interface GateInput {
   reviewed: boolean;
 }
 
+/** A primary citation. A quote that several rows hold does not say which of them is meant. */
+interface Quoted {
+  finding: Finding;
+  quote: string;
+  call: Evidence;
+  records: SourceRecord[];
+}
+
 /** Why `benign` cannot stand, each as a sentence. Empty when the gate is open. */
 export function reasonsAgainstBenign({ conclusion, view, evidence, reviewed }: GateInput): string[] {
   const { file } = view;
-  const relied = credibleAmong(
+  const alert = file.alert.text;
+  const sightings = quotesOf(file.findings.filter(isCredible), evidence).filter((quoted) =>
+    showsAlert(quoted, alert),
+  );
+  const named = credibleAmong(
     [...conclusion.explainedBy, ...conclusion.facts.flatMap((fact) => fact.findingIds)],
     file,
   );
+
+  // The verdict relies on a sighting of the activity whether or not the Director names one. One sound one will do.
+  const isSound = sightings.some(({ finding }) => doubtsAbout([finding], view).length === 0);
+  const relied = isSound ? named : [...named, ...sightings.map(({ finding }) => finding)];
   const { score } = latestTimeline(file);
   const refused = file.modelCalls.some((call) => call.version === file.version && call.outcome === "refused");
 
   return [
-    ...evidenceReasons(conclusion, file, evidence),
+    whyUnexplained(conclusion, file, evidence, sightings),
     score < CREDIBLE && `The Timeline scores ${score.toFixed(2)}, and needs ${CREDIBLE}.`,
     view.budget.exhausted,
     refused && "A model refused part of the work.",
     !reviewed && "The draft was not challenged and finalised.",
-    ...failingSources(relied, view).map((name) => `The source ${name} was left failing.`),
-    ...awaitingPeople(relied, file).map(
-      (name) => `It relies on work by ${name} that a person was asked to check.`,
-    ),
+    ...doubtsAbout(relied, view),
   ].filter((reason) => typeof reason === "string");
 }
 
-function evidenceReasons(
+function quotesOf(findings: readonly Finding[], evidence: readonly Evidence[]): Quoted[] {
+  return findings.flatMap((finding) =>
+    finding.citations.flatMap(({ basis, evidenceId, quote, rows }) => {
+      const call = evidence.find(({ id }) => id === evidenceId);
+      const records = rows.flatMap((position) => call?.rows[position]?.record ?? []);
+      return basis === "primary" && call && records.length > 0 ? [{ finding, quote, call, records }] : [];
+    }),
+  );
+}
+
+/** A quote that the alerted record shares with others counts only if it is of something that the alert names. */
+function showsAlert({ quote, records }: Quoted, alert: string): boolean {
+  const matching = records.filter((record) => matchesAlert(alert, record));
+  if (matching.length === 0 || matching.length === records.length) return matching.length > 0;
+  return extractEntities(alert).some(
+    ({ kind, value }) => kind !== "scope" && kind !== "host" && mentions(quote, value),
+  );
+}
+
+function whyUnexplained(
   { explainedBy }: ConclusionDraft,
   file: CaseFile,
   evidence: readonly Evidence[],
-): string[] {
-  const alert = file.alert.text;
-  const records = file.findings
-    .filter(isCredible)
-    .flatMap((finding) => quotedRecords(finding, evidence))
-    .map(({ record }) => record)
-    .filter((record) => matchesAlert(alert, record));
-  if (records.length === 0)
-    return ["The alerted activity was not found: no finding quotes a record that matches the alert."];
-
-  const strong = credibleAmong(explainedBy, file)
-    .filter((finding) => finding.kind === "positive" && (finding.score ?? 0) >= HIGHLY_PLAUSIBLE)
-    .flatMap((finding) => quotedRecords(finding, evidence));
-  if (strong.length === 0) {
-    return [
-      `No positive finding of ${HIGHLY_PLAUSIBLE} or more explains the activity with a quote from a record.`,
-    ];
+  sightings: readonly Quoted[],
+): string | null {
+  if (sightings.length === 0) {
+    return "The alerted activity was not found: no finding quotes a record that matches the alert.";
   }
-  const isExplained = strong.some(({ record, call }) => isRelated(record, call, { alert, records }));
-  return isExplained ? [] : ["The explanation quotes nothing that is tied to the alerted activity."];
+  const isStrong = ({ kind, score }: Finding): boolean =>
+    kind === "positive" && (score ?? 0) >= HIGHLY_PLAUSIBLE;
+  const explanations = quotesOf(credibleAmong(explainedBy, file).filter(isStrong), evidence);
+  if (explanations.length === 0) {
+    return `No positive finding of ${HIGHLY_PLAUSIBLE} or more explains the activity with a quote from a record.`;
+  }
+
+  const alert = file.alert.text;
+  const alerted = sightings.flatMap(({ records }) => records).filter((record) => matchesAlert(alert, record));
+  const isTied = ({ records, call }: Quoted): boolean =>
+    records.every((record) => isRelated(record, call, { alert, records: alerted }));
+  return explanations.some(isTied)
+    ? null
+    : "The explanation quotes nothing that is tied to the alerted activity.";
 }
 
-function quotedRecords(
-  finding: Finding,
-  evidence: readonly Evidence[],
-): { record: SourceRecord; call: Evidence }[] {
-  return finding.citations
-    .filter((citation) => citation.basis === "primary")
-    .flatMap((citation) => {
-      const call = evidence.find(({ id }) => id === citation.evidenceId);
-      const records = citation.rows.flatMap((position) => call?.rows[position]?.record ?? []);
-      return call ? records.map((record) => ({ record, call })) : [];
-    });
+function doubtsAbout(findings: readonly Finding[], view: View): string[] {
+  return [
+    ...failingSources(findings, view).map((name) => `The source ${name} was left failing.`),
+    ...awaitingPeople(findings, view.file).map(
+      (name) => `It relies on work by ${name} that a person was asked to check.`,
+    ),
+  ];
 }
 
 function failingSources(relied: readonly Finding[], { file, roster }: View): string[] {

@@ -1,11 +1,6 @@
-import type { CaseFile } from "../domain/case.js";
+import { openRound, type CaseFile } from "../domain/case.js";
 import type { Round } from "../domain/round.js";
 import type { CaseChange } from "../domain/store.js";
-
-/** The round that was started and not closed. One that an earlier version left unfinished stays so. */
-export function openRound({ rounds, version }: CaseFile): Round | undefined {
-  return rounds.find((round) => round.version === version && round.timeline === null);
-}
 
 export function roundInProgress(file: CaseFile): Round {
   const round = openRound(file);

@@ -6,6 +6,7 @@ import type { Review } from "../domain/team.js";
 import { clip, oneLine, unique } from "../domain/text.js";
 
 export const MOST_ATTEMPTS = 3;
+export const NOT_REVIEWED = "Its quotes are real, but it was not reviewed.";
 
 interface Reviewed {
   /** With the Review's scores in it. */
@@ -34,7 +35,9 @@ function settlePacket(expert: string, { file, round, attempt, proposed, mayRetry
   const calls = file.evidence.filter((call) => call.role === expert && call.round === round.number);
 
   const raised = (proposal?.issues ?? []).map((issue) => clip(oneLine(issue), 300)).filter(Boolean);
-  const found = findings.filter(({ verified }) => !verified).map(({ id, reason }) => `${id}: ${reason}`);
+  const found = findings
+    .filter(({ verified, reason }) => !verified || reason === NOT_REVIEWED)
+    .map(({ id, reason }) => `${id}: ${reason}`);
   // Missing evidence is an issue, never a pass.
   if (!calls.some(({ status }) => status === "ok" || status === "empty")) found.push("No query succeeded.");
   else if (findings.length === 0) found.push("No findings were reported.");

@@ -4,15 +4,16 @@ import { journalNote } from "../domain/journal.js";
 import { expertTitle, type Packet } from "../domain/round.js";
 import type { CaseChange } from "../domain/store.js";
 import type { Review, View } from "../domain/team.js";
-import { clip, oneLine } from "../domain/text.js";
+import { clip, oneLine, plainId } from "../domain/text.js";
 import { criticGrants } from "../evidence/case-tools.js";
 import { checkFindings } from "../evidence/citations.js";
 import { toolAccess } from "../evidence/dispatcher.js";
 import { tidyDrafts, unscored, withoutRepeats } from "./answer.js";
 import { budgetLeft } from "./budget.js";
 import { roundInProgress, showRound } from "./open-round.js";
-import { settlePackets } from "./packets.js";
+import { NOT_REVIEWED, settlePackets } from "./packets.js";
 import { taskOf, type Run } from "./run.js";
+import { withoutInventions } from "./support.js";
 import { clampScore } from "./timeline.js";
 
 /** The Critic reviews all of the round's findings in one pass. Code stores what the rules allow of it. */
@@ -36,7 +37,7 @@ export async function reviewRound(run: Run, attempt: number): Promise<void> {
     const file = await change.read();
     const mayRetry = budgetLeft(file, run.investigator.budget).exhausted === null;
     const packets = settlePackets({ file, round, attempt, proposed: review.packets, mayRetry });
-    const summary = clip(oneLine(review.summary), 1500);
+    const summary = clip(withoutInventions(review.summary, file), 1500);
     await showRound(change, { ...round, review: summary, packets: [...round.packets, ...packets] });
     for (const packet of packets)
       if (packet.assign === "human") await askForPerson(change, packet, round.number);
@@ -67,10 +68,9 @@ async function storeScores(
   { scores }: Review,
 ): Promise<void> {
   for (const { id, score } of findings) {
-    const given = scores.find(({ findingId }) => findingId === id);
+    const given = scores.find(({ findingId }) => plainId(findingId) === id);
     if (given) await change.scoreFinding(id, clampScore(given.score), tidyReason(given.reason));
-    else if (score === null)
-      await change.scoreFinding(id, CREDIBLE, "Its quotes are real, but it was not reviewed.");
+    else if (score === null) await change.scoreFinding(id, CREDIBLE, NOT_REVIEWED);
   }
 }
 

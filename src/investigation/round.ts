@@ -1,13 +1,13 @@
 // One round: the Director asks, the Experts answer, the Critic reviews and redraws the Timeline. Each part is
 // skipped if the stored round shows that it was done.
-import { latestTimeline } from "../domain/case.js";
+import { latestTimeline, openRound } from "../domain/case.js";
 import { ModelFailure } from "../domain/errors.js";
 import type { Question, Round } from "../domain/round.js";
 import type { TimelineDraft, View } from "../domain/team.js";
 import { clip } from "../domain/text.js";
 import { answerQuestion } from "./answer.js";
 import { direct, markRead, repliesSeenBy } from "./director-tasks.js";
-import { openRound, roundInProgress, showRound } from "./open-round.js";
+import { roundInProgress, showRound } from "./open-round.js";
 import { MOST_ATTEMPTS } from "./packets.js";
 import { reviewRound } from "./review.js";
 import { taskOf, type Run } from "./run.js";

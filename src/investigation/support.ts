@@ -1,11 +1,11 @@
 // What the Critic and the Director write must rest on credible findings.
 import type { CaseFile } from "../domain/case.js";
 import { isCredible, type Finding } from "../domain/findings.js";
-import { oneLine, unique } from "../domain/text.js";
+import { oneLine, plainId, unique } from "../domain/text.js";
 import { indicatorsIn, mentions } from "../evidence/entities/index.js";
 
 export function credibleAmong(ids: readonly string[], file: CaseFile): Finding[] {
-  return unique(ids).flatMap((id) =>
+  return unique(ids.map(plainId)).flatMap((id) =>
     file.findings.filter((finding) => finding.id === id && isCredible(finding)),
   );
 }
@@ -20,17 +20,26 @@ export function unsupportedIndicators(text: string, file: CaseFile): string[] {
 
 /** Whether the text names something that nothing supports, or repeats a quote that failed the citation check. */
 export function isUnsupported(text: string, file: CaseFile): boolean {
-  const repeatsInvention = file.findings
-    .flatMap((finding) => finding.citations)
-    .filter(({ basis, quote }) => basis === "failed" && quote.trim().length >= 8)
-    .map(({ quote }) => oneLine(quote))
-    .some((quote) => oneLine(text).includes(quote) && !oneLine(knownText(file)).includes(quote));
-  return repeatsInvention || unsupportedIndicators(text, file).length > 0;
+  return withoutInventions(text, file) !== oneLine(text) || unsupportedIndicators(text, file).length > 0;
+}
+
+/** The text on one line, less any quote that failed the citation check and that nothing else bears out. */
+export function withoutInventions(text: string, { alert, findings, replies }: CaseFile): string {
+  const citations = findings.flatMap((finding) => finding.citations);
+  const failed = citations.filter(({ basis }) => basis === "failed").map(({ quote }) => oneLine(quote));
+  if (failed.length === 0) return oneLine(text);
+
+  const quoted = citations.filter(({ basis }) => basis !== "failed").map(({ quote }) => quote);
+  const real = oneLine([alert.text, ...replies.map((reply) => reply.text), ...quoted].join("\n"));
+  // A single word is more likely a name that was cited from the wrong call than an invention.
+  return failed
+    .filter((quote) => quote.length >= 8 && quote.includes(" ") && !real.includes(quote))
+    .reduce((kept, quote) => kept.replaceAll(quote, "[unverified quote]"), oneLine(text));
 }
 
 function knownText({ alert, findings, replies }: CaseFile): string {
   const found = findings
     .filter(isCredible)
-    .flatMap(({ claim, citations }) => [claim, ...citations.map((c) => c.quote)]);
+    .flatMap(({ claim, citations }) => [claim, ...citations.map(({ quote }) => quote)]);
   return [alert.text, ...replies.map((reply) => reply.text), ...found].join("\n");
 }

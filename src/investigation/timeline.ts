@@ -31,11 +31,13 @@ export function settleTimeline(draft: TimelineDraft, file: CaseFile): Timeline {
 function admit(event: TimelineDraft["events"][number], file: CaseFile): TimelineEvent | null {
   const backing = credibleAmong(event.findingIds, file);
   const time = timeOf(event.at, backing);
-  if (!backing[0] || !time) return null;
+  // That something was not found is no event.
+  const [witness] = backing.filter(({ kind }) => kind === "positive");
+  if (!witness || !time) return null;
 
   // Words that may have come from a finding that fell give way to those of one that stands.
   const isTainted = backing.length < unique(event.findingIds).length || isUnsupported(event.text, file);
-  const text = clip(oneLine(isTainted ? "" : event.text) || backing[0].claim, 400);
+  const text = clip(oneLine(isTainted ? "" : event.text) || witness.claim, 400);
   return { ...time, text, findingIds: backing.map(({ id }) => id), isAlert: event.isAlert };
 }
 

@@ -7,7 +7,7 @@ import { expertTitle } from "../domain/round.js";
 import type { View } from "../domain/team.js";
 import { clip, count, oneLine, unique } from "../domain/text.js";
 import { reasonsAgainstBenign } from "./gate.js";
-import { credibleAmong, isUnsupported, unsupportedIndicators } from "./support.js";
+import { credibleAmong, isUnsupported, unsupportedIndicators, withoutInventions } from "./support.js";
 
 export interface Written {
   conclusion: ConclusionDraft;
@@ -70,15 +70,16 @@ function holdBack(draft: ConclusionDraft): ConclusionDraft {
 }
 
 function tidy(draft: ConclusionDraft, file: CaseFile): ConclusionDraft {
+  const checked = (text: string): string => withoutInventions(text, file);
   return {
     verdict: draft.verdict,
-    headline: clip(oneLine(draft.headline), 100),
-    summary: clip(oneLine(draft.summary), 1500),
+    headline: clip(checked(draft.headline), 100),
+    summary: clip(checked(draft.summary), 1500),
     facts: supported(draft.facts, file),
     explainedBy: credibleAmong(draft.explainedBy, file).map(({ id }) => id),
     otherConcerns: supported(draft.otherConcerns, file),
-    notSeen: sentences(draft.notSeen),
-    nextSteps: sentences(draft.nextSteps),
+    notSeen: sentences(draft.notSeen.map(checked)),
+    nextSteps: sentences(draft.nextSteps.map(checked)),
   };
 }
 
@@ -102,7 +103,10 @@ function sentences(texts: readonly string[]): string[] {
 function caveats(written: Written, kept: ConclusionDraft, { file, budget }: View): string[] {
   const statements = (draft: ConclusionDraft): number => draft.facts.length + draft.otherConcerns.length;
   const dropped = statements(written.conclusion) - statements(kept);
-  const unsupported = unsupportedIndicators(`${kept.headline} ${kept.summary}`, file);
+  const unsupported = unsupportedIndicators(
+    [kept.headline, kept.summary, ...kept.nextSteps].join("\n"),
+    file,
+  );
   const accuses = kept.verdict === "malicious" || kept.verdict === "suspicious";
   const modelTrouble = file.modelCalls
     .filter((call) => call.version === file.version && call.outcome in FAILURES)

@@ -18,6 +18,7 @@ export const EVIDENCE_SUMMARY = [
   "row_count as rowCount",
   "truncated",
   iso("at").as("at"),
+  "duration_ms as durationMs",
 ] as const;
 
 const WITH_RESULT = [...EVIDENCE_SUMMARY, "rows", "notes"] as const;
@@ -34,7 +35,12 @@ export function evidenceAtStep(db: Db, caseId: number, step: string): Promise<Ev
 }
 
 /** The case must be locked, since the next number is read from the table. */
-export function addEvidence(db: Db, caseId: number, step: string, call: NewEvidence): Promise<Evidence> {
+export function addEvidence(
+  db: Db,
+  caseId: number,
+  step: string,
+  { durationMs, ...call }: NewEvidence,
+): Promise<Evidence> {
   return db
     .insertInto("evidence")
     .values({
@@ -42,6 +48,8 @@ export function addEvidence(db: Db, caseId: number, step: string, call: NewEvide
       case_id: caseId,
       number: sql<number>`(select coalesce(max(number), 0) + 1 from evidence where case_id = ${caseId})`,
       step,
+      duration_ms: durationMs,
+      at: new Date(),
       row_count: call.rows.length,
       rows: json(call.rows),
       notes: json(call.notes),

@@ -105,6 +105,7 @@ export interface Tables {
     truncated: boolean;
     rows: Json<ResultRow[]>;
     notes: Json<string[]>;
+    duration_ms: number;
     at: DefaultTime;
   };
   model_calls: {

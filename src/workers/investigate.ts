@@ -63,7 +63,7 @@ async function giveUp(change: CaseChange, reason: string): Promise<void> {
   if (isRunning(file.state)) return halt(change, "failed", `The investigation failed: ${reason}`);
 
   // The conclusion stands; it was the answer to a later reply that failed.
-  const text = `The Director could not answer (${reason}). Say "reopen" to have the reply followed up.`;
+  const text = `The Director could not answer (${reason}). Ask again, or say "reopen" with your question.`;
   const outcome = { text, round: null, version: null };
   for (const reply of unreadReplies(file)) await change.saveReply({ ...reply, read: true, outcome });
   await change.post({ kind: "notice", text });

@@ -23,6 +23,8 @@ describe("a reply", () => {
     "reopened tickets too",
     "verdict seems wrong to me",
     "verdict benign? I doubt it",
+    "Verdict benign is wrong, that address is a Tor exit",
+    "Verdict: benign - are you sure?",
     "don't stop",
   ])("%j steers", (text) => expect(parseCommand(text)).toBeNull());
 });

@@ -114,6 +114,7 @@ describe("the commands", SLOW, () => {
     [["show", "abc"], {}, "whole number"],
     [["logs", "inspect", "nope"], {}, "does not exist"],
     [["serve"], { SLACK_BOT_TOKEN: "xoxb-1" }, "SLACK_APP_TOKEN"],
+    [["worker"], {}, "A worker needs DATABASE_URL"],
     [["serve"], { HOST: "0.0.0.0" }, "listens only on this machine"],
   ])("answer %j with %j by status 2 and one line", async (args, env, message) => {
     const { status, stdout, stderr } = await run(args, { cwd: await scratchFolder(), env });

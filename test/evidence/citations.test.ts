@@ -118,11 +118,30 @@ describe("a claim's addresses, hashes and domains", () => {
     ["It came from 10.0.0.1.", false],
     ["It called evil[.]example[.]com.", false],
     [`Its hash is ${"ab12".repeat(16)}.`, false],
+    ['The log says "approved by the team".', false],
+    ['It ran "TOOL -m" and wrote "C:\\new\\tool.exe".', true],
     ["It came from 198.51.100.4, as the alert says.", true],
     ["It came from 192.0.2.7, which was only searched for.", false],
   ])("must be in the evidence or the alert: %s", (claim, verified) => {
     expect(check("not approved", call(), { claim }, "Seen from 198.51.100.4").verified).toBe(verified);
   });
+});
+
+it("does not let a positive claim name what a search failed to find", () => {
+  const calls = new Map([
+    ["E1", call()],
+    ["E2", call({ id: "E2", status: "empty", rows: [] })],
+  ]);
+  const citations = [
+    { evidenceId: "E1", quote: "not approved" },
+    { evidenceId: "E2", quote: "" },
+  ];
+  const checked = checkFinding(
+    { claim: "It came from 192.0.2.7.", kind: "positive", citations },
+    calls,
+    "An alert",
+  );
+  expect(checked.problems).toEqual(["192.0.2.7 is not in the cited evidence"]);
 });
 
 describe("a finding of absence", () => {

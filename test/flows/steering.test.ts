@@ -210,6 +210,15 @@ describe("steering", () => {
     expect(product.whispers(IDS.maya)).toEqual([expect.stringContaining("limit of 1 reopening")]);
   });
 
+  it("loses no reply to a look-up that fails once", async () => {
+    const product = await startProduct(database(), "socket");
+    const { root } = await product.concluded();
+    product.slack.faults.fail("users.info", { error: "fatal_error" });
+    await product.slack.reply(IDS.maya, root, "who ran it?");
+    await product.until(root, ({ replies }) => replies[0]?.read);
+    expect(product.whispers(IDS.maya)).toEqual([]);
+  });
+
   it("refuses when Slack cannot say who is speaking", async () => {
     const product = await startProduct(database(), "socket");
     const { root } = await product.concluded();

@@ -111,11 +111,13 @@ describe("the Critic's packet", () => {
   });
 
   it("does not retry for a low score alone", async () => {
-    const scores = [{ findingId: "F1", score: 0.2, reason: "Misread." }];
+    const scores = [{ findingId: "[f1]", score: 0.2, reason: "Misread." }];
+    scores.push({ findingId: "F2", score: 0.9, reason: "Sound." });
     const packets = [{ expert: "endpoint", issues: [], assign: "worker", evidenceIds: [] }];
     const { file } = await runCase(database(), {
       script: { review: (call) => review(call, { scores, packets }) },
     });
+    expect(file.findings[0]?.score).toBe(0.2);
     expect(file.rounds[0]?.packets).toMatchObject([{ ok: false, assign: "stop" }]);
   });
 

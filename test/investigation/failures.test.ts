@@ -153,7 +153,7 @@ describe("budgets", () => {
     );
   });
 
-  it("count parallel calls' time once, idle time not at all, and each version by itself", async () => {
+  it("count tools' time too, parallel calls' once, idle time not at all, and each version by itself", async () => {
     const { file } = await runCase(database());
     const call = (version: number, minute: number, minutes: number) => ({
       ...file.modelCalls[0]!,
@@ -162,10 +162,12 @@ describe("budgets", () => {
       durationMs: minutes * 60_000,
     });
     const modelCalls = [call(1, 0, 50), call(2, 100, 2), call(2, 101, 2), call(2, 500, 1)];
+    const rounds = [file.rounds[0]!, { ...file.rounds[0]!, number: 2, version: 2 }];
+    const evidence = [1, 2].map((round) => ({ ...file.evidence[1]!, round, durationMs: 120_000 }));
     const left = budgetLeft(
-      { ...file, version: 2, modelCalls },
+      { ...file, version: 2, modelCalls, rounds, evidence },
       { rounds: 3, tokens: 1000, usd: 1, minutes: 10 },
     );
-    expect(left).toEqual({ rounds: 3, tokens: 640, usd: 1, minutes: 6, exhausted: null });
+    expect(left).toEqual({ rounds: 2, tokens: 640, usd: 1, minutes: 4, exhausted: null });
   });
 });

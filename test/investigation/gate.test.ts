@@ -6,6 +6,7 @@ import { ALERT, CRON_JOB, TAR, UNRELATED } from "../support/incident.js";
 import { openCase, runCase } from "../support/run-case.js";
 import {
   callsTools,
+  decision,
   evidenceId,
   final,
   finding,
@@ -64,6 +65,42 @@ describe("an invented quote", () => {
     ]);
     expect(callsOf("draft")[0]?.prompt).not.toContain("ticket");
     expect(reportMarkdown(file)).not.toContain(INVENTED);
+  });
+
+  it("is struck from the Review's summary and from the conclusion's own words", async () => {
+    const said = `It was ${INVENTED}.`;
+    const { file, conclusion } = await runCase(database(), {
+      script: {
+        expert: (call) => ({
+          findings: [...soundFindings(call), finding("Allowed.", evidenceId(call, "process_tree"), INVENTED)],
+        }),
+        review: (call) => review(call, { summary: said }),
+        finalise: (call) => final(call, {}, { summary: said, nextSteps: ["Block 192.0.2.99."] }),
+      },
+    });
+    expect([file.rounds[0]?.review, conclusion.summary]).toEqual([
+      "It was [unverified quote].",
+      "It was [unverified quote].",
+    ]);
+    expect(conclusion.caveats).toEqual(["No verified finding supports the mention of 192.0.2.99."]);
+  });
+
+  it("does not become an event by passing for an absence", async () => {
+    const { conclusion } = await runCase(database(), {
+      script: {
+        expertTools: callsTools(search("ticket")),
+        expert: (call) => ({
+          findings: [
+            { ...finding("A ticket allowed it.", evidenceId(call, "search_logs"), ""), kind: "absence" },
+          ],
+        }),
+        timeline: (call) => ({
+          ...usual(call),
+          events: [{ at: "2026-03-04T02:00:00Z", text: "Allowed.", findingIds: ["F1"], isAlert: false }],
+        }),
+      },
+    });
+    expect(conclusion.timeline.events).toEqual([]);
   });
 
   it("takes the conclusion's facts and concerns down with it", async () => {
@@ -141,6 +178,32 @@ describe("the gate", () => {
     expect(await heldBack({ expertTools, expert: withAlert, finalise: explainedBy("F2") })).toBe(
       "inconclusive: The explanation quotes nothing that is tied to the alerted activity.",
     );
+  });
+
+  it("is not opened by a quote that the alerted record merely shares with the one that is meant", async () => {
+    const expertTools = callsTools(search("db-1"));
+    const rotated = (call: Call) => finding("Logs were rotated.", evidenceId(call, "search_logs"), "root");
+    expect(await heldBack({ expertTools, expert: (call) => ({ findings: [rotated(call)] }) })).toMatch(
+      /was not found/,
+    );
+
+    const expert = (call: Call) => ({
+      findings: [finding("tar ran.", evidenceId(call, "search_logs"), TAR), rotated(call)],
+    });
+    expect(await heldBack({ expertTools, expert, finalise: explainedBy("F2") })).toMatch(
+      /quotes nothing that is tied/,
+    );
+  });
+
+  it("stays shut when the only sighting of the activity is work handed to a person", async () => {
+    const packets = [{ expert: "endpoint", issues: ["Unsure."], assign: "human", evidenceIds: [] }];
+    const outcome = await heldBack({
+      expert: (call) => ({ findings: [soundFindings(call)[call.nth - 1]] }),
+      review: (call) => review(call, call.nth === 1 ? { packets } : {}),
+      decide: ({ nth }) => decision(nth === 1 ? "trace" : "conclude"),
+      finalise: (call) => final(call, {}, { explainedBy: ["F2"], facts: [] }),
+    });
+    expect(outcome).toBe("inconclusive: It relies on work by Endpoint that a person was asked to check.");
   });
 
   it("takes a parent process, or any ancestor in its tree, as tied to the activity", async () => {

@@ -36,7 +36,7 @@ export async function serveCommand(context: Context, options: { sandbox?: boolea
 }
 
 export async function workerCommand(given: Context): Promise<void> {
-  const database = await openDatabase(given, "command");
+  const database = await openDatabase(given, "worker");
   const sandbox = defaultsToSandbox(given.settings);
   const settings = sandbox ? { ...(await withSampleData(given.settings)), webhook: null } : given.settings;
 

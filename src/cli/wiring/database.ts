@@ -2,8 +2,7 @@ import type { Logger } from "../../domain/logger.js";
 import type { Redactor } from "../../domain/redactor.js";
 import { createRedactor } from "../../evidence/redaction/index.js";
 import { openPostgres, type Database } from "../../store/database.js";
-import { openEmbedded } from "../../store/embedded/index.js";
-import type { Role } from "../../store/embedded/protocol.js";
+import { openEmbedded, type Visitor } from "../../store/embedded/index.js";
 import { redactionKey } from "../../store/installation.js";
 import { migrate } from "../../store/migrate.js";
 import type { Settings } from "../config/settings.js";
@@ -19,12 +18,12 @@ export interface Context {
 /** Opens the database and brings it up to date. `applied` names the migrations that this call ran. */
 export async function openDatabase(
   { settings, logger, closers }: Context,
-  role: Role,
+  visitor: Visitor,
 ): Promise<Database & { applied: string[] }> {
   const { databaseUrl, dataDir } = settings;
   const database = await (databaseUrl
     ? openPostgres(databaseUrl, logger)
-    : openEmbedded(dataDir, role, logger));
+    : openEmbedded(dataDir, visitor, logger));
   closers.add(() => database.close());
   return { ...database, applied: await migrate(database.db) };
 }

@@ -2,11 +2,11 @@ import { FENCE_RULE } from "../prompt/layout.js";
 
 export const CITATION_RULES = `Code checks every citation, and one bad citation sinks its finding:
 - A citation is a call's id (E3) and a quote copied exactly from one row of its result. Quote a short, telling piece \
-of the record's JSON, such as one "field":"value" pair that singles the record out. Do not join pieces or shorten \
+of the record's JSON, such as one "field":"value" pair that singles the record out from the other rows. Do not join pieces or shorten \
 them with dots; use a further citation instead.
 - Text after computed= is what the query worked out. You may quote it for a count, but only a record's own text \
 proves an event.
-- Every address, hash and domain in the claim must be in the cited results or the alert.
+- Every address, hash, domain and phrase in quotation marks in the claim must be in the cited results or the alert.
 - To say that something is not there, use kind "absence" and cite, with an empty quote, a search that was not cut \
 short. A failed call shows nothing.`;
 

@@ -11,29 +11,41 @@ import { callOwner, guestDatabase, type Line } from "./guest.js";
 import { becomeOwner } from "./owner.js";
 import type { Role } from "./protocol.js";
 
-export async function openEmbedded(dataDir: string, role: Role, logger: Logger): Promise<Database> {
+/** A `worker` stays as long as a server does, so it may be only a server's guest. */
+export type Visitor = Role | "worker";
+
+const SILENT_OWNER_MS = 15_000;
+
+export async function openEmbedded(dataDir: string, visitor: Visitor, logger: Logger): Promise<Database> {
   const folder = await privateFolder(join(dataDir, "database"));
   const address = await ownerAddress(folder);
+  const explain = (): void =>
+    logger.warn({ dataDir }, "Waiting for the Casethread process that holds the database. Is it suspended?");
 
   for (let waited = false; ; waited = true) {
-    const line = await tryOwner(address);
-    if (!line) {
-      const database = await becomeOwner(folder, address, role, logger);
-      if (database) return database;
-    } else if (line.greeting && role === "command") {
+    const silence = setTimeout(explain, SILENT_OWNER_MS);
+    const line = await tryOwner(address).finally(() => clearTimeout(silence));
+    const owner = line?.greeting?.owner;
+    if (line && owner && (visitor === "command" || (visitor === "worker" && owner === "server"))) {
       return guestDatabase(line, await callOwner(address));
-    } else {
-      line.close();
-      if (line.greeting?.owner === "server") {
-        throw new InputError(
-          `Another Casethread server (process ${line.greeting.pid}) is using ${dataDir}. ` +
-            "Stop it, or set CASETHREAD_DATA_DIR to another folder.",
-        );
-      }
-      if (!waited && line.greeting)
-        logger.info(line.greeting, "Waiting for a command to finish with the database");
-      await sleep(200);
     }
+    line?.close();
+
+    if (visitor === "worker" && (!line || owner)) {
+      throw new InputError(
+        'A worker needs DATABASE_URL, or a running "casethread serve" to share its database.',
+      );
+    }
+    if (owner === "server") {
+      throw new InputError(
+        `Another Casethread server (process ${line?.greeting?.pid}) is using ${dataDir}. ` +
+          "Stop it, or set CASETHREAD_DATA_DIR to another folder.",
+      );
+    }
+    const database = !line && visitor !== "worker" && (await becomeOwner(folder, address, visitor, logger));
+    if (database) return database;
+    if (owner && !waited) logger.info({ dataDir }, "Waiting for a command to finish with the database");
+    await sleep(200);
   }
 }
 
