@@ -1,10 +1,11 @@
 import type { CaseFile } from "../domain/case.js";
 import type { Chat } from "../domain/chat.js";
+import type { MessageRef } from "../domain/inbound.js";
 import type { Logger } from "../domain/logger.js";
 import type { Delivery, OutboxItem } from "../domain/outbox.js";
 import { createChat } from "./chat.js";
 import { lookUpClient, postingClient } from "./client.js";
-import { createDeliverer } from "./delivery/index.js";
+import { createDeliverer, createRemover } from "./delivery/index.js";
 import { identify } from "./identity.js";
 import { listen, type ListenDeps, type SlackListener } from "./listen.js";
 import { missingScopes } from "./manifest.js";
@@ -17,6 +18,8 @@ export interface Slack {
   teamId: string;
   chat: Chat;
   deliver: (item: OutboxItem, file: CaseFile) => Promise<Delivery>;
+  /** Deletes one of our own messages. It never throws. */
+  remove: (message: MessageRef) => Promise<void>;
   /** Starts taking events. A process that only runs jobs does not call it. */
   listen(deps: ListenDeps): Promise<SlackListener>;
 }
@@ -29,15 +32,17 @@ export async function connectSlack(settings: SlackSettings, logger: Logger): Pro
   if (missing.length > 0) logger.warn({ missing }, "The Slack app lacks scopes; run `casethread doctor`");
 
   const chat = createChat(client, us, logger);
+  const sender = {
+    client: postingClient(settings, logger),
+    botId: us.botId,
+    onCall: settings.onCall,
+    logger,
+  };
   return {
     teamId: us.teamId,
     chat,
-    deliver: createDeliverer({
-      client: postingClient(settings, logger),
-      botId: us.botId,
-      onCall: settings.onCall,
-      logger,
-    }),
+    deliver: createDeliverer(sender),
+    remove: createRemover(sender),
     listen: (deps) => listen({ settings, us, client, chat, logger }, deps),
   };
 }

@@ -25,6 +25,7 @@ export function aCase(changes: Partial<CaseFile> = {}): CaseFile {
       cut: 0,
     },
     thread: { channel: "C0ALERTS", ts: "1772615520.000100" },
+    repeats: 0,
     startedBy: null,
     mode: "team",
     phase: "discovery",

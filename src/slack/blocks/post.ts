@@ -3,7 +3,7 @@ import type { Post } from "../../domain/outbox.js";
 import { conclusionMessage } from "./conclusion.js";
 import type { Message } from "./fit.js";
 import { roundMessage } from "./round.js";
-import { rootMessage, textMessage } from "./simple.js";
+import { repeatMessage, rootMessage, textMessage } from "./simple.js";
 import { statusCard } from "./status.js";
 
 /** The posts that are messages, not files or reactions. */
@@ -14,12 +14,14 @@ export interface RenderedPost extends Message {
   broadcast: boolean;
 }
 
-/** `onCall` is a user's or a user group's id. Only a conclusion with `ping` mentions it. */
-export function renderPost(
-  post: MessagePost,
-  file: CaseFile,
-  options: { onCall: string | null },
-): RenderedPost {
+interface RenderOptions {
+  /** A user's or a user group's id. Only a conclusion with `ping` mentions it. */
+  onCall: string | null;
+  /** Slack's permalink to the case's thread, which a repeat points to. */
+  link?: string | null;
+}
+
+export function renderPost(post: MessagePost, file: CaseFile, options: RenderOptions): RenderedPost {
   const quiet = (message: Message): RenderedPost => ({ ...message, broadcast: false });
   switch (post.kind) {
     case "root":
@@ -35,6 +37,8 @@ export function renderPost(
       if (!conclusion) return quiet(textMessage(`Version ${post.version} is not on record.`));
       return { ...conclusionMessage(file, conclusion, options.onCall), broadcast: conclusion.ping };
     }
+    case "repeat":
+      return quiet(repeatMessage(file, options.link ?? null));
     default:
       return quiet(textMessage(post.text));
   }

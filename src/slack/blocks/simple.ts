@@ -1,5 +1,6 @@
-import type { CaseFile } from "../../domain/case.js";
+import { currentConclusion, type CaseFile } from "../../domain/case.js";
 import { VERDICTS } from "../../domain/conclusion.js";
+import { verdictLine } from "../../report/wording.js";
 import { escaped } from "./draw.js";
 import { fitMessage, type Message } from "./fit.js";
 import { ESSENTIAL, bullets, item, type Group } from "./layout.js";
@@ -22,6 +23,15 @@ export function rootMessage(file: CaseFile): Message {
     item("quote", 1, passage(file.alert.text, 1500)),
   ];
   return fitMessage({ groups: [{ items }], whenShortened: "Only the start of the alert is shown here." });
+}
+
+/** One line under a message that said the same as the case's alert. */
+export function repeatMessage(file: CaseFile, link: string | null): Message {
+  const name: Span = { text: `case ${file.id}`, ...(link !== null && { url: link }) };
+  const conclusion = currentConclusion(file);
+  const verdict = conclusion ? [" · ", inline(verdictLine(conclusion), 160)] : [];
+  const items = [item("line", ESSENTIAL, "Repeat of ", name, ...verdict)];
+  return fitMessage({ groups: [{ items }], whenShortened: "The case has the rest." });
 }
 
 /** A message's whole substance, so it is cut until it fits once escaped and is never left out. */

@@ -56,6 +56,7 @@ function headline(file: CaseFile): Phrase[] {
   const facts = [
     ...(round === undefined ? [] : [`round ${round}`]),
     ...(file.version > 1 ? [`version ${file.version}`] : []),
+    ...(file.repeats > 0 ? [file.repeats === 1 ? "1 repeat" : `${file.repeats} repeats`] : []),
     ...(cost === null ? [] : [cost]),
   ];
   return [bold(`${signal.character} Case ${file.id} · ${stage}`), ...facts.map((fact) => ` · ${fact}`)];

@@ -1,9 +1,12 @@
 import type { CaseFile } from "../../domain/case.js";
+import { messageOf } from "../../domain/errors.js";
+import type { MessageRef } from "../../domain/inbound.js";
 import type { Delivery, OutboxItem } from "../../domain/outbox.js";
 import { renderPost } from "../blocks/index.js";
 import type { Sender } from "./destination.js";
 import { failedDelivery } from "./failure.js";
-import { deliverMessage } from "./message.js";
+import { createLinks, type LinkTo } from "./links.js";
+import { deliverMessage, remove } from "./message.js";
 import { matchReaction } from "./reaction.js";
 import { uploadReport } from "./report-file.js";
 import { whisper } from "./send.js";
@@ -12,11 +15,20 @@ const SENT: Delivery = { status: "sent", ts: null };
 
 /** The deliverer never throws: every failure is a `retry` or `undeliverable`. */
 export function createDeliverer(sender: Sender): (item: OutboxItem, file: CaseFile) => Promise<Delivery> {
+  const linkTo = createLinks(sender.client);
   return (item, file) =>
-    deliver(sender, item, file).catch((error: unknown) => failedDelivery(error, item.attempts));
+    deliver(sender, linkTo, item, file).catch((error: unknown) => failedDelivery(error, item.attempts));
 }
 
-async function deliver(sender: Sender, item: OutboxItem, file: CaseFile): Promise<Delivery> {
+/** Deletes one of our own messages, and never throws. */
+export function createRemover(sender: Sender): (message: MessageRef) => Promise<void> {
+  return ({ channel, ts }) =>
+    remove({ ...sender, channel, rootTs: null }, ts).catch((error: unknown) =>
+      sender.logger.warn({ channel, ts, error: messageOf(error) }, "Could not delete a surplus post"),
+    );
+}
+
+async function deliver(sender: Sender, linkTo: LinkTo, item: OutboxItem, file: CaseFile): Promise<Delivery> {
   if (file.thread === null) return { status: "undeliverable", reason: "The case has no thread." };
   const { post } = item;
   const { channel, ts: rootTs } = file.thread;
@@ -25,6 +37,9 @@ async function deliver(sender: Sender, item: OutboxItem, file: CaseFile): Promis
   if (post.kind === "whisper") {
     await whisper(to, post.user, renderPost(post, file, sender));
     return SENT;
+  }
+  if (post.kind === "announcement") {
+    return deliverMessage({ ...to, rootTs: null }, item, file, renderPost(post, file, sender));
   }
   if (post.kind === "root") {
     if (rootTs !== null) return { status: "sent", ts: rootTs };
@@ -41,6 +56,10 @@ async function deliver(sender: Sender, item: OutboxItem, file: CaseFile): Promis
     case "report":
       await uploadReport(to, rootTs, file, post.version);
       return SENT;
+    case "repeat": {
+      const message = renderPost(post, file, { ...sender, link: await linkTo({ channel, ts: rootTs }) });
+      return deliverMessage({ ...to, rootTs: post.ts }, item, file, message);
+    }
     default:
       return deliverMessage(to, item, file, renderPost(post, file, sender));
   }

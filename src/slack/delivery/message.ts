@@ -60,6 +60,6 @@ async function findEarlier(
   }
 }
 
-async function remove({ client, channel }: Destination, ts: string): Promise<void> {
+export async function remove({ client, channel }: Destination, ts: string): Promise<void> {
   await nullOn(["message_not_found", "cant_delete_message"], client.chat.delete({ channel, ts }));
 }
