@@ -26,11 +26,29 @@ create table cases (
   end_reason text,
   -- Raised by every claim and every stop. A worker writes only while it holds the present value.
   lease integer not null default 0,
+  -- Claims in a row since the number of stored calls was last seen to grow.
+  stalls integer not null default 0,
+  calls_at_claim integer not null default 0,
+  -- For a sender's alert: what its repeats and its resolved notice have in common with it, and when it was sent.
+  fingerprint text,
+  subject text,
+  alerted_at timestamptz,
   created_at timestamptz not null default now(),
   updated_at timestamptz not null default now(),
   unique (channel, thread_ts)
 );
 create index cases_running on cases (id) where state in ('queued', 'investigating');
+create index cases_fingerprint on cases (fingerprint, alerted_at);
+create index cases_subject on cases (subject, alerted_at);
+
+-- Later messages that said the same as a case's alert.
+create table repeats (
+  channel text not null,
+  ts text not null,
+  case_id integer not null references cases on delete cascade,
+  primary key (channel, ts)
+);
+create index repeats_case on repeats (case_id);
 
 create table journal_entries (
   id integer generated always as identity primary key,
@@ -138,10 +156,12 @@ create table model_calls (
   cost_usd double precision,
   started_at timestamptz not null,
   duration_ms integer not null,
-  request json not null,
+  -- Null once it has passed the retention age.
+  request json,
   reply json not null,
   unique (case_id, step)
 );
+create index model_calls_spending on model_calls (started_at) include (cost_usd);
 
 -- Steps other than model and tool calls that a resumed investigation must not take again.
 create table steps (
@@ -189,7 +209,7 @@ create table approvals (
 create index approvals_case on approvals (case_id);
 create unique index approvals_standing on approvals (case_id) where decision = 'approved' and withdrawn_at is null;
 
--- When the on-call person was last pinged about each host, user or address.
+-- When people were last told about each subject: a host, a user, an address, the day's spending.
 create table pings (
   entity text primary key,
   at timestamptz not null
@@ -202,27 +222,48 @@ create table inbox (
   event jsonb not null,
   state text not null default 'pending' check (state in ('pending', 'done', 'failed')),
   attempts integer not null default 0,
+  not_before timestamptz not null default now(),
   error text,
   received_at timestamptz not null default now()
 );
 create index inbox_pending on inbox (channel, id) where state = 'pending';
 
+create sequence outbox_position;
+
 create table outbox (
   id integer generated always as identity primary key,
   case_id integer not null references cases on delete cascade,
+  channel text not null,
   post jsonb not null,
-  -- Rows of one case with the same key are one message, posted once and then edited.
+  -- A message that is edited has one row, which becomes pending again with each change.
   message_key text,
-  state text not null default 'pending' check (state in ('pending', 'sent', 'merged', 'undeliverable')),
+  state text not null default 'pending' check (state in ('pending', 'sent', 'undeliverable')),
+  -- Which of Slack's rate limits it counts against.
+  method text not null,
+  -- It adds a message to the case's thread, so it waits for the earlier ones that do.
+  ordered boolean not null,
+  priority integer not null,
+  position bigint not null default nextval('outbox_position'),
+  -- The case changed after a worker took this row.
+  stale boolean not null default false,
+  takes integer not null default 0,
+  -- Tries since the last success that may have reached Slack.
   attempts integer not null default 0,
   not_before timestamptz not null default now(),
   ts text,
   error text,
-  created_at timestamptz not null default now()
+  created_at timestamptz not null default now(),
+  unique (case_id, message_key)
 );
+create index outbox_next on outbox (channel, priority desc, position) where state = 'pending';
 create index outbox_pending on outbox (case_id, id) where state = 'pending';
-create index outbox_message on outbox (case_id, message_key);
-create index outbox_ts on outbox (ts);
+create index outbox_conclusions on outbox (ts) where message_key like 'conclusion:%';
+
+-- Slack's Retry-After, for all workers to obey.
+create table rate_limits (
+  method text primary key,
+  until timestamptz not null
+);
 
 create table webhooks (
   id integer generated always as identity primary key,

@@ -12,6 +12,8 @@ export interface Desk {
   access: Access;
   redactor: Redactor;
   alertChannels: readonly string[];
+  /** How long after an alert its repeats join its case. With 0 none do. */
+  groupWindowMs: number;
   mode: Mode;
   maxReopens: number;
   /** The event will be tried again if this attempt throws. */

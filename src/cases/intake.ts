@@ -1,4 +1,4 @@
-// The ways in which a case is opened.
+// The ways in which people open a case.
 import type { Inbound, Inbox } from "../domain/inbound.js";
 import { journalNote } from "../domain/journal.js";
 import type { Redactor } from "../domain/redactor.js";
@@ -18,12 +18,6 @@ export function redactingInbox(inbox: Inbox, redactor: Redactor): Inbox {
     return "note" in clean && clean.note ? { ...clean, note: await redactor.text(clean.note) } : clean;
   }
   return { accept: async (key, event) => inbox.accept(key, await redact(event)) };
-}
-
-export async function takeAlert(desk: Desk, { channel, ts, text }: Event<"alert">): Promise<void> {
-  if (!(await desk.chat.channelIds(desk.alertChannels)).includes(channel)) return;
-  const input = { alert: toAlert(text), thread: { channel, ts }, startedBy: null, mode: desk.mode };
-  await desk.writer.open(input, (change) => announce(change, input));
 }
 
 export async function startWithOwnRoot(desk: Desk, event: Event<"start">): Promise<void> {

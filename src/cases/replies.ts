@@ -8,7 +8,7 @@ import { steer, type NewReply } from "./steering.js";
 
 export async function takeReply(desk: Desk, event: Extract<Inbound, { kind: "reply" }>): Promise<void> {
   const caseId = await desk.cases.byThread({ channel: event.channel, ts: event.threadTs });
-  if (caseId === undefined) return event.mentionsBot ? startFromMention(desk, event) : undefined;
+  if (caseId === undefined) return event.mentionsBot ? startFromMention(desk, event) : redirect(desk, event);
   if (event.text.trim() === "" && !event.mentionsBot) return;
 
   // A bare mention asks how things stand.
@@ -23,6 +23,16 @@ export async function takeReply(desk: Desk, event: Extract<Inbound, { kind: "rep
     const refusal = await obey(desk, change, command, said);
     if (refusal !== null) await change.post({ kind: "whisper", user: author.id, text: refusal });
   });
+}
+
+/** A reply under a repeat would otherwise seem to steer, and be heard by nobody. */
+async function redirect({ cases, chat }: Desk, event: Extract<Inbound, { kind: "reply" }>): Promise<void> {
+  const caseId = await cases.byRepeat({ channel: event.channel, ts: event.threadTs });
+  if (caseId === undefined) return;
+  await chat.whisper(
+    event,
+    `This alert is a repeat, so the Director did not hear that. Reply in the thread of case ${caseId}.`,
+  );
 }
 
 function obey(desk: Desk, change: CaseChange, command: Command, said: NewReply): Promise<string | null> {

@@ -110,6 +110,14 @@ export function createProgram(): Command {
       run("warn", async (context) => (await import("./commands/cases.js")).showCommand(context, id, options)),
     );
 
+  program
+    .command("export")
+    .description("print everything stored about a case as JSON, for an audit")
+    .argument("<id>", "the case's number", wholeNumber)
+    .action((id: number) =>
+      run("warn", async (context) => (await import("./commands/cases.js")).exportCommand(context, id)),
+    );
+
   withTimeOptions(
     program
       .command("logs")

@@ -21,6 +21,8 @@ export interface Case {
   alert: Alert;
   /** Null for a case run in the terminal. */
   thread: Thread | null;
+  /** How many later messages said the same as its alert. */
+  repeats: number;
   /** Null when an alert sender's message opened it. */
   startedBy: Person | null;
   mode: Mode;

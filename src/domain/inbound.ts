@@ -7,6 +7,10 @@ export interface MessageRef {
 export type Inbound =
   /** An alert sender's top-level message. Whether its channel is an alert channel is decided later. */
   | ({ kind: "alert"; text: string } & MessageRef)
+  /** A sender changed what its top-level message says. `text` is all of the new text. */
+  | ({ kind: "alert_edit"; text: string } & MessageRef)
+  /** A sender says that an alert is over, in a new top-level message or by editing the alert's own. */
+  | ({ kind: "resolved"; text: string } & MessageRef)
   /** `/investigate` or its form: a case with its own root message. `note` is what was typed after a link. */
   | { kind: "start"; channel: string; user: string; text: string; note?: string }
   /**

@@ -9,11 +9,15 @@ export type Post =
   | { kind: "status" }
   /** Posted once, then edited as the round runs. */
   | { kind: "round"; round: number }
-  | { kind: "conclusion"; version: number }
+  | { kind: "conclusion"; version: number; escalates?: boolean }
   /** The full report, as a file. */
   | { kind: "report"; version: number }
   /** A sentence or two in the thread: a receipt, an answer, a warning. The text is untrusted. */
   | { kind: "notice"; text: string }
+  /** A link to the case, in the thread of a message (`ts`) that repeated its alert. */
+  | { kind: "repeat"; ts: string }
+  /** A sentence or two for the whole channel, outside any thread. */
+  | { kind: "announcement"; text: string }
   /** Shown to one person only, such as the reason for a refusal. */
   | { kind: "whisper"; user: string; text: string }
   /** Makes our reaction on the root message match the case: eyes while it runs, then a coloured circle. */
@@ -29,11 +33,12 @@ export interface OutboxItem {
   editTs: string | null;
 }
 
-/** Posts with the same key are one message. Null for a post that is never edited or looked up. */
+/** Posts with the same key are one thing in Slack. Null for a post that is never edited or looked up. */
 export function messageKey(post: Post): string | null {
   switch (post.kind) {
     case "root":
     case "status":
+    case "reaction":
       return post.kind;
     case "round":
       return `round:${post.round}`;

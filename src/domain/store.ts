@@ -23,6 +23,9 @@ export interface CaseChange {
   /** The case with this transaction's changes so far. */
   read(): Promise<CaseFile>;
   update(patch: CasePatch): Promise<void>;
+  /** Replaces the alert with a fuller one. */
+  amendAlert(alert: Alert): Promise<void>;
+  addRepeat(message: MessageRef): Promise<void>;
   /** Stamps each note with the case's phase, its round and the time. */
   addJournal(notes: readonly JournalNote[], author?: Person): Promise<void>;
   saveRound(round: Round): Promise<void>;
@@ -49,7 +52,14 @@ export interface NewCase {
   thread: Thread | null;
   startedBy: Person | null;
   mode: Mode;
+  /** For a sender's alert, by which its repeats and its resolved notice find the case. */
+  likeness?: { fingerprint: string; subject: string; at: Date };
 }
+
+/** Cases in one channel whose alerts were sent in a span of time. */
+export type Likeness = { channel: string; from: Date; to: Date } & (
+  { fingerprint: string } | { subject: string }
+);
 
 export interface CaseWriter {
   /** Opens a case and makes its first change. Null, with nothing changed, if the thread already has a case. */
@@ -59,6 +69,10 @@ export interface CaseWriter {
 
 export interface CaseFinder extends CaseReader {
   byThread(root: MessageRef): Promise<number | undefined>;
+  /** The case that this message joined as a repeat. */
+  byRepeat(message: MessageRef): Promise<number | undefined>;
+  /** Newest first, and at most 50. */
+  alike(likeness: Likeness): Promise<Case[]>;
   /** The conclusion that a message shows. `sending`: unknown so far, but one may be on its way to the channel. */
   conclusionAt(message: MessageRef): Promise<{ caseId: number; version: number } | "sending" | undefined>;
 }
@@ -76,6 +90,8 @@ export interface NewModelCall extends ModelCallSummary {
  */
 export interface CaseRecord {
   readonly caseId: number;
+  /** How many claims in a row, this one included, found the case running with no call stored since the last. */
+  readonly stalls: number;
   read(): Promise<CaseFile>;
   evidence(ids: readonly string[]): Promise<Evidence[]>;
   change<T>(work: (change: CaseChange) => Promise<T>): Promise<T>;
@@ -84,6 +100,8 @@ export interface CaseRecord {
   pin(step: string, value: number): Promise<number>;
   toolCall(step: string, run: () => Promise<NewEvidence>): Promise<Evidence>;
   modelCall(step: string, run: () => Promise<NewModelCall>): Promise<ModelReply>;
+  /** What all cases' model calls have cost since then. */
+  spentSince(time: Date): Promise<number>;
   isHeld(): Promise<boolean>;
   /** Whether replies in its thread have been acknowledged to Slack but have not reached the case yet. */
   hasRepliesInInbox(): Promise<boolean>;

@@ -15,13 +15,14 @@ import { settleConclusion, type Written } from "./verdict.js";
 const PING_INTERVAL_MS = 60 * 60_000;
 const INBOX_WAIT_MS = 15_000;
 
-/** `reconsider`: somebody replied while the conclusion was being written, so it was not committed. */
+/** `reconsider`: somebody replied, or the alert grew, while the conclusion was being written, so it was not committed. */
 export type Concluded = "done" | "round" | "reconsider";
 
 export async function conclude(run: Run): Promise<Concluded> {
   const view = await enterPhase(run);
   const seen = await repliesSeenBy(run, view, "decide");
-  const isOvertaken = (file: CaseFile): boolean => file.replies.length > seen;
+  const isOvertaken = (file: CaseFile): boolean =>
+    file.replies.length > seen || file.alert.text !== view.file.alert.text;
   if (isOvertaken(view.file)) return run.record.change((change) => reconsider(change, view.file));
 
   const { conclusion: draft } = await direct(run, view, "draft", (director, task) => director.draft(task));
@@ -100,7 +101,7 @@ async function commit(
   await change.addConclusion({ ...conclusion, ping });
   await change.update({ state: "awaiting_approval", verdict, leaning: null, turn: file.turn + 1 });
   await change.post(
-    { kind: "conclusion", version },
+    { kind: "conclusion", version, escalates: conclusion.escalate },
     { kind: "status" },
     { kind: "reaction" },
     { kind: "report", version },

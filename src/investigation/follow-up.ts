@@ -5,6 +5,7 @@ import type { CaseChange } from "../domain/store.js";
 import type { FollowUp, View } from "../domain/team.js";
 import { clip } from "../domain/text.js";
 import { direct, repliesSeenBy } from "./director-tasks.js";
+import { isOverDailyCap } from "./hand-over.js";
 import { configuredMode, type Run } from "./run.js";
 import { withoutInventions } from "./support.js";
 
@@ -13,7 +14,8 @@ export async function followUp(run: Run): Promise<void> {
   while (hasRepliesToAnswer(await run.record.read())) {
     const stored = await run.view();
     // A model that was down when the case was concluded may be back.
-    const view = { ...stored, file: { ...stored.file, mode: configuredMode(run.investigator) } };
+    const mode = (await isOverDailyCap(run)) ? "sweep" : configuredMode(run.investigator);
+    const view = { ...stored, file: { ...stored.file, mode } };
     const seen = await repliesSeenBy(run, view, "follow-up");
     const answer = await askDirector(run, view);
     await run.record.change((change) => act(run, change, answer, seen));

@@ -1,10 +1,10 @@
 import { isRunning } from "../domain/case.js";
 import { ModelFailure } from "../domain/errors.js";
-import { journalNote } from "../domain/journal.js";
 import type { CaseRecord } from "../domain/store.js";
 import { conclude } from "./conclude.js";
 import { decidePhase } from "./decide.js";
 import { followUp } from "./follow-up.js";
+import { handOverToSweep, keepToDailyCap } from "./hand-over.js";
 import { runRound } from "./round.js";
 import { configuredMode, startRun, type Investigator, type Run } from "./run.js";
 
@@ -23,6 +23,7 @@ export async function investigate(
 
   for (;;) {
     try {
+      await keepToDailyCap(run);
       const phase = await decidePhase(run);
       const next = phase === "conclude" ? await conclude(run) : "round";
       if (next === "done") return;
@@ -30,7 +31,7 @@ export async function investigate(
     } catch (error) {
       // Experts and the Critic can fail without ending a round, so this is the Director's model.
       if (!(error instanceof ModelFailure)) throw error;
-      await handOverToSweep(run, error);
+      await run.record.change((change) => handOverToSweep(change, error.message));
     }
   }
 }
@@ -43,14 +44,5 @@ function begin({ record, investigator }: Run): Promise<boolean> {
     await change.update({ state: "investigating", mode: staysSwept ? mode : configuredMode(investigator) });
     await change.post({ kind: "status" });
     return true;
-  });
-}
-
-function handOverToSweep({ record }: Run, failure: ModelFailure): Promise<void> {
-  const text = `${failure.message} The sweep takes over, with no model.`;
-  return record.change(async (change) => {
-    await change.update({ mode: "sweep", leaning: null });
-    await change.addJournal([journalNote("action", "high", text)]);
-    await change.post({ kind: "notice", text }, { kind: "status" });
   });
 }

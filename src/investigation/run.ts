@@ -17,6 +17,8 @@ export interface Investigator {
   redactor: Redactor;
   budget: Budget;
   maxReopens: number;
+  /** What all cases together may spend on models in one UTC day. */
+  dailyUsd: number;
 }
 
 /** One worker's go at one case. */

@@ -1,18 +1,22 @@
-import { sql } from "kysely";
-import { messageKey } from "../domain/outbox.js";
+import { sql, type Selectable } from "kysely";
 import type { CaseChange } from "../domain/store.js";
 import { requireCase } from "./case-reader.js";
+import { enqueue } from "./outbox.js";
 import { addFindings, saveRound, scoreFinding } from "./rounds.js";
-import type { Db } from "./tables.js";
+import type { Db, Tables } from "./tables.js";
 import { json, nullableJson } from "./values.js";
-import type { QueueName } from "./work.js";
+import { URGENCY, type QueueName, type Work } from "./work.js";
 
-/** `trx` has locked the case. Queues that come to have work for it are added to `wanted`. */
+export const CASE_HANDLE = ["id", "channel", "severity"] as const;
+type CaseHandle = Pick<Selectable<Tables["cases"]>, (typeof CASE_HANDLE)[number]>;
+
+/** `trx` has locked the case. Work that the change makes is noted in `wanted`, by queue. */
 export function caseChange(
   trx: Db,
-  { id: caseId, channel }: { id: number; channel: string | null },
-  wanted: Set<QueueName>,
+  { id: caseId, channel, severity }: CaseHandle,
+  wanted: Map<QueueName, Work>,
 ): CaseChange {
+  const want = (work: Work): void => void wanted.set(work.queue, work);
   const thisCase = trx.updateTable("cases").where("id", "=", caseId);
   return {
     caseId,
@@ -20,7 +24,18 @@ export function caseChange(
     saveRound: (round) => saveRound(trx, caseId, round),
     addFindings: (findings) => addFindings(trx, caseId, findings),
     scoreFinding: (id, score, reason) => scoreFinding(trx, caseId, id, { score, reason }),
-    wake: () => void wanted.add("investigate"),
+    wake: () => want({ queue: "investigate", key: String(caseId), priority: URGENCY[severity] }),
+
+    async amendAlert({ text, cut }) {
+      await thisCase.set({ alert: text, alert_cut: cut, updated_at: sql`now()` }).execute();
+    },
+
+    async addRepeat(message) {
+      await trx
+        .insertInto("repeats")
+        .values({ ...message, case_id: caseId })
+        .execute();
+    },
 
     async update({ needsPerson, endReason, ...rest }) {
       const renamed = { needs_person: needsPerson, end_reason: endReason };
@@ -87,7 +102,7 @@ export function caseChange(
     async queueWebhook(key, payload) {
       const row = { case_id: caseId, idempotency_key: key, payload: json(payload) };
       await trx.insertInto("webhooks").values(row).execute();
-      wanted.add("webhook");
+      want({ queue: "webhook", key: String(caseId) });
     },
 
     async claimPing(entities, since) {
@@ -106,13 +121,8 @@ export function caseChange(
 
     async post(...posts) {
       if (channel === null || posts.length === 0) return;
-      const rows = posts.map((post) => ({
-        case_id: caseId,
-        post: json(post),
-        message_key: messageKey(post),
-      }));
-      await trx.insertInto("outbox").values(rows).execute();
-      wanted.add("deliver");
+      await enqueue(trx, { caseId, channel }, posts);
+      want({ queue: "deliver", key: channel });
     },
   };
 }

@@ -20,6 +20,24 @@ export function createCaseFinder(db: Db): CaseFinder {
       return rows.flatMap((row) => row.channel ?? []);
     },
 
+    async byRepeat({ channel, ts }) {
+      const query = db.selectFrom("repeats").select("case_id").where("channel", "=", channel);
+      return (await query.where("ts", "=", ts).executeTakeFirst())?.case_id;
+    },
+
+    async alike({ channel, from, to, ...key }) {
+      const rows = await db
+        .selectFrom("cases")
+        .selectAll()
+        .select(REPEATS)
+        .where((is) => is.and({ channel, ...key }))
+        .where((is) => is.between("alerted_at", from, to))
+        .orderBy("alerted_at", "desc")
+        .limit(50)
+        .execute();
+      return rows.map(toCase);
+    },
+
     async byThread({ channel, ts }) {
       const query = db.selectFrom("cases").select("id").where("channel", "=", channel);
       return (await query.where("thread_ts", "=", ts).executeTakeFirst())?.id;
@@ -27,6 +45,7 @@ export function createCaseFinder(db: Db): CaseFinder {
   };
 }
 
+const REPEATS = sql<number>`(select count(*)::integer from repeats where case_id = cases.id)`.as("repeats");
 const LARGEST_ID = 2 ** 31 - 1;
 
 /** One statement, so that the parts agree with each other. */
@@ -88,6 +107,7 @@ export async function readCase(db: Db, caseId: number): Promise<CaseFile | undef
     .selectFrom("cases")
     .selectAll()
     .select([
+      REPEATS,
       jsonArrayFrom(journal.where("case_id", "=", caseId).orderBy("id")).as("journal"),
       jsonArrayFrom(rounds.where("case_id", "=", caseId).orderBy("number")).as("rounds"),
       jsonArrayFrom(findings.where("case_id", "=", caseId).orderBy("number")).as("findings"),
@@ -122,7 +142,7 @@ export async function requireCase(db: Db, caseId: number): Promise<CaseFile> {
 
 async function listCases(db: Db, { states, channels, needsPerson, limit }: CaseFilter): Promise<Case[]> {
   if (states?.length === 0 || channels?.length === 0) return [];
-  let query = db.selectFrom("cases").selectAll().orderBy("id", "desc").limit(limit);
+  let query = db.selectFrom("cases").selectAll().select(REPEATS).orderBy("id", "desc").limit(limit);
   if (states) query = query.where("state", "in", states);
   if (channels) query = query.where("channel", "in", channels);
   if (needsPerson !== undefined) query = query.where("needs_person", needsPerson ? "is not" : "is", null);
@@ -132,23 +152,23 @@ async function listCases(db: Db, { states, channels, needsPerson, limit }: CaseF
 async function conclusionAt(db: Db, { channel, ts }: MessageRef): ReturnType<CaseFinder["conclusionAt"]> {
   const rows = await db
     .selectFrom("outbox")
-    .innerJoin("cases", "cases.id", "outbox.case_id")
     .select(["case_id", "post", "ts"])
-    .where("cases.channel", "=", channel)
-    .where("message_key", "like", "conclusion:%")
-    .where((is) => is("ts", "=", ts).or(is("outbox.state", "=", "pending").and("attempts", ">", 0)))
+    .where("channel", "=", channel)
+    .where("message_key", "like", sql.lit("conclusion:%"))
+    .where((is) => is("ts", "=", ts).or(is("state", "=", "pending").and("attempts", ">", 0)))
     .execute();
   const shown = rows.find((row) => row.ts === ts);
   if (shown?.post.kind === "conclusion") return { caseId: shown.case_id, version: shown.post.version };
   return rows.length > 0 ? "sending" : undefined;
 }
 
-function toCase(row: Selectable<Tables["cases"]>): Case {
+function toCase(row: Selectable<Tables["cases"]> & { repeats: number }): Case {
   return {
     id: row.id,
     state: row.state,
     alert: { text: row.alert, title: row.title, severity: row.severity, cut: row.alert_cut },
     thread: row.channel === null ? null : { channel: row.channel, ts: row.thread_ts },
+    repeats: row.repeats,
     startedBy: row.started_by,
     mode: row.mode,
     phase: row.phase,

@@ -11,11 +11,17 @@ import type { Nudge } from "./work.js";
 
 /** Takes the case from whoever had it. */
 export async function claimCase(db: Db, nudge: Nudge, caseId: number): Promise<CaseRecord> {
-  const { lease } = await db
+  const calls = sql<number>`(select count(*) from evidence where case_id = cases.id)
+    + (select count(*) from model_calls where case_id = cases.id)`;
+  const { lease, stalls } = await db
     .updateTable("cases")
-    .set({ lease: sql`lease + 1` })
+    .set({
+      lease: sql`lease + 1`,
+      stalls: sql`case when state = 'investigating' and calls_at_claim = ${calls} then stalls + 1 else 0 end`,
+      calls_at_claim: calls,
+    })
     .where("id", "=", caseId)
-    .returning("lease")
+    .returning(["lease", "stalls"])
     .executeTakeFirstOrThrow();
 
   function fenced<T>(work: (locked: LockedCase) => Promise<T>): Promise<T> {
@@ -27,6 +33,7 @@ export async function claimCase(db: Db, nudge: Nudge, caseId: number): Promise<C
 
   return {
     caseId,
+    stalls,
     read: () => requireCase(db, caseId),
     evidence: (ids) => readEvidence(db, caseId, ids),
     change: (work) => fenced(({ change }) => work(change)),
@@ -66,6 +73,16 @@ export async function claimCase(db: Db, nudge: Nudge, caseId: number): Promise<C
       if (stored) return stored.reply;
       const call = await run();
       return fenced(({ trx }) => addModelCall(trx, caseId, step, call));
+    },
+
+    async spentSince(time) {
+      const total = sql<number>`coalesce(sum(cost_usd), 0)`.as("usd");
+      const row = await db
+        .selectFrom("model_calls")
+        .select(total)
+        .where("started_at", ">=", time)
+        .executeTakeFirstOrThrow();
+      return row.usd;
     },
 
     async isHeld() {

@@ -1,8 +1,8 @@
 import type { CaseChange, CaseWriter } from "../domain/store.js";
-import { caseChange } from "./case-change.js";
+import { CASE_HANDLE, caseChange } from "./case-change.js";
 import type { Db } from "./tables.js";
 import { nullableJson } from "./values.js";
-import type { Nudge, QueueName } from "./work.js";
+import type { Nudge, QueueName, Work } from "./work.js";
 
 export interface LockedCase {
   trx: Db;
@@ -17,17 +17,17 @@ export async function withLockedCase<T>(
   caseId: number,
   work: (locked: LockedCase) => Promise<T>,
 ): Promise<T> {
-  const wanted = new Set<QueueName>();
+  const wanted = new Map<QueueName, Work>();
   const result = await db.transaction().execute(async (trx) => {
     const row = await trx
       .selectFrom("cases")
-      .select(["id", "channel", "lease"])
+      .select([...CASE_HANDLE, "lease"])
       .where("id", "=", caseId)
       .forNoKeyUpdate()
       .executeTakeFirstOrThrow();
     return work({ trx, lease: row.lease, change: caseChange(trx, row, wanted) });
   });
-  for (const queue of wanted) nudge({ queue, key: String(caseId) });
+  for (const made of wanted.values()) nudge(made);
   return result;
 }
 
@@ -40,8 +40,8 @@ export function createCaseWriter(db: Db, nudge: Nudge, alongside?: (trx: Db) => 
         return work(change);
       }),
 
-    async open({ alert, thread, startedBy, mode }, first) {
-      const wanted = new Set<QueueName>();
+    async open({ alert, thread, startedBy, mode, likeness }, first) {
+      const wanted = new Map<QueueName, Work>();
       const caseId = await db.transaction().execute(async (trx) => {
         const row = await trx
           .insertInto("cases")
@@ -54,16 +54,19 @@ export function createCaseWriter(db: Db, nudge: Nudge, alongside?: (trx: Db) => 
             thread_ts: thread?.ts,
             started_by: nullableJson(startedBy),
             mode,
+            fingerprint: likeness?.fingerprint,
+            subject: likeness?.subject,
+            alerted_at: likeness?.at,
           })
           .onConflict((conflict) => conflict.columns(["channel", "thread_ts"]).doNothing())
-          .returning(["id", "channel"])
+          .returning(CASE_HANDLE)
           .executeTakeFirst();
         if (!row) return null;
         await alongside?.(trx);
         await first(caseChange(trx, row, wanted));
         return row.id;
       });
-      for (const queue of wanted) nudge({ queue, key: String(caseId) });
+      for (const made of wanted.values()) nudge(made);
       return caseId;
     },
   };

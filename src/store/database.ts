@@ -1,7 +1,7 @@
 import { Kysely, PostgresDialect, sql, type Dialect } from "kysely";
 import pg from "pg";
 import type { ConstructorOptions } from "pg-boss";
-import { messageOf } from "../domain/errors.js";
+import { codeOf, messageOf } from "../domain/errors.js";
 import type { Logger } from "../domain/logger.js";
 import type { Db, Tables } from "./tables.js";
 import { storableText } from "./values.js";
@@ -40,4 +40,12 @@ export async function openPostgres(url: string, logger: Logger): Promise<Databas
     });
   }
   return { db, jobs: { connectionString: url, max: 4 }, close: () => db.destroy() };
+}
+
+/** The server is down or restarting, as against refusing what was asked of it. */
+export function isConnectionLoss(error: unknown): boolean {
+  if (/^(?:08|57P|53300|ECONN|EPIPE|ETIMEDOUT)/.test(codeOf(error) ?? "")) return true;
+  return /^(?:Connection terminated|Client has encountered a connection error|timeout exceeded when trying to connect)/.test(
+    messageOf(error),
+  );
 }

@@ -3,7 +3,7 @@ import type { Inbound, Inbox } from "../domain/inbound.js";
 import type { CaseWriter } from "../domain/store.js";
 import { createCaseWriter } from "./case-writer.js";
 import type { Db } from "./tables.js";
-import { json } from "./values.js";
+import { inMilliseconds, json } from "./values.js";
 import type { Nudge } from "./work.js";
 
 export interface InboxItem {
@@ -20,7 +20,8 @@ export interface InboxStore extends Inbox {
   writerFor(item: InboxItem): CaseWriter;
   /** For an event that changed no case. */
   done(item: InboxItem): Promise<void>;
-  failed(item: InboxItem, error: string, options: { giveUp: boolean }): Promise<void>;
+  /** With `setAsideMs`, the channel's later events go first for that long. */
+  failed(item: InboxItem, error: string, next: { giveUp?: boolean; setAsideMs?: number }): Promise<void>;
 }
 
 export function createInbox(db: Db, nudge: Nudge): InboxStore {
@@ -46,6 +47,7 @@ export function createInbox(db: Db, nudge: Nudge): InboxStore {
         .select(sql<number>`(extract(epoch from now() - received_at) * 1000)::float8`.as("ageMs"))
         .where("channel", "=", channel)
         .where("state", "=", "pending")
+        .where("not_before", "<=", sql<Date>`now()`)
         .orderBy("id")
         .limit(1)
         .executeTakeFirst(),
@@ -59,10 +61,15 @@ export function createInbox(db: Db, nudge: Nudge): InboxStore {
       await settle(db, id);
     },
 
-    async failed({ id }, error, { giveUp }) {
+    async failed({ id }, error, { giveUp, setAsideMs = 0 }) {
       await db
         .updateTable("inbox")
-        .set({ error, attempts: sql`attempts + 1`, state: giveUp ? "failed" : "pending" })
+        .set({
+          error,
+          attempts: sql`attempts + 1`,
+          state: giveUp ? "failed" : "pending",
+          not_before: inMilliseconds(setAsideMs),
+        })
         .where("id", "=", id)
         .where("state", "=", "pending")
         .execute();

@@ -5,6 +5,7 @@ import { claimCase } from "./case-record.js";
 import { createCaseWriter } from "./case-writer.js";
 import { createInbox, type InboxStore } from "./inbox.js";
 import { createOutbox, type OutboxStore } from "./outbox.js";
+import { removeOlderThan } from "./retention.js";
 import type { Db } from "./tables.js";
 import { createWebhooks, type WebhookStore } from "./webhooks.js";
 import { dueWork, type Nudge, type Work } from "./work.js";
@@ -17,6 +18,8 @@ export interface Store {
   webhooks: WebhookStore;
   claim(caseId: number): Promise<CaseRecord>;
   dueWork(): Promise<Work[]>;
+  /** Gives how many tool results, prompts and events it removed. */
+  removeOlderThan(time: Date): Promise<number>;
   ping(): Promise<void>;
 }
 
@@ -30,6 +33,7 @@ export function createStore(db: Db, nudge: Nudge = () => undefined): Store {
     webhooks: createWebhooks(db),
     claim: (caseId) => claimCase(db, nudge, caseId),
     dueWork: () => dueWork(db),
+    removeOlderThan: (time) => removeOlderThan(db, time),
     async ping() {
       await sql`select 1`.execute(db);
     },

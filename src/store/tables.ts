@@ -39,9 +39,15 @@ export interface Tables {
     needs_person: string | null;
     end_reason: string | null;
     lease: Generated<number>;
+    stalls: Generated<number>;
+    calls_at_claim: Generated<number>;
+    fingerprint: string | null;
+    subject: string | null;
+    alerted_at: Date | null;
     created_at: DefaultTime;
     updated_at: DefaultTime;
   };
+  repeats: { channel: string; ts: string; case_id: number };
   journal_entries: {
     id: Generated<number>;
     case_id: number;
@@ -122,7 +128,7 @@ export interface Tables {
     cost_usd: number | null;
     started_at: Time;
     duration_ms: number;
-    request: Json<ModelRequest>;
+    request: NullableJson<ModelRequest>;
     reply: Json<ModelReply>;
   };
   steps: { case_id: number; name: string; value: number | null };
@@ -163,21 +169,30 @@ export interface Tables {
     event: Json<Inbound>;
     state: Generated<"pending" | "done" | "failed">;
     attempts: Generated<number>;
+    not_before: DefaultTime;
     error: string | null;
     received_at: DefaultTime;
   };
   outbox: {
     id: Generated<number>;
     case_id: number;
+    channel: string;
     post: Json<Post>;
     message_key: string | null;
-    state: Generated<"pending" | "sent" | "merged" | "undeliverable">;
+    state: Generated<"pending" | "sent" | "undeliverable">;
+    method: string;
+    ordered: boolean;
+    priority: number;
+    position: Generated<string>;
+    stale: Generated<boolean>;
+    takes: Generated<number>;
     attempts: Generated<number>;
     not_before: DefaultTime;
     ts: string | null;
     error: string | null;
     created_at: DefaultTime;
   };
+  rate_limits: { method: string; until: Time };
   webhooks: {
     id: Generated<number>;
     case_id: number;

@@ -5,37 +5,51 @@ import { messageOf } from "../domain/errors.js";
 import type { Logger } from "../domain/logger.js";
 import type { InboxItem, InboxStore } from "../store/inbox.js";
 import { backoffMs } from "./backoff.js";
-import type { Handler } from "./queue.js";
+import type { Handler } from "./lane.js";
 
-/** About four minutes of trying, during which the channel's later events wait. */
-const MOST_ATTEMPTS = 12;
+/** A few seconds of trying, during which the channel's later events wait. */
+const MOST_ATTEMPTS = 5;
 /** How long a reaction may wait to learn whether it is on a conclusion. */
 const LONGEST_NOT_YET_MS = 30_000;
 
 /** Acts on a channel's events in the order that they were stored, so that no approval overtakes a reply. */
-export function inboxHandler(inbox: InboxStore, desk: Omit<Desk, "writer">, logger: Logger): Handler {
-  /** Gives the wait before the next try, if there is to be one. */
+export function inboxHandler(
+  inbox: InboxStore,
+  desk: Omit<Desk, "writer" | "mayRetry">,
+  logger: Logger,
+): Handler {
+  /** Gives the wait before the next try, if the channel is to wait for one. */
   async function attempt(item: InboxItem): Promise<number | undefined> {
+    const mayRetry = item.attempts + 1 < MOST_ATTEMPTS;
     try {
-      await handleEvent({ ...desk, writer: inbox.writerFor(item) }, item.event);
+      await handleEvent({ ...desk, writer: inbox.writerFor(item), mayRetry }, item.event);
       await inbox.done(item);
       return undefined;
     } catch (error) {
       const isEarly = error instanceof NotYetError;
       if (isEarly && item.ageMs < LONGEST_NOT_YET_MS) return 100;
-      const giveUp = isEarly || item.attempts + 1 >= MOST_ATTEMPTS;
-      await inbox.failed(item, messageOf(error), { giveUp });
-      logger[giveUp ? "error" : "warn"](
-        { inboxId: item.id, error: messageOf(error), giveUp },
+      logger.warn(
+        { inboxId: item.id, attempts: item.attempts + 1, error: messageOf(error) },
         "An event failed",
       );
-      if (giveUp) await apologise(item);
-      return giveUp ? undefined : backoffMs(item.attempts, 500, 30_000);
+      const waitMs = backoffMs(item.attempts, 500, 300_000);
+      if (mayRetry && !isEarly) {
+        await inbox.failed(item, messageOf(error), {});
+        return waitMs;
+      }
+      // A person can be told to try again. A sender cannot, so its message is never given up.
+      await inbox.failed(
+        item,
+        messageOf(error),
+        "user" in item.event ? { giveUp: true } : { setAsideMs: waitMs },
+      );
+      await apologise(item);
+      return undefined;
     }
   }
 
   async function apologise({ event }: InboxItem): Promise<void> {
-    if (event.kind === "alert") return;
+    if (!("user" in event)) return;
     const to = {
       channel: event.channel,
       user: event.user,

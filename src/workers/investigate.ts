@@ -7,12 +7,15 @@ import type { CaseChange, CaseRecord } from "../domain/store.js";
 import { clip } from "../domain/text.js";
 import { investigate } from "../investigation/loop.js";
 import type { Investigator } from "../investigation/run.js";
+import { isConnectionLoss } from "../store/database.js";
 import type { Store } from "../store/index.js";
 import { backoffMs } from "./backoff.js";
-import type { Handler } from "./queue.js";
+import type { Handler } from "./lane.js";
 
-const LEASE_CHECK_MS = 250;
+const LEASE_CHECK_MS = 1_000;
 const MOST_ATTEMPTS = 3;
+/** A case that crashes the process must not do so for ever. */
+const MOST_STALLS = 6;
 
 export function investigateHandler(
   store: Store,
@@ -24,7 +27,12 @@ export function investigateHandler(
     queue: "investigate",
     concurrency,
     async run(key, signal) {
-      await workOnCase(await store.claim(Number(key)), investigator, signal, logger);
+      const record = await store.claim(Number(key));
+      if (record.stalls < MOST_STALLS) await workOnCase(record, investigator, signal, logger);
+      else
+        await record.change((change) =>
+          giveUp(change, `${MOST_STALLS} workers in a row ended on it with no progress.`),
+        );
       return undefined;
     },
   };
@@ -47,6 +55,8 @@ export async function workOnCase(
         return await investigate(investigator, record, watch.signal);
       } catch (error) {
         if (watch.signal.aborted || error instanceof LeaseLostError) return;
+        // The case is not at fault, and is due again once the database is back.
+        if (isConnectionLoss(error)) throw error;
         const reason = await investigator.redactor.text(clip(messageOf(error), 300));
         logger.error({ caseId: record.caseId, attempt, error: reason }, "An investigation failed");
         if (attempt >= MOST_ATTEMPTS) return await record.change((change) => giveUp(change, reason));

@@ -3,7 +3,7 @@ import { messageOf } from "../domain/errors.js";
 import type { Logger } from "../domain/logger.js";
 import type { WebhookItem, WebhookStore } from "../store/webhooks.js";
 import { backoffMs } from "./backoff.js";
-import type { Handler } from "./queue.js";
+import type { Handler } from "./lane.js";
 
 const TIMEOUT_MS = 10_000;
 

@@ -10,7 +10,7 @@ import { silentLogger } from "../../src/domain/logger.js";
 import type { Director, Team } from "../../src/domain/team.js";
 import { investigate } from "../../src/investigation/loop.js";
 import { sweepTeam } from "../../src/roles/sweep/index.js";
-import { deliverHandler } from "../../src/workers/deliver.js";
+import { deliverHandler, type Courier } from "../../src/workers/deliver.js";
 import { inboxHandler } from "../../src/workers/inbox.js";
 import { emptyTables, useDatabase } from "../support/database.js";
 import { ALERT } from "../support/incident.js";
@@ -71,14 +71,18 @@ it("keeps at most one standing approval, on the current version, by an approver,
     alertChannels: [channel],
     mode: "sweep",
     maxReopens: 3,
+    groupWindowMs: 0,
     webhookKeyPrefix: null,
   } as const;
   const inbox = inboxHandler(store.inbox, desk, silentLogger);
-  const deliver = deliverHandler(
-    store,
-    async ({ post }) => ({ status: "sent", ts: post.kind === "conclusion" ? `v${post.version}` : null }),
-    silentLogger,
-  );
+  const courier: Courier = {
+    deliver: async ({ post }) => ({
+      status: "sent",
+      ts: post.kind === "conclusion" ? `v${post.version}` : null,
+    }),
+    remove: async () => {},
+  };
+  const deliver = deliverHandler(store, courier, silentLogger);
   const { signal } = new AbortController();
   const seen = { approvals: 0, withdrawn: 0, versions: 0 };
 
@@ -91,7 +95,7 @@ it("keeps at most one standing approval, on the current version, by an approver,
       const work = async () => investigate(investigator, await store.claim(1), signal);
       async function settle() {
         await inbox.run(channel, signal);
-        await deliver.run("1", signal);
+        await deliver.run(channel, signal);
         return (await store.cases.read(1))!;
       }
       await send({ kind: "alert", ...root, text: ALERT });

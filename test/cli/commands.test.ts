@@ -69,6 +69,18 @@ describe("the commands", SLOW, () => {
     });
     expect(await runJson(["show", "1"], here)).toEqual(report);
     expect((await run(["show", "1"], here)).stdout.trim()).toBe(report.markdown.trim());
+    const audit = JSON.parse((await run(["export", "1"], here)).stdout);
+    expect(audit).toMatchObject({
+      format: "casethread-audit",
+      id: 1,
+      conclusions: [{ verdict: "benign" }],
+      evidence: [{}, { rows: { length: 3 } }],
+    });
+    expect(audit.modelCalls[10]).toMatchObject({
+      task: "director.finalise",
+      request: { system: expect.any(String) },
+      reply: { outcome: "ok" },
+    });
     expect(await run(["show", "99999999999"], here)).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("There is no case"),
@@ -225,7 +237,7 @@ describe("serve", SLOW, () => {
     onTestFinished(() => slack.close());
     const held = pause();
     const [busy, free] = [await startScriptedTeam({ askAll: held.step }), await startScriptedTeam()];
-    await writeFile(join(here.cwd, "casethread.yml"), "concurrency: 1");
+    await writeFile(join(here.cwd, "casethread.yml"), "concurrency: 1\ngroupMinutes: 0");
     const connection = {
       SLACK_API_URL: slack.apiUrl,
       SLACK_BOT_TOKEN: slack.botToken,

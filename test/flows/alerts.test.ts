@@ -155,7 +155,7 @@ describe("an escalation", () => {
       finalise: (call: Call) =>
         final(call, {}, { verdict: "malicious", summary: "<!channel> <@U0SAM> @here" }),
     };
-    const product = await startProduct(database(), "socket", { script });
+    const product = await startProduct(database(), "socket", { script, config: { groupMinutes: 0 } });
     const conclusions = [];
     for (const alert of [ALERT, ALERT, ALERT.replace("db-1", "db-2")])
       conclusions.push((await product.concluded(alert)).conclusion);

@@ -7,7 +7,7 @@ import { createStore } from "../../src/store/index.js";
 import { claimWorkspace, SANDBOX_WORKSPACE } from "../../src/store/installation.js";
 import { migrate } from "../../src/store/migrate.js";
 import type { Work } from "../../src/store/work.js";
-import { workOnCase } from "../../src/workers/investigate.js";
+import { investigateHandler, workOnCase } from "../../src/workers/investigate.js";
 import { useDatabase } from "../support/database.js";
 import { openCase } from "../support/run-case.js";
 
@@ -36,14 +36,14 @@ describe("a change", () => {
       throw new Error("Crashed.");
     });
     await expect(failing).rejects.toThrow("Crashed.");
-    expect([(await store.cases.read(id))?.state, await store.outbox.take(id), nudges]).toEqual([
+    expect([(await store.cases.read(id))?.state, await store.outbox.take("C1"), nudges]).toEqual([
       "queued",
       undefined,
       [],
     ]);
 
     await store.writer.change(id, (change) => change.post({ kind: "status" }));
-    expect(nudges).toEqual([{ queue: "deliver", key: "1" }]);
+    expect(nudges).toEqual([{ queue: "deliver", key: "C1" }]);
   });
 
   it("holds the case, so that changes at once lose no update", async () => {
@@ -89,6 +89,33 @@ describe("a worker", () => {
     expect((await store.cases.read(id))?.journal.map(({ text }) => text)).toEqual(["In time."]);
   });
 
+  it("marks as failed a case on which worker after worker has died, but not one that gets on", async () => {
+    const { store, caseId, investigator, read } = await openCase(database(), { script: null });
+    const handler = investigateHandler(store, investigator, 1, silentLogger);
+    await store.writer.change(caseId, (change) => change.update({ state: "investigating" }));
+    const call = {
+      role: "cloud",
+      round: 1,
+      toolset: "s",
+      tool: "t",
+      arguments: "{}",
+      status: "empty",
+      code: null,
+    } as const;
+    for (let death = 0; death < 4; death++) await store.claim(caseId);
+    await (
+      await store.claim(caseId)
+    ).toolCall("a", async () => ({ ...call, rows: [], notes: [], truncated: false, durationMs: 1 }));
+    expect((await store.claim(caseId)).stalls).toBe(0);
+
+    for (let death = 0; death < 5; death++) await store.claim(caseId);
+    await handler.run(String(caseId), new AbortController().signal);
+    expect(await read()).toMatchObject({
+      state: "failed",
+      endReason: expect.stringContaining("with no progress"),
+    });
+  });
+
   it("marks a case that keeps throwing as failed, with the reason", async () => {
     const { store, caseId, investigator, read } = await openCase(database(), { script: null });
     const broken = { ...investigator, guidance: () => Promise.reject(new Error("The disk is on fire.")) };
@@ -112,28 +139,6 @@ describe("the inbox", () => {
     expect(outcomes.map(({ status }) => status).sort()).toEqual(["fulfilled", "rejected"]);
     expect((await store.cases.read(id))?.journal).toHaveLength(1);
     expect(await store.inbox.next("C1")).toBeUndefined();
-  });
-});
-
-describe("the outbox", () => {
-  it("keeps a thread in order, merges waiting edits, and edits what was posted", async () => {
-    const { store, id } = await withCase();
-    await store.writer.change(id, (change) =>
-      change.post({ kind: "status" }, { kind: "notice", text: "Hello" }, { kind: "status" }),
-    );
-    const card = (await store.outbox.take(id))!;
-    await store.outbox.postpone(card, "Rate limited.", 60_000);
-    expect(await store.outbox.take(id)).toBeUndefined();
-    expect(await store.dueWork()).toEqual([{ queue: "investigate", key: "1" }]);
-
-    await store.outbox.postpone(card, "Rate limited.", 0);
-    expect(await store.outbox.take(id)).toMatchObject({ id: card.id, attempts: 1, editTs: null });
-    await store.outbox.sent(card, "2.0");
-    await store.outbox.abandon((await store.outbox.take(id))!, "Refused.");
-    expect(await store.outbox.take(id)).toBeUndefined();
-
-    await store.writer.change(id, (change) => change.post({ kind: "status" }));
-    expect(await store.outbox.take(id)).toMatchObject({ editTs: "2.0" });
   });
 });
 

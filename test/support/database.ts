@@ -37,8 +37,8 @@ async function open(): Promise<Database> {
 }
 
 export async function emptyTables({ db }: Database) {
-  await sql`truncate cases, inbox, pings restart identity cascade`.execute(db);
-  await db.deleteFrom("settings").where("name", "=", "workspace").execute();
+  await sql`truncate cases, inbox, pings, rate_limits restart identity cascade`.execute(db);
+  await db.deleteFrom("settings").where("name", "!=", "redaction_key").execute();
 }
 
 /** Call at the top of a test file. Every test starts with empty tables. */

@@ -3,6 +3,7 @@ import type { CaseFile } from "../../domain/case.js";
 import { InputError } from "../../domain/errors.js";
 import { clip } from "../../domain/text.js";
 import { reportJson, reportMarkdown } from "../../report/index.js";
+import { auditOf } from "../../store/audit.js";
 import { createCaseFinder } from "../../store/case-reader.js";
 import { print, printJson, table, tell } from "../terminal.js";
 import { openDatabase, type Context } from "../wiring/database.js";
@@ -15,8 +16,18 @@ export async function printReport(cases: CaseReader, file: CaseFile, asJson: boo
 export async function showCommand(context: Context, id: number, options: { json?: boolean }): Promise<void> {
   const cases = createCaseFinder((await openDatabase(context, "command")).db);
   const file = await cases.read(id);
-  if (!file) throw new InputError(`There is no case ${id}. Run "casethread list" to see the stored ones.`);
+  if (!file) throw noSuchCase(id);
   await printReport(cases, file, options.json ?? false);
+}
+
+export async function exportCommand(context: Context, id: number): Promise<void> {
+  const audit = await auditOf((await openDatabase(context, "command")).db, id);
+  if (!audit) throw noSuchCase(id);
+  printJson(audit);
+}
+
+function noSuchCase(id: number): InputError {
+  return new InputError(`There is no case ${id}. Run "casethread list" to see the stored ones.`);
 }
 
 export async function listCommand(

@@ -82,9 +82,12 @@ export const fileSchema = z.strictObject({
       tokens: whole.default(2_000_000),
       usd: positive.default(3),
       minutes: positive.default(20),
+      dailyUsd: positive.default(100),
       reopens: z.int().nonnegative().default(3),
     })
     .prefault({}),
+  groupMinutes: z.number().nonnegative().default(30),
+  retentionDays: positive.optional(),
   concurrency: whole.max(200).default(4),
   experts: z
     .record(name, z.strictObject({ brief: text.optional(), toolsets: listOf(name).default([]) }))

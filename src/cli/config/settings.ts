@@ -9,7 +9,10 @@ import { absolutePath, loadConfigFile } from "./file.js";
 import { chooseModels, type ModelChoices } from "./models.js";
 import { parseSettings } from "./problems.js";
 
-export interface Settings extends Pick<ConfigFile, "budgets" | "concurrency" | "toolsets"> {
+export interface Settings extends Pick<
+  ConfigFile,
+  "budgets" | "concurrency" | "toolsets" | "groupMinutes" | "retentionDays"
+> {
   dataDir: string;
   databaseUrl: string | null;
   host: string;
@@ -60,6 +63,8 @@ export async function loadSettings({ folder, env: fromProcess, configPath }: Pla
     models: chooseModels(env, file),
     budgets: file.budgets,
     concurrency: file.concurrency,
+    groupMinutes: file.groupMinutes,
+    retentionDays: file.retentionDays,
     experts: chooseExperts(file),
     logs: [...file.logs, ...env.CASETHREAD_LOGS.map((path) => ({ path: absolute(path) }))],
     indicators: env.CASETHREAD_INDICATORS.map(absolute),

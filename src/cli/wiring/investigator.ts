@@ -16,7 +16,7 @@ export async function createInvestigator(
 ): Promise<Investigator> {
   await validateGuidance(settings.guidance);
   const plan = settings.models && (await modelPlan(settings.models));
-  const { reopens, ...budget } = settings.budgets;
+  const { reopens, dailyUsd, ...budget } = settings.budgets;
   return {
     modelTeam: plan && ((record) => modelTeam(plan, record)),
     sweep: sweepTeam,
@@ -25,6 +25,7 @@ export async function createInvestigator(
     redactor,
     budget,
     maxReopens: reopens,
+    dailyUsd,
   };
 }
 

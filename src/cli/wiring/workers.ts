@@ -11,6 +11,7 @@ import { deliverHandler } from "../../workers/deliver.js";
 import { inboxHandler } from "../../workers/inbox.js";
 import { investigateHandler } from "../../workers/investigate.js";
 import { startQueue } from "../../workers/queue.js";
+import { startRetention } from "../../workers/retention.js";
 import { webhookHandler } from "../../workers/webhook.js";
 import { redactorFor, type Context } from "./database.js";
 import { createInvestigator } from "./investigator.js";
@@ -61,12 +62,15 @@ export async function startWorkers(
       access: chat.access,
       redactor,
       alertChannels: settings.access.alertChannels,
+      groupWindowMs: settings.groupMinutes * 60_000,
       mode: configuredMode(investigator),
       maxReopens: investigator.maxReopens,
       webhookKeyPrefix: settings.webhook && (await installationId(database.db)),
     };
-    handlers.push(inboxHandler(store.inbox, desk, logger), deliverHandler(store, chat.slack.deliver, logger));
+    handlers.push(inboxHandler(store.inbox, desk, logger), deliverHandler(store, chat.slack, logger));
   }
-  await queue.work(handlers, () => store.dueWork());
+  queue.work(handlers, () => store.dueWork());
+  if (settings.retentionDays !== undefined)
+    closers.add(startRetention(store, settings.retentionDays, logger));
   return { store, redactor, chat };
 }

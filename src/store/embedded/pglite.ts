@@ -9,7 +9,7 @@ export function pgliteDatabase(pglite: PGlite): Database {
   const db = kyselyOn(new PGliteDialect({ pglite }));
   return {
     db,
-    jobs: { db: fromPglite(pglite), backend: "pglite", useListenNotify: true },
+    jobs: { db: fromPglite(pglite), backend: "pglite" },
     async close() {
       await db.destroy();
       if (!pglite.closed) await pglite.close();

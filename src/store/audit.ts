@@ -1,0 +1,36 @@
+import { sql } from "kysely";
+import { readCase } from "./case-reader.js";
+import { readEvidence } from "./evidence.js";
+import type { Db } from "./tables.js";
+import { iso } from "./values.js";
+
+/** Everything stored about a case, as of one moment. */
+export function auditOf(db: Db, caseId: number): Promise<object | undefined> {
+  return db.transaction().execute(async (trx) => {
+    await sql`set transaction isolation level repeatable read, read only`.execute(trx);
+    const file = await readCase(trx, caseId);
+    if (!file) return undefined;
+
+    const exchanges = trx.selectFrom("model_calls").select(["step", "request", "reply"]).orderBy("id");
+    const posts = trx
+      .selectFrom("outbox")
+      .select(["id", "post", "state", "ts", "error", iso("created_at").as("at")]);
+    const webhooks = trx
+      .selectFrom("webhooks")
+      .select(["idempotency_key as key", "payload", "state", "attempts"]);
+    const repeats = trx.selectFrom("repeats").select(["channel", "ts"]).orderBy("ts");
+    const modelCalls = await exchanges.where("case_id", "=", caseId).execute();
+
+    return {
+      format: "casethread-audit",
+      formatVersion: 1,
+      exportedAt: new Date().toISOString(),
+      ...file,
+      evidence: await readEvidence(trx, caseId),
+      modelCalls: modelCalls.map((exchange, index) => ({ ...file.modelCalls[index], ...exchange })),
+      repeats: await repeats.where("case_id", "=", caseId).execute(),
+      posts: await posts.where("case_id", "=", caseId).orderBy("id").execute(),
+      webhooks: await webhooks.where("case_id", "=", caseId).orderBy("id").execute(),
+    };
+  });
+}

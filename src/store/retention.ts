@@ -1,0 +1,47 @@
+import { sql, type RawBuilder } from "kysely";
+import type { Db } from "./tables.js";
+import { json } from "./values.js";
+
+/** Small enough that no statement holds up the embedded database's one connection. */
+const BATCH = 200;
+const REMOVED = "This result was removed after the retention period.";
+/** Slack may deliver an event again for a day, and its key is what makes that harmless. */
+const SHORTEST_EVENT_LIFE = sql`interval '2 days'`;
+
+/** Findings, their quotes, the Journal and conclusions stay. A running case is left alone. */
+export async function removeOlderThan(db: Db, time: Date): Promise<number> {
+  const isResting = sql`case_id not in (select id from cases where state in ('queued', 'investigating'))`;
+  const notes = json([REMOVED]);
+
+  // A result that is gone counts as cut short, so that no later finding of absence can cite it.
+  const results = sql`
+    update evidence set rows = '[]', notes = ${notes}, truncated = true
+    where (case_id, number) in (
+      select case_id, number from evidence where at < ${time} and notes <> ${notes} and ${isResting} limit ${BATCH}
+    )`;
+  const prompts = sql`
+    update model_calls set request = null
+    where id in (
+      select id from model_calls where started_at < ${time} and request is not null and ${isResting} limit ${BATCH}
+    )`;
+  const events = sql`
+    delete from inbox
+    where id in (
+      select id from inbox
+      where state <> 'pending' and received_at < least(${time}, now() - ${SHORTEST_EVENT_LIFE})
+        and event ->> 'kind' not in ('decision', 'retraction')
+      limit ${BATCH}
+    )`;
+
+  let total = 0;
+  for (const statement of [results, prompts, events]) total += await untilNoneLeft(db, statement);
+  return total;
+}
+
+async function untilNoneLeft(db: Db, statement: RawBuilder<unknown>): Promise<number> {
+  for (let total = 0; ;) {
+    const changed = Number((await statement.execute(db)).numAffectedRows ?? 0);
+    total += changed;
+    if (changed < BATCH) return total;
+  }
+}

@@ -1,0 +1,98 @@
+// One queue's jobs in this process. They are sent and fetched in batches: with a pg-boss worker for each slot,
+// every idle slot would query the database for every new job.
+import type { PgBoss } from "pg-boss";
+import { warning, type Logger } from "../domain/logger.js";
+import { coalescing, repeating } from "../domain/timing.js";
+import type { QueueName, Work } from "../store/work.js";
+
+/** A job that this process sends is fetched at once. Polling is for those that others send. */
+const POLL_MS = 500;
+const HEARTBEAT_MS = 3_000;
+
+export interface Handler {
+  queue: QueueName;
+  concurrency: number;
+  /**
+   * Resolves with a wait in milliseconds if it left work that will be due after it. A job that pg-boss has given
+   * to another worker is not aborted, so the handler's own writes must be fenced.
+   */
+  run(key: string, signal: AbortSignal): Promise<number | undefined>;
+}
+
+export interface Lane {
+  send(work: Work): void;
+  start(handler: Handler): void;
+  stop(): Promise<void>;
+}
+
+export function createLane(boss: PgBoss, queue: QueueName, logger: Logger): Lane {
+  const unsent = new Map<string, Work>();
+  const running = new Map<string, { controller: AbortController; ended: Promise<void> }>();
+  const timers: (() => Promise<void>)[] = [];
+  let handler: Handler | undefined;
+  let stopping = false;
+
+  const fetching = coalescing(fetchJobs, warning(logger, `Jobs could not be fetched from ${queue}`));
+  const sending = coalescing(sendJobs, warning(logger, `Jobs could not be sent to ${queue}`));
+
+  function send(work: Work): void {
+    unsent.set(work.key, work);
+    sending.trigger();
+  }
+
+  async function sendJobs(): Promise<void> {
+    const jobs = [...unsent.values()].map(({ key, priority }) => ({
+      data: { key },
+      singletonKey: key,
+      priority,
+    }));
+    unsent.clear();
+    if (jobs.length > 0) await boss.insert(queue, jobs);
+    fetching.trigger();
+  }
+
+  async function fetchJobs(): Promise<void> {
+    const current = handler;
+    const batchSize = (current?.concurrency ?? 0) - running.size;
+    if (!current || batchSize <= 0) return;
+    for (const { id, data } of await boss.fetch<{ key: string }>(queue, { batchSize })) {
+      const controller = new AbortController();
+      running.set(id, { controller, ended: runJob(current, id, data.key, controller.signal) });
+    }
+  }
+
+  async function runJob(current: Handler, id: string, key: string, signal: AbortSignal): Promise<void> {
+    const waitMs = await current.run(key, signal).catch((error: unknown) => {
+      if (!stopping) warning(logger, `A job on ${queue} failed, and will run again`)(error);
+    });
+    if (typeof waitMs === "number") setTimeout(() => send({ queue, key }), waitMs).unref();
+    await boss.deleteJob(queue, id).catch(warning(logger, `A job on ${queue} could not be closed`));
+    running.delete(id);
+    fetching.trigger();
+  }
+
+  async function beat(): Promise<void> {
+    if (running.size > 0) await boss.touch(queue, [...running.keys()]);
+  }
+
+  return {
+    send,
+
+    start(given) {
+      handler = given;
+      const onError = warning(logger, `Jobs on ${queue} could not be kept alive`);
+      timers.push(
+        repeating(POLL_MS, async () => fetching.trigger(), onError),
+        repeating(HEARTBEAT_MS, beat, onError),
+      );
+    },
+
+    async stop() {
+      stopping = true;
+      await Promise.all([sending.stop(), fetching.stop()]);
+      for (const { controller } of running.values()) controller.abort();
+      await Promise.all([...running.values()].map(({ ended }) => ended));
+      await Promise.all(timers.map((stop) => stop()));
+    },
+  };
+}
