@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { readCase } from "./case-reader.js";
+import { readCase } from "./case-file.js";
 import { readEvidence } from "./evidence.js";
 import type { Db } from "./tables.js";
 import { iso } from "./values.js";

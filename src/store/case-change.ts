@@ -1,6 +1,6 @@
 import { sql, type Selectable } from "kysely";
 import type { CaseChange } from "../domain/store.js";
-import { requireCase } from "./case-reader.js";
+import { requireCase } from "./case-file.js";
 import { enqueue } from "./outbox.js";
 import { addFindings, saveRound, scoreFinding } from "./rounds.js";
 import type { Db, Tables } from "./tables.js";

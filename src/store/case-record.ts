@@ -1,12 +1,11 @@
 import { sql } from "kysely";
 import { LeaseLostError } from "../domain/errors.js";
-import type { ModelReply } from "../domain/model.js";
-import type { CaseRecord, NewModelCall } from "../domain/store.js";
-import { requireCase } from "./case-reader.js";
+import type { CaseRecord } from "../domain/store.js";
+import { requireCase } from "./case-file.js";
 import { withLockedCase, type LockedCase } from "./case-writer.js";
-import { addEvidence, evidenceAtStep, readEvidence } from "./evidence.js";
+import { addEvidence, addModelCall, evidenceAtStep, replyAtStep } from "./calls.js";
+import { readEvidence } from "./evidence.js";
 import type { Db } from "./tables.js";
-import { json } from "./values.js";
 import type { Nudge } from "./work.js";
 
 /** Takes the case from whoever had it. */
@@ -23,6 +22,18 @@ export async function claimCase(db: Db, nudge: Nudge, caseId: number): Promise<C
     .where("id", "=", caseId)
     .returning(["lease", "stalls"])
     .executeTakeFirstOrThrow();
+
+  // Only the holder of the lease stores calls, so what is stored need be read only once.
+  const { rows: steps } = await sql<{ step: string; number: number }>`
+    select step, number from evidence where case_id = ${caseId}
+    union all select step, 0 from model_calls where case_id = ${caseId}`.execute(db);
+  const taken = new Set(steps.map(({ step }) => step));
+  let lastEvidence = steps.reduce((last, { number }) => Math.max(last, number), 0);
+
+  function orLost<T>(stored: T | undefined): T {
+    if (stored === undefined) throw new LeaseLostError(caseId);
+    return stored;
+  }
 
   function fenced<T>(work: (locked: LockedCase) => Promise<T>): Promise<T> {
     return withLockedCase(db, nudge, caseId, (locked) => {
@@ -61,18 +72,19 @@ export async function claimCase(db: Db, nudge: Nudge, caseId: number): Promise<C
       }),
 
     async toolCall(step, run) {
-      const stored = await evidenceAtStep(db, caseId, step);
+      const stored = taken.has(step) ? await evidenceAtStep(db, caseId, step) : undefined;
       if (stored) return stored;
       const call = await run();
-      return fenced(({ trx }) => addEvidence(trx, caseId, step, call));
+      taken.add(step);
+      return orLost(await addEvidence(db, { caseId, lease, step, number: ++lastEvidence }, call));
     },
 
     async modelCall(step, run) {
-      const query = db.selectFrom("model_calls").select("reply").where("case_id", "=", caseId);
-      const stored = await query.where("step", "=", step).executeTakeFirst();
-      if (stored) return stored.reply;
+      const stored = taken.has(step) ? await replyAtStep(db, caseId, step) : undefined;
+      if (stored) return stored;
       const call = await run();
-      return fenced(({ trx }) => addModelCall(trx, caseId, step, call));
+      taken.add(step);
+      return orLost(await addModelCall(db, { caseId, lease, step }, call));
     },
 
     async spentSince(time) {
@@ -102,29 +114,4 @@ export async function claimCase(db: Db, nudge: Nudge, caseId: number): Promise<C
       return waiting !== undefined;
     },
   };
-}
-
-/** Gives the reply as stored, so that a first run and a resumed one see the same text. */
-async function addModelCall(db: Db, caseId: number, step: string, call: NewModelCall): Promise<ModelReply> {
-  const { reply } = await db
-    .insertInto("model_calls")
-    .values({
-      case_id: caseId,
-      step,
-      version: call.version,
-      task: call.task,
-      role: call.role,
-      model: call.model,
-      outcome: call.outcome,
-      input_tokens: call.inputTokens,
-      output_tokens: call.outputTokens,
-      cost_usd: call.costUsd,
-      started_at: call.startedAt,
-      duration_ms: call.durationMs,
-      request: json(call.request),
-      reply: json(call.reply),
-    })
-    .returning("reply")
-    .executeTakeFirstOrThrow();
-  return reply;
 }

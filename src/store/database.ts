@@ -4,7 +4,7 @@ import type { ConstructorOptions } from "pg-boss";
 import { codeOf, messageOf } from "../domain/errors.js";
 import type { Logger } from "../domain/logger.js";
 import type { Db, Tables } from "./tables.js";
-import { storableText } from "./values.js";
+import { StorableCompiler } from "./values.js";
 
 export interface Database {
   db: Db;
@@ -13,8 +13,15 @@ export interface Database {
   close(): Promise<void>;
 }
 
-export function kyselyOn(dialect: Dialect): Db {
-  return new Kysely<Tables>({ dialect, plugins: [storableText] });
+export function kyselyOn(dialect: Omit<Dialect, "createQueryCompiler">): Db {
+  return new Kysely<Tables>({
+    dialect: {
+      createDriver: () => dialect.createDriver(),
+      createAdapter: () => dialect.createAdapter(),
+      createIntrospector: (db) => dialect.createIntrospector(db),
+      createQueryCompiler: () => new StorableCompiler(),
+    },
+  });
 }
 
 export async function openPostgres(url: string, logger: Logger): Promise<Database> {

@@ -1,11 +1,4 @@
-import {
-  OperationNodeTransformer,
-  sql,
-  type KyselyPlugin,
-  type PrimitiveValueListNode,
-  type RawBuilder,
-  type ValueNode,
-} from "kysely";
+import { PostgresQueryCompiler, sql, type RawBuilder } from "kysely";
 
 const LONE_SURROGATE = /[\ud800-\udbff](?![\udc00-\udfff])|(?<![\ud800-\udbff])[\udc00-\udfff]/g;
 
@@ -17,7 +10,11 @@ function storable(value: unknown): unknown {
 }
 
 export function json(value: unknown): string {
-  return JSON.stringify(value, (_key, inner: unknown) => storable(inner));
+  // Both are written as escapes, and the slow way is needed only if one is there.
+  const text = JSON.stringify(value);
+  return /\\u(?:0000|d[89a-f])/.test(text)
+    ? JSON.stringify(value, (_key, inner: unknown) => storable(inner))
+    : text;
 }
 
 export function nullableJson(value: object | null | undefined): string | null {
@@ -34,20 +31,9 @@ export function inMilliseconds(delay: number): RawBuilder<Date> {
   return sql<Date>`now() + ${Math.ceil(delay)} * interval '1 millisecond'`;
 }
 
-class StorableText extends OperationNodeTransformer {
-  protected override transformValue(node: ValueNode): ValueNode {
-    return { ...node, value: storable(node.value) };
-  }
-
-  protected override transformPrimitiveValueList(node: PrimitiveValueListNode): PrimitiveValueListNode {
-    return { ...node, values: node.values.map(storable) };
+/** Makes every text parameter storable, so that no query has to remember to. */
+export class StorableCompiler extends PostgresQueryCompiler {
+  protected override addParameter(parameter: unknown): void {
+    super.addParameter(storable(parameter));
   }
 }
-
-const transformer = new StorableText();
-
-/** Makes every text parameter storable, so that no query has to remember to. */
-export const storableText: KyselyPlugin = {
-  transformQuery: ({ node }) => transformer.transformNode(node),
-  transformResult: ({ result }) => Promise.resolve(result),
-};

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { ModelMessage } from "../../domain/model.js";
 import { clip } from "../../domain/text.js";
+import type { JsonSchema } from "../../domain/tools.js";
 import { callModel, modelFailure, type Invocation } from "./invoke.js";
 
 export interface Question<Answer> {
@@ -14,8 +15,7 @@ export async function askFor<Answer>(
   invocation: Invocation,
   { system, prompt, schema }: Question<Answer>,
 ): Promise<Answer> {
-  const { $schema: _dialect, ...jsonSchema } = z.toJSONSchema(schema);
-  const output = { name: invocation.name.replace(/\W/g, "_"), schema: jsonSchema };
+  const output = { name: invocation.name.replace(/\W/g, "_"), schema: jsonSchemaOf(schema) };
   const isWellFormed = (text: string): boolean => "answer" in parse(text, schema);
 
   let messages: ModelMessage[] = [{ role: "user", text: prompt }];
@@ -39,6 +39,14 @@ export async function askFor<Answer>(
     ];
   }
   throw modelFailure(invocation, "malformed", problem);
+}
+
+const jsonSchemas = new WeakMap<z.ZodType, JsonSchema>();
+
+function jsonSchemaOf(schema: z.ZodType): JsonSchema {
+  const { $schema: _dialect, ...converted } = jsonSchemas.get(schema) ?? z.toJSONSchema(schema);
+  jsonSchemas.set(schema, converted);
+  return converted;
 }
 
 function parse<Answer>(text: string, schema: z.ZodType<Answer>): { answer: Answer } | { problem: string } {

@@ -3,7 +3,6 @@ import { connect } from "node:net";
 import {
   PGliteAdapter,
   PostgresIntrospector,
-  PostgresQueryCompiler,
   type CompiledQuery,
   type DatabaseConnection,
   type Driver,
@@ -79,7 +78,6 @@ export function guestDatabase(line: Line, jobsLine: Line): Database {
   const db = kyselyOn({
     createDriver: () => driver,
     createAdapter: () => new PGliteAdapter(),
-    createQueryCompiler: () => new PostgresQueryCompiler(),
     createIntrospector: (kysely) => new PostgresIntrospector(kysely),
   });
 

@@ -1,0 +1,78 @@
+// Storing a tool or model call takes one statement, which inserts nothing if the lease has been lost.
+import { sql, type RawBuilder } from "kysely";
+import type { Evidence } from "../domain/evidence.js";
+import type { ModelReply } from "../domain/model.js";
+import type { NewEvidence, NewModelCall } from "../domain/store.js";
+import { WITH_RESULT } from "./evidence.js";
+import type { Db } from "./tables.js";
+import { json } from "./values.js";
+
+interface Step {
+  caseId: number;
+  lease: number;
+  step: string;
+}
+
+/** The lock makes a claim or a stop wait for this statement, or this statement see it. */
+function whileHeld({ caseId, lease }: Step, row: Record<string, unknown>): RawBuilder<unknown> {
+  const columns = sql.raw(Object.keys(row).join(", "));
+  return sql`(case_id, ${columns})
+    select id, ${sql.join(Object.values(row))} from cases where id = ${caseId} and lease = ${lease} for share`;
+}
+
+/** Gives the call as stored, so that a first run and a resumed one see the same text. */
+export async function addEvidence(
+  db: Db,
+  at: Step & { number: number },
+  call: NewEvidence,
+): Promise<Evidence | undefined> {
+  const { durationMs, rows, notes, ...rest } = call;
+  const ended = new Date();
+  const row = {
+    ...rest,
+    step: at.step,
+    number: at.number,
+    row_count: rows.length,
+    rows: json(rows),
+    notes: json(notes),
+    duration_ms: durationMs,
+    at: ended,
+  };
+  const insert = sql<
+    Pick<Evidence, "rows" | "notes">
+  >`insert into evidence ${whileHeld(at, row)} returning rows, notes`;
+  const [stored] = (await insert.execute(db)).rows;
+  return (
+    stored && { ...call, ...stored, id: `E${at.number}`, rowCount: rows.length, at: ended.toISOString() }
+  );
+}
+
+export async function addModelCall(db: Db, at: Step, call: NewModelCall): Promise<ModelReply | undefined> {
+  const row = {
+    step: at.step,
+    version: call.version,
+    task: call.task,
+    role: call.role,
+    model: call.model,
+    outcome: call.outcome,
+    input_tokens: call.inputTokens,
+    output_tokens: call.outputTokens,
+    cost_usd: call.costUsd,
+    started_at: call.startedAt,
+    duration_ms: call.durationMs,
+    request: json(call.request),
+    reply: json(call.reply),
+  };
+  const insert = sql<{ reply: ModelReply }>`insert into model_calls ${whileHeld(at, row)} returning reply`;
+  return (await insert.execute(db)).rows[0]?.reply;
+}
+
+export function evidenceAtStep(db: Db, caseId: number, step: string): Promise<Evidence | undefined> {
+  const query = db.selectFrom("evidence").select(WITH_RESULT);
+  return query.where("case_id", "=", caseId).where("step", "=", step).executeTakeFirst();
+}
+
+export async function replyAtStep(db: Db, caseId: number, step: string): Promise<ModelReply | undefined> {
+  const query = db.selectFrom("model_calls").select("reply").where("case_id", "=", caseId);
+  return (await query.where("step", "=", step).executeTakeFirst())?.reply;
+}

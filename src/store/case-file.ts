@@ -1,0 +1,136 @@
+// The one statement that reads a whole case, so that its parts agree with each other.
+import { sql, type CompiledQuery, type Selectable } from "kysely";
+import { jsonArrayFrom, jsonObjectFrom } from "kysely/helpers/postgres";
+import type { Case, CaseFile } from "../domain/case.js";
+import type { Conclusion } from "../domain/conclusion.js";
+import { EVIDENCE_SUMMARY } from "./evidence.js";
+import type { Db, Tables } from "./tables.js";
+import { iso } from "./values.js";
+
+export const REPEATS = sql<number>`(select count(*)::integer from repeats where case_id = cases.id)`.as(
+  "repeats",
+);
+const LARGEST_ID = 2 ** 31 - 1;
+
+type CaseRow = Selectable<Tables["cases"]> & { repeats: number };
+type FileRow = CaseRow & Omit<CaseFile, keyof Case | "conclusions"> & { conclusions: { body: Conclusion }[] };
+
+/** It runs many times in every round, and takes longer to build than to run. */
+let compiled: CompiledQuery<FileRow> | undefined;
+
+function compile(db: Db): CompiledQuery<FileRow> {
+  const caseId = sql<number>`$1`;
+  const journal = db
+    .selectFrom("journal_entries")
+    .select(["type", "priority", "text", "follow_ups as followUps", "citations", "phase", "round", "author"])
+    .select(iso("at").as("at"));
+  const rounds = db
+    .selectFrom("rounds")
+    .select(["number", "version", "phase", "mode", "questions", "answers", "review", "packets"])
+    .select((round) => {
+      const events = round
+        .selectFrom("timeline_events")
+        .select([iso("at").as("at"), "text", "finding_ids as findingIds", "is_alert as isAlert", "inferred"])
+        .where("timeline_events.case_id", "=", caseId)
+        .whereRef("timeline_events.round", "=", "rounds.number")
+        .orderBy("position");
+      const timeline = round
+        .selectFrom("timelines")
+        .select(["summary", "score", "gaps", jsonArrayFrom(events).as("events")])
+        .where("timelines.case_id", "=", caseId)
+        .whereRef("timelines.round", "=", "rounds.number");
+      return jsonObjectFrom(timeline).as("timeline");
+    });
+  const findings = db
+    .selectFrom("findings")
+    .select([sql<string>`'F' || number`.as("id"), "expert", "round", "claim", "kind", "citations"])
+    .select(["verified", "problems", "score", "reason"]);
+  const replies = db
+    .selectFrom("replies")
+    .select(["number", "kind", "author", "text", "ts", "read", "outcome", iso("at").as("at")]);
+  const approvals = db
+    .selectFrom("approvals")
+    .select(["version", "decision", "person as by", "emoji", iso("at").as("at")])
+    .select(iso<string | null>("withdrawn_at").as("withdrawnAt"));
+  const modelCalls = db
+    .selectFrom("model_calls")
+    .select([
+      "version",
+      "task",
+      "role",
+      "model",
+      "outcome",
+      "cost_usd as costUsd",
+      "duration_ms as durationMs",
+    ])
+    .select([
+      "input_tokens as inputTokens",
+      "output_tokens as outputTokens",
+      iso("started_at").as("startedAt"),
+    ]);
+  const conclusions = db.selectFrom("conclusions").select("body");
+  const evidence = db.selectFrom("evidence").select(EVIDENCE_SUMMARY);
+
+  return db
+    .selectFrom("cases")
+    .selectAll()
+    .select([
+      REPEATS,
+      jsonArrayFrom(journal.where("case_id", "=", caseId).orderBy("id")).as("journal"),
+      jsonArrayFrom(rounds.where("case_id", "=", caseId).orderBy("number")).as("rounds"),
+      jsonArrayFrom(findings.where("case_id", "=", caseId).orderBy("number")).as("findings"),
+      jsonArrayFrom(conclusions.where("case_id", "=", caseId).orderBy("version")).as("conclusions"),
+      jsonArrayFrom(replies.where("case_id", "=", caseId).orderBy("number")).as("replies"),
+      jsonArrayFrom(approvals.where("case_id", "=", caseId).orderBy("id")).as("approvals"),
+      jsonArrayFrom(evidence.where("case_id", "=", caseId).orderBy("number")).as("evidence"),
+      jsonArrayFrom(modelCalls.where("case_id", "=", caseId).orderBy("id")).as("modelCalls"),
+    ])
+    .where("id", "=", caseId)
+    .compile();
+}
+
+export async function readCase(db: Db, caseId: number): Promise<CaseFile | undefined> {
+  if (!Number.isInteger(caseId) || Math.abs(caseId) > LARGEST_ID) return undefined;
+  compiled ??= compile(db);
+  const [row] = (await db.executeQuery<FileRow>({ ...compiled, parameters: [caseId] })).rows;
+  if (!row) return undefined;
+
+  return {
+    ...toCase(row),
+    journal: row.journal,
+    rounds: row.rounds,
+    findings: row.findings,
+    conclusions: row.conclusions.map(({ body }) => body),
+    replies: row.replies,
+    approvals: row.approvals,
+    evidence: row.evidence,
+    modelCalls: row.modelCalls,
+  };
+}
+
+export async function requireCase(db: Db, caseId: number): Promise<CaseFile> {
+  const file = await readCase(db, caseId);
+  if (!file) throw new Error(`Case ${caseId} is not in the database.`);
+  return file;
+}
+
+export function toCase(row: CaseRow): Case {
+  return {
+    id: row.id,
+    state: row.state,
+    alert: { text: row.alert, title: row.title, severity: row.severity, cut: row.alert_cut },
+    thread: row.channel === null ? null : { channel: row.channel, ts: row.thread_ts },
+    repeats: row.repeats,
+    startedBy: row.started_by,
+    mode: row.mode,
+    phase: row.phase,
+    version: row.version,
+    turn: row.turn,
+    leaning: row.leaning,
+    verdict: row.verdict,
+    needsPerson: row.needs_person,
+    endReason: row.end_reason,
+    createdAt: row.created_at.toISOString(),
+    updatedAt: row.updated_at.toISOString(),
+  };
+}
