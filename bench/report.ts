@@ -1,16 +1,21 @@
-/** A measured value, and the most that it may be. */
-export interface Check {
+/** A measured value, and the most or the least that it may be. */
+export type Check = {
   name: string;
   value: number;
-  most: number;
   /** The figures that the value comes from. */
   detail: string;
+} & ({ most: number } | { least: number });
+
+export function isMet(check: Check): boolean {
+  return "most" in check ? check.value <= check.most : check.value >= check.least;
 }
 
 export function report(check: Check): Check {
-  const { name, value, most, detail } = check;
-  const verdict = value <= most ? "ok  " : "MISS";
-  console.log(`  ${verdict} ${name.padEnd(48)} ${value.toFixed(2)} (at most ${most.toFixed(2)})  ${detail}`);
+  const { name, value, detail } = check;
+  const target = "most" in check ? `at most ${check.most.toFixed(2)}` : `at least ${check.least.toFixed(2)}`;
+  console.log(
+    `  ${isMet(check) ? "ok  " : "MISS"} ${name.padEnd(48)} ${value.toFixed(2)} (${target})  ${detail}`,
+  );
   return check;
 }
 

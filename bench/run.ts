@@ -4,33 +4,45 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { z } from "zod";
 import { benchLogs } from "./logs.js";
-import type { Check } from "./report.js";
+import { isMet } from "./report.js";
+import { benchStorm, STORM_PARTS } from "./storm/index.js";
 
-const USAGE = "Usage: npm run bench -- [--records 1000000] [--large 10000000]   (--large 0 skips that load)";
+const PARTS = [...STORM_PARTS, "logs"];
+const USAGE = `Usage: npm run bench -- [PART...] [--database URL] [--cases 2000] [--records 1000000] [--large 10000000]
+Parts: ${PARTS.join(", ")}. By default all run. --large 0 skips the large load.`;
 
-function readSizes(): { records: number; large: number } {
-  const options = { records: { type: "string" }, large: { type: "string" } } as const;
-  const sizes = z.object({
-    records: z.coerce.number().int().min(10_000).default(1_000_000),
-    large: z.coerce.number().int().min(0).default(10_000_000),
-  });
+const optionsSchema = z.object({
+  parts: z.array(z.enum(PARTS)).transform((parts) => (parts.length > 0 ? parts : PARTS)),
+  database: z.url().optional(),
+  cases: z.coerce.number().int().min(10).multipleOf(10).default(2000),
+  records: z.coerce.number().int().min(10_000).default(1_000_000),
+  large: z.coerce.number().int().min(0).default(10_000_000),
+});
+
+function readOptions(): z.infer<typeof optionsSchema> {
+  const text = { type: "string" } as const;
   try {
-    return sizes.parse(parseArgs({ options }).values);
+    const options = { database: text, cases: text, records: text, large: text };
+    const { values, positionals } = parseArgs({ options, allowPositionals: true });
+    return optionsSchema.parse({ ...values, parts: positionals });
   } catch {
     console.error(USAGE);
     process.exit(2);
   }
 }
 
-const sizes = readSizes();
+const { parts, database, cases, ...sizes } = readOptions();
 const folder = mkdtempSync(join(tmpdir(), "casethread-bench-"));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
 for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
 
 const memory = Math.round(totalmem() / 2 ** 30);
 console.log(`${cpus().length} x ${cpus()[0]?.model}, ${memory} GB, Node ${process.version}\n`);
-const checks: Check[] = await benchLogs({ ...sizes, folder });
-const missed = checks.filter(({ value, most }) => !(value <= most));
+const checks = [
+  ...(await benchStorm({ folder, parts, cases, database })),
+  ...(parts.includes("logs") ? await benchLogs({ ...sizes, folder }) : []),
+];
+const missed = checks.filter((check) => !isMet(check));
 console.log(
   missed.length > 0 ? `\nMissed: ${missed.map(({ name }) => name).join("; ")}.` : "\nEvery target is met.",
 );
