@@ -2,7 +2,7 @@
 // clone. It is plain JavaScript because it runs before the compiler is installed.
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -31,6 +31,8 @@ if (process.argv.includes("--force") || inputs.some((path) => modifiedAt(path) >
   console.error("Building...");
   rmSync("dist", { recursive: true, force: true });
   run("npx tsc");
-  run("npx vite build src/sandbox/page --logLevel error");
+  for (const config of sources.filter((path) => basename(path) === "vite.config.ts")) {
+    run(`npx vite build "${dirname(config)}" --logLevel error`);
+  }
   writeFileSync(BUILD_STAMP, "");
 }

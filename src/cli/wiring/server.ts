@@ -1,7 +1,8 @@
-import { redactingInbox } from "../../cases/intake.js";
 import type { Database } from "../../store/database.js";
 import { startListener } from "../../web/listener.js";
+import { startDashboard } from "./dashboard.js";
 import type { Context } from "./database.js";
+import { startEvents } from "./events.js";
 import { startSandbox } from "./sandbox.js";
 import { startWorkers } from "./workers.js";
 
@@ -19,35 +20,19 @@ export async function startServer(
 ): Promise<string> {
   const sandbox = options.sandbox ? await startSandbox(given) : null;
   const context = { ...given, settings: sandbox?.settings ?? given.settings };
-  const { settings, logger, closers } = context;
+  const { settings, closers } = context;
 
   // The port is taken first, so that a clash is reported before any event is accepted.
   const listener = await startListener(settings.host, settings.port);
   closers.add(() => listener.close());
 
   const alone = settings.databaseUrl === null;
-  const { store, redactor, chat } = await startWorkers(context, database, {
-    sandbox: options.sandbox,
-    alone,
-  });
-  const inbox = redactingInbox(store.inbox, redactor);
-  const events = await chat?.slack.listen({
-    inbox,
-    cases: store.cases,
-    access: chat.access,
-    onFatal: options.onFatal,
-  });
-  if (events) closers.add(() => events.stop());
-
-  if (!chat)
-    logger.warn({}, "Slack is not configured, so no alerts will arrive. Use --sandbox to try it out");
-  else if (settings.access.alertChannels.length === 0) {
-    logger.warn({}, "CASETHREAD_ALERT_CHANNELS is not set, so no alert will be investigated by itself");
-  }
+  const workers = await startWorkers(context, database, { sandbox: options.sandbox, alone });
+  const events = await startEvents(context, workers, options.onFatal);
 
   listener.serve({
-    routers: [events?.router, sandbox?.page].flatMap((router) => router ?? []),
-    health: { database: () => store.ping(), slack: () => events?.connected() ?? null },
+    routers: [events?.router, startDashboard(workers), sandbox?.page].flatMap((router) => router ?? []),
+    health: { database: () => workers.store.ping(), slack: () => events?.connected() ?? null },
   });
   await sandbox?.postSample();
   return listener.url;

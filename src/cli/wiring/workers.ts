@@ -18,6 +18,7 @@ import { createInvestigator } from "./investigator.js";
 import { openSources } from "./sources.js";
 
 export interface Workers {
+  database: Database;
   store: Store;
   redactor: Redactor;
   /** Null with no Slack. Such a process investigates, and leaves events and posts to one that has Slack. */
@@ -72,5 +73,5 @@ export async function startWorkers(
   queue.work(handlers, () => store.dueWork());
   if (settings.retentionDays !== undefined)
     closers.add(startRetention(store, settings.retentionDays, logger));
-  return { store, redactor, chat };
+  return { database, store, redactor, chat };
 }

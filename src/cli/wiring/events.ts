@@ -1,0 +1,23 @@
+import { redactingInbox } from "../../cases/intake.js";
+import type { SlackListener } from "../../slack/index.js";
+import type { Context } from "./database.js";
+import type { Workers } from "./workers.js";
+
+/** Starts taking Slack's events. Undefined when Slack is not configured. */
+export async function startEvents(
+  { settings, logger, closers }: Context,
+  { store, redactor, chat }: Workers,
+  onFatal: (error: unknown) => void,
+): Promise<SlackListener | undefined> {
+  if (!chat) {
+    logger.warn({}, "Slack is not configured, so no alerts will arrive. Use --sandbox to try it out");
+    return undefined;
+  }
+  if (settings.access.alertChannels.length === 0) {
+    logger.warn({}, "CASETHREAD_ALERT_CHANNELS is not set, so no alert will be investigated by itself");
+  }
+  const inbox = redactingInbox(store.inbox, redactor);
+  const events = await chat.slack.listen({ inbox, cases: store.cases, access: chat.access, onFatal });
+  closers.add(() => events.stop());
+  return events;
+}
