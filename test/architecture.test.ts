@@ -10,6 +10,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   investigation: ["evidence", "cases"],
   roles: ["evidence"],
   slack: ["report"],
+  web: ["report", "cases"],
   workers: ["store", "cases", "investigation"],
 };
 

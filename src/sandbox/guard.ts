@@ -3,23 +3,6 @@ import type { NextFunction, Request, Response } from "express";
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?$/i;
 const LOOPBACK_PEER = /^(::1$|(::ffff:)?127\.)/;
 
-const HEADERS = {
-  "content-security-policy": [
-    "default-src 'none'",
-    "script-src 'self'",
-    "style-src 'self'",
-    "img-src 'self'",
-    "connect-src 'self'",
-    "base-uri 'none'",
-    "form-action 'none'",
-    "frame-ancestors 'none'",
-  ].join("; "),
-  "cross-origin-resource-policy": "same-origin",
-  "referrer-policy": "same-origin",
-  "x-content-type-options": "nosniff",
-  "x-dns-prefetch-control": "off",
-};
-
 /**
  * The sandbox has no sign-in, yet it shows what is in the logs. The peer check keeps other machines out, the
  * Host check stops DNS rebinding, and the Origin check stops other sites' pages, local ones included.
@@ -28,7 +11,6 @@ export function loopbackOnly(request: Request, response: Response, next: NextFun
   const { host = "", origin } = request.headers;
   const isLocal = LOOPBACK_PEER.test(request.socket.remoteAddress ?? "") && LOOPBACK_HOST.test(host);
   const isOwnPage = origin === undefined || origin === `http://${host}`;
-  response.set(HEADERS);
   if (isLocal && isOwnPage) next();
   else
     response.status(403).json({ error: "The sandbox answers only its own page, on localhost or 127.0.0.1." });

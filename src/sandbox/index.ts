@@ -4,11 +4,11 @@ import { InputError } from "../domain/errors.js";
 import { packagePath } from "../domain/paths.js";
 import { perform } from "./actions.js";
 import { streamUpdates } from "./feed.js";
-import { loopbackOnly } from "./guard.js";
 import { actionSchema } from "./protocol.js";
 import { SlackRefusal } from "./slack/refusal.js";
 import type { Sandbox } from "./types.js";
 
+export { loopbackOnly } from "./guard.js";
 export type { SampleAlert } from "./types.js";
 
 const PAGE = packagePath("dist/sandbox/page");
@@ -52,16 +52,16 @@ function routes(sandbox: Sandbox): Router {
 }
 
 /**
- * The chat page at `/` and its routes under `/sandbox/`; other paths pass through untouched. An open page
- * holds a stream, so close the server with `closeAllConnections`.
+ * The chat page at `/` and its routes under `/sandbox/`; other paths pass through untouched. Mount it behind
+ * `loopbackOnly`. An open page holds a stream, so close the server with `closeAllConnections`.
  */
 export function sandboxRouter(sandbox: Sandbox): Router {
   const router = express.Router();
-  router.get("/", loopbackOnly, (_request, response) => {
+  router.get("/", (_request, response) => {
     response.sendFile("index.html", { root: PAGE }, (error) => {
       if (!error || response.headersSent) return;
       response.status(503).type("text").send("The sandbox page is not built. Run: npm run build");
     });
   });
-  return router.use("/sandbox", loopbackOnly, routes(sandbox));
+  return router.use("/sandbox", routes(sandbox));
 }

@@ -1,4 +1,5 @@
 import type { CaseChange, CaseWriter } from "../domain/store.js";
+import type { SubmittedCase } from "../domain/submission.js";
 import { CASE_HANDLE, caseChange } from "./case-change.js";
 import type { Db } from "./tables.js";
 import { nullableJson } from "./values.js";
@@ -40,7 +41,7 @@ export function createCaseWriter(db: Db, nudge: Nudge, alongside?: (trx: Db) => 
         return work(change);
       }),
 
-    async open({ alert, thread, startedBy, mode, likeness }, first) {
+    async open({ alert, thread, startedBy, mode, likeness, submission }: SubmittedCase, first) {
       const wanted = new Map<QueueName, Work>();
       const caseId = await db.transaction().execute(async (trx) => {
         const row = await trx
@@ -57,8 +58,11 @@ export function createCaseWriter(db: Db, nudge: Nudge, alongside?: (trx: Db) => 
             fingerprint: likeness?.fingerprint,
             subject: likeness?.subject,
             alerted_at: likeness?.at,
+            from_api: submission !== undefined,
+            key_hash: submission?.keyHash,
+            request_hash: submission?.requestHash,
           })
-          .onConflict((conflict) => conflict.columns(["channel", "thread_ts"]).doNothing())
+          .onConflict((conflict) => conflict.doNothing())
           .returning(CASE_HANDLE)
           .executeTakeFirst();
         if (!row) return null;

@@ -44,9 +44,13 @@ export interface Tables {
     fingerprint: string | null;
     subject: string | null;
     alerted_at: Date | null;
+    from_api: Generated<boolean>;
+    key_hash: string | null;
+    request_hash: string | null;
     created_at: DefaultTime;
     updated_at: DefaultTime;
   };
+  case_events: { case_id: number; number: number; subject: string; hash: string; event: Json<object> };
   repeats: { channel: string; ts: string; case_id: number };
   journal_entries: {
     id: Generated<number>;

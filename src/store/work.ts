@@ -29,7 +29,7 @@ export async function dueWork(db: Db): Promise<Work[]> {
       where state = 'pending' and not_before <= now()
     union
     select 'investigate', id::text, severity from cases
-      where state in ('queued', 'investigating') and channel is not null
+      where state in ('queued', 'investigating') and (channel is not null or from_api)
     union
     select 'investigate', id::text, severity from cases
       where state in ('awaiting_approval', 'approved') and id in (select case_id from replies where not read)

@@ -1,27 +1,41 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
-import express, { type Express, type Router } from "express";
+import { createServer, STATUS_CODES, type RequestListener, type ServerResponse } from "node:http";
+import type { Duplex } from "node:stream";
 import { codeOf, InputError, messageOf } from "../domain/errors.js";
 
-export interface Routes {
-  routers: Router[];
-  /** `slack` is null when there is no Slack to be connected to. */
-  health: { database(): Promise<void>; slack(): boolean | null };
-}
+/** For receiving a request. An answer, such as an event stream, may take as long as it likes. */
+const DEADLINES = { headersTimeout: 15_000, requestTimeout: 30_000, connectionsCheckingInterval: 5_000 };
+
+const UNREADABLE: Record<string, [status: number, cause: string]> = {
+  HPE_HEADER_OVERFLOW: [431, "The request's address and headers are too long."],
+  ERR_HTTP_REQUEST_TIMEOUT: [408, "The request did not arrive in time."],
+};
 
 export interface Listener {
   url: string;
   /** Until this is called, every request gets a 503. */
-  serve(routes: Routes): void;
+  serve(app: RequestListener): void;
   close(): Promise<void>;
 }
 
-/** The one listener, for Slack's events, the health check and the sandbox page. */
+export function listenerUrl(host: string, port: number): string {
+  return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
+}
+
+/** The one listener, for Slack's events, the API and the pages. */
 export async function startListener(host: string, port: number): Promise<Listener> {
-  let app: Express | undefined;
-  const server = createServer((request, response) => {
+  let app: RequestListener | undefined;
+  const answers = new WeakMap<Duplex, ServerResponse>();
+  const server = createServer(DEADLINES, (request, response) => {
+    answers.set(request.socket, response);
     if (app) app(request, response);
     else response.writeHead(503, { "retry-after": "2", refresh: "2" }).end("Casethread is starting.\n");
+  });
+  server.on("clientError", (error, socket) => {
+    const answer = answers.get(socket);
+    const isMidAnswer = answer?.headersSent && !(answer.writableEnded && answer.req.complete);
+    if (socket.writable && !isMidAnswer) socket.write(refusalOf(error));
+    socket.destroy();
   });
 
   try {
@@ -34,11 +48,10 @@ export async function startListener(host: string, port: number): Promise<Listene
     throw new InputError(`Cannot listen on ${host} port ${port}: ${why}.`);
   }
   const address = server.address();
-  const bound = typeof address === "object" && address ? address.port : port;
 
   return {
-    url: `http://${host.includes(":") ? `[${host}]` : host}:${bound}`,
-    serve: (routes) => void (app = createApp(routes)),
+    url: listenerUrl(host, typeof address === "object" && address ? address.port : port),
+    serve: (given) => void (app = given),
     async close() {
       const closed = once(server.close(), "close");
       server.closeAllConnections();
@@ -47,18 +60,10 @@ export async function startListener(host: string, port: number): Promise<Listene
   };
 }
 
-function createApp({ routers, health }: Routes): Express {
-  // In any other setting, Express answers a bad request with a stack trace.
-  const app = express().disable("x-powered-by").set("env", "production");
-  app.get("/healthz", async (_request, response) => {
-    const database = await health.database().then(
-      () => true,
-      () => false,
-    );
-    const slack = health.slack();
-    const ok = database && slack !== false;
-    response.status(ok ? 200 : 503).json({ ok, database, slack });
-  });
-  for (const router of routers) app.use(router);
-  return app;
+/** Node's own answer to a request that it cannot read has no body, and so no cause. */
+function refusalOf(error: Error): string {
+  const [status, cause] = UNREADABLE[codeOf(error) ?? ""] ?? [400, "The request is not valid HTTP."];
+  const body = JSON.stringify({ error: cause });
+  const headers = ["connection: close", "content-type: application/json", `content-length: ${body.length}`];
+  return [`HTTP/1.1 ${status} ${STATUS_CODES[status]}`, ...headers, "", body].join("\r\n");
 }

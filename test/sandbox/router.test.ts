@@ -38,18 +38,18 @@ describe("guards", () => {
   });
 
   it.each(["example.test", "localhost.example.test", "127.0.0.1.example.test:80"])(
-    "refuses the Host %s on its own routes only",
+    "refuses the Host %s on every route",
     async (host) => {
       const { origin } = await start();
       const paths = ["/", "/sandbox/updates", "/sandbox/files/F1", "/healthz"];
       const responses = await Promise.all(paths.map((path) => open(origin + path, { host })));
-      expect(responses.map(({ statusCode }) => statusCode)).toEqual([403, 403, 403, 200]);
+      expect(responses.map(({ statusCode }) => statusCode)).toEqual([403, 403, 403, 403]);
     },
   );
 
   it("refuses another machine, whatever Host it names", () => {
     const request = { headers: { host: "localhost" }, socket: { remoteAddress: "192.0.2.7" } };
-    const response = { set: vi.fn(), status: vi.fn().mockReturnThis(), json: vi.fn() };
+    const response = { status: vi.fn().mockReturnThis(), json: vi.fn() };
     const next = vi.fn();
     loopbackOnly(request as unknown as Request, response as unknown as Response, next);
     expect([response.status.mock.calls, next.mock.calls]).toEqual([[[403]], []]);

@@ -1,7 +1,9 @@
 import { defaultsToSandbox } from "../config/settings.js";
 import { interruption, print } from "../terminal.js";
+import { tokenFile } from "../wiring/api-token.js";
 import { openDatabase, type Context } from "../wiring/database.js";
 import { checkSandboxHost, withSampleData } from "../wiring/sandbox.js";
+import { secretFree } from "../wiring/secret-free.js";
 import { startServer } from "../wiring/server.js";
 import { startWorkers } from "../wiring/workers.js";
 
@@ -20,7 +22,12 @@ function lifetime(): { ended: Promise<void>; fail: (error: unknown) => void } {
   return { ended, fail: (error) => failure.abort(error) };
 }
 
-export async function serveCommand(context: Context, options: { sandbox?: boolean }): Promise<void> {
+function withSecretFreeLog(context: Context): Context {
+  return { ...context, logger: secretFree(context.logger, context.settings) };
+}
+
+export async function serveCommand(given: Context, options: { sandbox?: boolean }): Promise<void> {
+  const context = withSecretFreeLog(given);
   const sandbox = options.sandbox ?? defaultsToSandbox(context.settings);
   if (sandbox) checkSandboxHost(context.settings);
   const database = await openDatabase(context, "server");
@@ -32,16 +39,23 @@ export async function serveCommand(context: Context, options: { sandbox?: boolea
       ? `Casethread sandbox: a sample alert is being investigated at ${url}`
       : `Casethread is listening on ${url}`,
   );
+  if (!sandbox && context.settings.apiToken === null)
+    print(
+      `CASETHREAD_API_TOKEN is not set. The token for the dashboard and API is in ${tokenFile(context.settings)}`,
+    );
   await ended;
 }
 
 export async function workerCommand(given: Context): Promise<void> {
-  const database = await openDatabase(given, "worker");
-  const sandbox = defaultsToSandbox(given.settings);
-  const settings = sandbox ? { ...(await withSampleData(given.settings)), webhook: null } : given.settings;
+  const context = withSecretFreeLog(given);
+  const database = await openDatabase(context, "worker");
+  const sandbox = defaultsToSandbox(context.settings);
+  const settings = sandbox
+    ? { ...(await withSampleData(context.settings)), webhook: null }
+    : context.settings;
 
   const { ended, fail } = lifetime();
-  const { store } = await startWorkers({ ...given, settings }, database, { sandbox, alone: false });
+  const { store } = await startWorkers({ ...context, settings }, database, { sandbox, alone: false });
   // A Postgres server may come back. The embedded database's owner cannot, for this process.
   const watch = setInterval(() => {
     if (settings.databaseUrl === null) store.ping().catch(fail);

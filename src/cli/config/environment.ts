@@ -50,6 +50,14 @@ export const environmentSchema = z.object({
     .optional(),
   PORT: numberBetween(0, 65_535, PORT_ADVICE).refine(Number.isInteger, PORT_ADVICE).default(3000),
   HOST: z.string().default("127.0.0.1"),
+  CASETHREAD_PUBLIC_URL: httpUrl
+    .refine((url) => new URL(url).href === `${new URL(url).origin}/`, "must be an address with no path")
+    .transform((url) => new URL(url).origin)
+    .optional(),
+  CASETHREAD_API_TOKEN: z
+    .string()
+    .regex(/^[ -~]+$/, "must be printable ASCII, to fit in an HTTP header")
+    .optional(),
   CASETHREAD_DATA_DIR: z.string().default(".casethread"),
   CASETHREAD_ALERT_CHANNELS: channels,
   CASETHREAD_SHARED_CHANNELS: channels,

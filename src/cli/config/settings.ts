@@ -17,6 +17,9 @@ export interface Settings extends Pick<
   databaseUrl: string | null;
   host: string;
   port: number;
+  /** Where people reach the listener, with no slash at the end. */
+  publicUrl: string | null;
+  apiToken: string | null;
   logLevel: Environment["CASETHREAD_LOG_LEVEL"];
   redactionKey: string | null;
   slack: SlackSettings | null;
@@ -50,6 +53,8 @@ export async function loadSettings({ folder, env: fromProcess, configPath }: Pla
     databaseUrl: env.DATABASE_URL ?? null,
     host: env.HOST,
     port: env.PORT,
+    publicUrl: env.CASETHREAD_PUBLIC_URL ?? null,
+    apiToken: env.CASETHREAD_API_TOKEN ?? null,
     logLevel: env.CASETHREAD_LOG_LEVEL,
     redactionKey: env.CASETHREAD_REDACTION_KEY ?? null,
     slack: slackSettings(env),

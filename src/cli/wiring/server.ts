@@ -1,5 +1,11 @@
-import type { Database } from "../../store/database.js";
+import { loopbackOnly } from "../../sandbox/index.js";
+import { isConnectionLoss, type Database } from "../../store/database.js";
+import { readTotals } from "../../store/totals.js";
+import { createApp } from "../../web/app.js";
 import { startListener } from "../../web/listener.js";
+import { metricsRouter } from "../../web/metrics/index.js";
+import { generatedToken } from "./api-token.js";
+import { startApi } from "./api.js";
 import { startDashboard } from "./dashboard.js";
 import type { Context } from "./database.js";
 import { startEvents } from "./events.js";
@@ -20,7 +26,8 @@ export async function startServer(
 ): Promise<string> {
   const sandbox = options.sandbox ? await startSandbox(given) : null;
   const context = { ...given, settings: sandbox?.settings ?? given.settings };
-  const { settings, closers } = context;
+  const { settings, logger, closers } = context;
+  const token = settings.apiToken ?? (sandbox ? null : await generatedToken(settings));
 
   // The port is taken first, so that a clash is reported before any event is accepted.
   const listener = await startListener(settings.host, settings.port);
@@ -30,10 +37,18 @@ export async function startServer(
   const workers = await startWorkers(context, database, { sandbox: options.sandbox, alone });
   const events = await startEvents(context, workers, options.onFatal);
 
-  listener.serve({
-    routers: [events?.router, startDashboard(workers), sandbox?.page].flatMap((router) => router ?? []),
-    health: { database: () => workers.store.ping(), slack: () => events?.connected() ?? null },
+  const health = { database: () => workers.store.ping(), slack: () => events?.connected() ?? null };
+  const metrics = metricsRouter(() => readTotals(database.db), health.slack);
+  const app = createApp({
+    fence: sandbox ? loopbackOnly : undefined,
+    health,
+    open: [events?.router, sandbox?.page].flatMap((router) => router ?? []),
+    lock: token === null ? null : { token, publicUrl: settings.publicUrl },
+    guarded: [startApi(context, workers), metrics, startDashboard(workers)],
+    isOutage: isConnectionLoss,
+    logger,
   });
+  listener.serve(app);
   await sandbox?.postSample();
   return listener.url;
 }

@@ -1,0 +1,67 @@
+// Our own log lines hold no secrets, but they quote errors, and a vendor's error may quote anything.
+import { unescape } from "node:querystring";
+import type { Logger } from "../../domain/logger.js";
+import { redactText } from "../../evidence/redaction/scan.js";
+import { modelsIn } from "../config/models.js";
+import type { Settings } from "../config/settings.js";
+
+const MARK = "[REDACTED]";
+/** Anything shorter would match inside ordinary words. */
+const SHORTEST_SECRET = 6;
+const SECRET_NAME = /token|secret|key|pass|auth|cookie|credential/i;
+
+/** Takes the configured secrets, and whatever else looks like one, out of every line. */
+export function secretFree(logger: Logger, settings: Settings): Logger {
+  const secrets = secretsIn(settings)
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .sort((a, b) => b.length - a.length);
+
+  function clean(text: string): string {
+    const withoutOurs = secrets.reduce((rest, secret) => rest.replaceAll(secret, MARK), text);
+    return redactText(withoutOurs, () => MARK);
+  }
+
+  function cleaned(details: object): object {
+    return Object.fromEntries(Object.entries(details).map(([name, value]) => [name, cleanValue(value)]));
+  }
+
+  function cleanValue(value: unknown): unknown {
+    if (typeof value === "string") return clean(value);
+    if (value instanceof Error) return clean(value.message);
+    if (Array.isArray(value)) return value.map(cleanValue);
+    return typeof value === "object" && value !== null && !(value instanceof Date) ? cleaned(value) : value;
+  }
+
+  const at = (level: keyof Logger) => (details: object, message: string) =>
+    logger[level](cleaned(details), clean(message));
+  return { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
+}
+
+function secretsIn({
+  slack,
+  webhook,
+  models,
+  toolsets,
+  databaseUrl,
+  apiToken,
+  redactionKey,
+}: Settings): string[] {
+  const named = secretsByName([slack, webhook, modelsIn(models), toolsets, { apiToken, redactionKey }]);
+  return [...named, ...passwordsIn(databaseUrl ?? "")];
+}
+
+/** By the name of the setting, so that a new toolset's password is covered without being listed here. */
+function secretsByName(value: unknown, name = ""): string[] {
+  // "Bearer abc" may be quoted without its scheme.
+  if (typeof value === "string") return SECRET_NAME.test(name) ? [value, value.replace(/^\w+ /, "")] : [];
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([key, inner]) => secretsByName(inner, key));
+}
+
+/** As written and as decoded. `URL` refuses some addresses that Postgres takes. */
+function passwordsIn(databaseUrl: string): string[] {
+  const written = [/^[^:]+:\/\/[^:]*:(.*)@/, /[?&]password=([^&]*)/].flatMap(
+    (place) => place.exec(databaseUrl)?.[1] ?? [],
+  );
+  return written.flatMap((password) => [password, unescape(password)]);
+}

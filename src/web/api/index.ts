@@ -1,0 +1,99 @@
+import { Router, type Request, type RequestHandler, type Response } from "express";
+import { submitAlert, type SubmissionDesk } from "../../cases/submit.js";
+import type { EventLog } from "../../domain/case-events.js";
+import type { CaseReader } from "../../domain/case-reader.js";
+import type { SearchCases } from "../../domain/case-search.js";
+import type { Directory } from "../../domain/chat.js";
+import { messageOf } from "../../domain/errors.js";
+import type { Logger } from "../../domain/logger.js";
+import { reportJson } from "../../report/index.js";
+import { HttpError } from "../errors.js";
+import { alertRequestOf, caseIdOf, caseQueryOf, lastEventOf } from "./requests.js";
+import type { Streams } from "./streams.js";
+
+export interface Api {
+  desk: SubmissionDesk;
+  cases: CaseReader;
+  search: SearchCases;
+  log: EventLog;
+  streams: Streams;
+  logger: Logger;
+}
+
+const REFUSALS = { key_reused: 409, bad_channel: 422, unsure: 503 };
+
+export function apiRouter(api: Api): Router {
+  const router = Router();
+  router
+    .route("/api/cases")
+    .get((request, response) => listCases(api, request, response))
+    .post((request, response) => startCase(api, request, response))
+    .all(allowing("GET, POST"));
+  router
+    .route("/api/cases/:id")
+    .get((request, response) => showCase(api, request, response))
+    .all(allowing("GET"));
+  router
+    .route("/api/cases/:id/events")
+    .get((request, response) => streamCase(api, request, response))
+    .all(allowing("GET"));
+  return router;
+}
+
+async function listCases({ desk, search }: Api, request: Request, response: Response): Promise<void> {
+  const query = caseQueryOf(request);
+  const channels = query.channels && (await channelIds(desk.directory, query.channels));
+  const found = await search({ ...query, channels, limit: query.limit + 1 });
+  const cases = found.slice(0, query.limit);
+  response.json({ cases, next: found.length > cases.length ? String(cases.at(-1)?.id) : null });
+}
+
+async function channelIds(directory: Directory | null, named: readonly string[]): Promise<readonly string[]> {
+  if (!directory) return named;
+  const known = await Promise.all(named.map((name) => directory.channelIds([name]))).catch(
+    (error: unknown) => {
+      throw new HttpError(503, `Slack could not be asked about the channel: ${messageOf(error)}`);
+    },
+  );
+  if (known.some((ids) => ids.length === 0))
+    throw new HttpError(400, "channel must be an id, or the name of a channel that Casethread can see.");
+  return known.flat();
+}
+
+async function startCase({ desk, cases, logger }: Api, request: Request, response: Response): Promise<void> {
+  const submitted = await submitAlert(desk, await alertRequestOf(request));
+  if ("reason" in submitted) throw new HttpError(REFUSALS[submitted.outcome], submitted.reason);
+
+  const { caseId: id, outcome } = submitted;
+  const created = outcome === "opened";
+  if (created) logger.info({ caseId: id }, "A case was opened through the API");
+  const { state, alert, thread } = (await cases.read(id)) ?? noSuchCase(id);
+  const { title, severity, cut: alertCut } = alert;
+  response.status(created ? 201 : 200).location(`/api/cases/${id}`);
+  response.json({ id, created, state, title, severity, channel: thread?.channel ?? null, alertCut });
+}
+
+async function showCase({ cases }: Api, request: Request, response: Response): Promise<void> {
+  const id = caseIdOf(request);
+  const file = (await cases.read(id)) ?? noSuchCase(id);
+  response.json(reportJson(file, await cases.evidence(id)));
+}
+
+async function streamCase({ log, streams }: Api, request: Request, response: Response): Promise<void> {
+  const id = caseIdOf(request);
+  const after = lastEventOf(request);
+  const last = (await log.lastNumber(id)) ?? noSuchCase(id);
+  if (after > last) throw new HttpError(400, `Last-Event-ID is beyond case ${id}'s last event, ${last}.`);
+  streams.open(response, id, after);
+}
+
+function noSuchCase(id: number): never {
+  throw new HttpError(404, `There is no case ${id}.`);
+}
+
+function allowing(methods: string): RequestHandler {
+  return (request, response) => {
+    response.set("allow", methods);
+    throw new HttpError(405, `This path takes ${methods}, not ${request.method}.`);
+  };
+}

@@ -1,0 +1,156 @@
+import type { Totals } from "../../domain/totals.js";
+import { VERDICTS } from "../../domain/conclusion.js";
+import { findingLabel } from "../../domain/findings.js";
+import { STATES } from "../api/requests.js";
+
+type Labels = Record<string, string>;
+type Sample = [labels: Labels, value: number];
+
+export interface Family {
+  /** After `casethread_`. A name that ends in `_total` is a counter's, and any other a gauge's. */
+  name: string;
+  help: string;
+  /** Those with the same labels add up. */
+  samples: Sample[];
+}
+
+const QUEUES = ["inbox", "investigate", "deliver", "webhook"];
+const BANDS = [0.9, 0.7, 0.5, 0.3, 0, null].map(bandOf);
+
+function bandOf(score: number | null): string {
+  return findingLabel(score).toLowerCase().replace(" ", "_");
+}
+
+/** Every known value has a series from the start, so that an alert on it never meets an absent one. */
+function by<Row>(
+  label: string,
+  known: readonly string[],
+  rows: Row[],
+  pick: (row: Row) => [string, number],
+): Sample[] {
+  const pairs = [...known.map((value): [string, number] => [value, 0]), ...rows.map(pick)];
+  return pairs.map(([value, amount]) => [{ [label]: value }, amount]);
+}
+
+function sum(amounts: number[]): Sample[] {
+  return [[{}, amounts.reduce((total, amount) => total + amount, 0)]];
+}
+
+export function familiesOf(totals: Totals): Family[] {
+  return [...aboutCases(totals), ...aboutModels(totals), ...aboutChecks(totals), ...aboutSlack(totals)];
+}
+
+function aboutCases({ cases, conclusions, repeats, queues }: Totals): Family[] {
+  return [
+    {
+      name: "cases",
+      help: "Cases in each state.",
+      samples: by("state", STATES, cases, (row) => [row.state, row.count]),
+    },
+    {
+      name: "cases_needing_person",
+      help: "Cases that ask for a person to look.",
+      samples: sum(cases.map((row) => row.needingPerson)),
+    },
+    {
+      name: "conclusions_total",
+      help: "Conclusions, counting each version.",
+      samples: by("verdict", VERDICTS, conclusions, (row) => [row.verdict, row.count]),
+    },
+    { name: "repeats_total", help: "Alerts that joined an earlier case.", samples: sum([repeats]) },
+    {
+      name: "queue_depth",
+      help: "Slack events, cases, posts and webhooks that are waiting.",
+      samples: by("queue", QUEUES, queues, (row) => [row.queue, row.count]),
+    },
+    {
+      name: "queue_age_seconds",
+      help: "How long the oldest item in each queue has waited.",
+      samples: by("queue", QUEUES, queues, (row) => [row.queue, row.oldestSeconds]),
+    },
+  ];
+}
+
+function aboutModels({ modelCalls }: Totals): Family[] {
+  const roles = ["director", "critic"];
+  const calls = [
+    ...roles.map((role) => ({ role, outcome: "ok", count: 0, inputTokens: 0, outputTokens: 0 })),
+    ...modelCalls,
+  ];
+  return [
+    {
+      name: "model_calls_total",
+      help: "Model calls.",
+      samples: calls.map(({ role, outcome, count }) => [{ role, outcome }, count]),
+    },
+    {
+      name: "tokens_total",
+      help: "Tokens sent to models and received from them.",
+      samples: calls.flatMap(({ role, inputTokens, outputTokens }): Sample[] => [
+        [{ role, direction: "input" }, inputTokens],
+        [{ role, direction: "output" }, outputTokens],
+      ]),
+    },
+    {
+      name: "cost_usd_total",
+      help: "What model calls have cost, where the price is known.",
+      samples: by("role", roles, modelCalls, (row) => [row.role, row.costUsd]),
+    },
+    {
+      name: "model_seconds_total",
+      help: "Time spent in model calls.",
+      samples: by("role", roles, modelCalls, (row) => [row.role, row.seconds]),
+    },
+  ];
+}
+
+function aboutChecks({ findings, assignments, failedToolCalls }: Totals): Family[] {
+  const writes = failedToolCalls.filter(({ code }) => code === "critic_cannot_write");
+  return [
+    {
+      name: "findings",
+      help: "Findings in each credibility band.",
+      samples: by("band", BANDS, findings, (row) => [bandOf(row.score), row.count]),
+    },
+    {
+      name: "critic_cannot_write_total",
+      help: "Calls by the Critic that were refused, being outside its four tools.",
+      samples: sum(writes.map((row) => row.count)),
+    },
+    {
+      name: "critic_assignments_total",
+      help: "Where the Critic sent Experts' work.",
+      samples: by("assign", ["worker", "stop", "human"], assignments, (row) => [row.assign, row.count]),
+    },
+    {
+      name: "tool_errors_total",
+      help: "Tool calls that failed or were refused.",
+      // Not by tool, since a model may make up any name.
+      samples: failedToolCalls.map((row) => [
+        { toolset: row.toolset ?? "none", code: row.code ?? "none" },
+        row.count,
+      ]),
+    },
+  ];
+}
+
+function aboutSlack({ posts, rateLimits, failedEvents }: Totals): Family[] {
+  const states = ["pending", "retrying", "sent", "undeliverable"];
+  return [
+    {
+      name: "slack_posts",
+      help: "Posts to Slack in each state of delivery.",
+      samples: by("state", states, posts, (row) => [row.state, row.count]),
+    },
+    {
+      name: "slack_rate_limits",
+      help: "Rate limits that are holding posts back.",
+      samples: sum([rateLimits]),
+    },
+    {
+      name: "slack_events_failed",
+      help: "Stored Slack events that were given up on.",
+      samples: sum([failedEvents]),
+    },
+  ];
+}

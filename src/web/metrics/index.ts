@@ -1,0 +1,35 @@
+import { Router } from "express";
+import { collectDefaultMetrics, Counter, Gauge, Registry } from "prom-client";
+import type { Totals } from "../../domain/totals.js";
+import type { Health } from "../health.js";
+import { familiesOf, type Family } from "./families.js";
+import { sparingly } from "./sparingly.js";
+
+/** One for the process, since prom-client's monitors cannot be stopped. */
+let processMetrics: Registry | undefined;
+
+/** The figures come from the database, so they cover every worker and outlast a restart. */
+export function metricsRouter(readTotals: () => Promise<Totals>, slack: Health["slack"]): Router {
+  const totals = sparingly(readTotals);
+  if (!processMetrics) collectDefaultMetrics({ register: (processMetrics = new Registry()) });
+  const ofProcess = processMetrics;
+
+  return Router().get("/metrics", async (_request, response) => {
+    const registry = Registry.merge([ofProcess]);
+    for (const family of [...familiesOf(await totals()), ...connection(slack())]) register(registry, family);
+    response.set("content-type", registry.contentType).end(await registry.metrics());
+  });
+}
+
+function connection(isConnected: boolean | null): Family[] {
+  if (isConnected === null) return [];
+  const help = "1 while this server is taking Slack's events.";
+  return [{ name: "slack_connected", help, samples: [[{}, Number(isConnected)]] }];
+}
+
+function register(registry: Registry, { name, help, samples }: Family): void {
+  const labelNames = Object.keys(samples[0]?.[0] ?? {});
+  const settings = { name: `casethread_${name}`, help, labelNames, registers: [registry] };
+  const metric = name.endsWith("_total") ? new Counter(settings) : new Gauge(settings);
+  for (const [labels, value] of samples) metric.inc(labels, value);
+}
