@@ -7,6 +7,7 @@ const CORE = ["domain", "evidence", "cases", "investigation", "roles"];
 
 /** Each folder may import itself, `domain`, and these. `cli` wires everything together. */
 const MAY_IMPORT: Record<string, string[]> = {
+  cases: ["evidence"],
   investigation: ["evidence", "cases"],
   roles: ["evidence"],
   slack: ["report"],
