@@ -19,8 +19,9 @@ describe.each(MODES)("events over %s", (mode) => {
     expect((await slack.deliver(fixture.event)).acked).toBe(true);
 
     const { channel, ts } = fixture.event;
-    expect(events()).toMatchObject(investigate ? [{ kind: "alert", channel, ts }] : []);
-    const [text = ""] = events().map((event) => (event.kind === "alert" ? event.text : ""));
+    const opening = events().filter(({ kind }) => kind !== "alert_edit" && kind !== "resolved");
+    expect(opening).toMatchObject(investigate ? [{ kind: "alert", channel, ts }] : []);
+    const [text = ""] = opening.map((event) => (event.kind === "alert" ? event.text : ""));
     expect(contains.filter((part) => !text.includes(part))).toEqual([]);
     expect(omits.filter((part) => text.includes(part))).toEqual([]);
   });

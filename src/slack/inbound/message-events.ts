@@ -1,15 +1,11 @@
+import { createHash } from "node:crypto";
 import { z } from "zod";
-import type { Inbound } from "../../domain/inbound.js";
+import type { Inbound, MessageRef } from "../../domain/inbound.js";
 import type { Identity } from "../identity.js";
 import type { Keyed } from "./keyed.js";
-import { decodeMarkup, mentions, withoutMention } from "./markup.js";
-import { messageText, NO_READABLE_TEXT } from "./message-text.js";
-import { isEmail, messageSchema, rootOf, type Message } from "./message.js";
-import { isResolvedNotice } from "./resolved.js";
-
-const SLACKBOT = "USLACKBOT";
-/** The subtypes that someone wrote. The rest are Slack's own notices. */
-const WRITTEN_SUBTYPES = new Set([undefined, "bot_message", "thread_broadcast", "file_share"]);
+import { mentions } from "./markup.js";
+import { asReply, asSenderWord, asStart, type Reply, type SenderWord } from "./meaning.js";
+import { messageSchema } from "./message.js";
 
 const postedSchema = messageSchema.extend({ type: z.string(), channel: z.string() });
 const changedSchema = z.object({
@@ -31,28 +27,34 @@ export function readPosted(event: unknown, us: Identity): Keyed | null {
   if (message.type === "app_mention" && message.edited !== undefined) return null;
   const { channel } = message;
   const inbound =
-    asAlert(message, channel, us) ?? asStart(message, channel, us) ?? asReply(message, channel, us);
-  return inbound && { key: postedKey(channel, message), event: inbound };
+    asSenderWord(message, channel, us) ?? asStart(message, channel, us) ?? asReply(message, channel, us);
+  return inbound && { key: postedKey(message), event: inbound };
 }
 
+/** Previews and new replies raise this event too, so only a change to the words counts. */
 export function readChanged(event: unknown, us: Identity): Keyed | null {
   const { channel, ts, message, previous_message: previous } = changedSchema.parse(event);
-  // Previews and new replies raise this event too.
-  const textChanged = previous ? previous.text !== message.text : message.edited !== undefined;
-  if (!textChanged) return null;
+  if (!previous && message.edited === undefined) return null;
+  const editedAt = message.edited?.ts ?? ts;
+
+  const word = asSenderWord(message, channel, us);
+  if (word) {
+    const earlier = previous && asSenderWord(previous, channel, us);
+    return earlier?.text === word.text ? null : senderEdit(word, editedAt);
+  }
+  if (previous?.text === message.text) return null;
 
   const start = asStart(message, channel, us);
   if (start) {
     const mentionIsNew = !mentions(previous?.text ?? "", us.botUserId);
-    return mentionIsNew ? { key: postedKey(channel, message), event: start } : null;
+    return mentionIsNew ? { key: postedKey({ channel, ts: message.ts }), event: start } : null;
   }
 
-  const key = `edit:${channel}:${message.ts}:${ts}`;
   const after = asReply(message, channel, us);
   const before = previous ? asReply(previous, channel, us) : after;
-  if (before === null) return after && { key, event: after };
+  if (before === null) return after && { key: editKey(after, editedAt, after.text), event: after };
   if (previous && before.text === after?.text) return null;
-  return { key, event: amendmentOf(before, after?.text ?? null) };
+  return replyEdit(before, editedAt, after?.text ?? null);
 }
 
 export function readDeleted(event: unknown, us: Identity): Keyed | null {
@@ -61,72 +63,27 @@ export function readDeleted(event: unknown, us: Identity): Keyed | null {
   return reply && { key: `deletion:${channel}:${reply.ts}`, event: amendmentOf(reply, null) };
 }
 
-type Reply = Extract<Inbound, { kind: "reply" }>;
+export function postedKey({ channel, ts }: MessageRef): string {
+  return `message:${channel}:${ts}`;
+}
 
-function postedKey(channel: string, message: Message): string {
-  return `message:${channel}:${message.ts}`;
+export function senderEdit(word: SenderWord, editedAt: string): Keyed {
+  const event: Inbound = word.kind === "alert" ? { ...word, kind: "alert_edit" } : word;
+  return { key: editKey(word, editedAt, word.text), event };
+}
+
+export function replyEdit(reply: Reply, editedAt: string, text: string | null): Keyed {
+  return { key: editKey(reply, editedAt, text), event: amendmentOf(reply, text) };
+}
+
+/** Made of what history shows too. Slack stamps edits in whole seconds, so the words tell two in one apart. */
+function editKey({ channel, ts }: MessageRef, editedAt: string, text: string | null): string {
+  const digest = createHash("sha256")
+    .update(text ?? "")
+    .digest("hex");
+  return `edit:${channel}:${ts}:${editedAt}:${digest.slice(0, 8)}`;
 }
 
 function amendmentOf({ channel, ts, threadTs, user }: Reply, text: string | null): Inbound {
   return { kind: "amendment", channel, ts, threadTs, user, text };
-}
-
-function asAlert(message: Message, channel: string, us: Identity): Inbound | null {
-  if (!isFromOthers(message, us) || isInThread(message) || !isFromSender(message)) return null;
-  if (isResolvedNotice(message, us.botUserId)) return null;
-  const text = messageText(message, us.botUserId) || NO_READABLE_TEXT;
-  return { kind: "alert", channel, ts: message.ts, text };
-}
-
-function asStart(message: Message, channel: string, us: Identity): Inbound | null {
-  const user = personOf(message, us);
-  if (user === null || isInThread(message) || !mentions(message.text, us.botUserId)) return null;
-  const text = messageText(message, us.botUserId);
-  return { kind: "start_on_message", channel, ts: message.ts, user, text, note: "" };
-}
-
-function asReply(message: Message, channel: string, us: Identity): Reply | null {
-  const user = personOf(message, us);
-  if (user === null || !isInThread(message) || isAside(message.text, us)) return null;
-  const mentionsBot = mentions(message.text, us.botUserId);
-  // Only what the person typed steers: forwarded messages and files were written by others.
-  const typed = decodeMarkup(withoutMention(message.text, us.botUserId));
-  const text = typed === "" && !mentionsBot ? filesNote(message) : typed;
-  if (text === "" && !mentionsBot) return null;
-  return { kind: "reply", channel, ts: message.ts, threadTs: rootOf(message), user, text, mentionsBot };
-}
-
-function filesNote({ files }: Message): string {
-  if (files.length === 0) return "";
-  return `(Attached ${files.map((file) => file.name || "a file").join(", ")}. Casethread cannot open files.)`;
-}
-
-/** A remark meant for colleagues. */
-function isAside(wireText: string, us: Identity): boolean {
-  const text = wireText.trimStart();
-  if (text.startsWith("//") || text.startsWith("<!subteam^")) return true;
-  const addressee = /^<@([A-Z0-9]+)[|>]/.exec(text)?.[1];
-  return addressee !== undefined && addressee !== us.botUserId;
-}
-
-function isInThread(message: Message): boolean {
-  return rootOf(message) !== message.ts;
-}
-
-function isFromOthers(message: Message, us: Identity): boolean {
-  return (
-    WRITTEN_SUBTYPES.has(message.subtype) && message.bot_id !== us.botId && message.user !== us.botUserId
-  );
-}
-
-/** An app or webhook, or mail sent to the channel's address (as against a person's upload of one). */
-function isFromSender(message: Message): boolean {
-  if (message.bot_id !== undefined || message.subtype === "bot_message") return true;
-  const postedBySlack = message.user === undefined || message.user === SLACKBOT || message.display_as_bot;
-  return postedBySlack && message.files.some(isEmail);
-}
-
-function personOf(message: Message, us: Identity): string | null {
-  if (!isFromOthers(message, us) || isFromSender(message) || message.user === SLACKBOT) return null;
-  return message.user ?? null;
 }

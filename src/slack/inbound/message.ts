@@ -25,6 +25,7 @@ const attachmentSchema = z.object({
   footer: looseText,
   fallback: looseText,
   from_url: looseText,
+  app_unfurl_url: looseText,
   is_share: flag,
 });
 
@@ -51,7 +52,7 @@ export const messageSchema = z.object({
   user: optionalId,
   bot_id: optionalId,
   display_as_bot: flag,
-  edited: z.object({}).optional().catch(undefined),
+  edited: z.object({ ts: optionalId }).optional().catch(undefined),
   text: looseText,
   blocks: listOf(z.unknown()),
   attachments: listOf(attachmentSchema),
@@ -73,5 +74,7 @@ export function isEmail(file: SharedFile): boolean {
 
 /** Leaves out previews of links. A message that someone forwarded on purpose stays. */
 export function ownAttachments(message: Message): Attachment[] {
-  return message.attachments.filter((attachment) => attachment.from_url === "" || attachment.is_share);
+  return message.attachments.filter(
+    (attachment) => (attachment.from_url === "" && attachment.app_unfurl_url === "") || attachment.is_share,
+  );
 }

@@ -140,8 +140,11 @@ describe("resolved notices", () => {
     { blocks: [{ type: "header", text: { type: "plain_text", text: "[RESOLVED:2] Disk full" } }] },
     { attachments: [{ blocks: [section("*<https://a.test|Resolved: Disk full>*")] }] },
     { files: [{ filetype: "email", subject: "[Resolved] Disk full" }] },
-  ])("drops %j", (fields) => {
-    expect(alertText(fields)).toBeNull();
+  ])("knows %j", (fields) => {
+    expect(read({ bot_id: "B1", ...fields })).toMatchObject({
+      kind: "resolved",
+      text: expect.stringContaining("Disk full"),
+    });
   });
 
   it.each([
