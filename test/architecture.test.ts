@@ -8,6 +8,7 @@ const CORE = ["domain", "evidence", "cases", "investigation", "roles"];
 /** Each folder may import itself, `domain`, and these. `cli` wires everything together. */
 const MAY_IMPORT: Record<string, string[]> = {
   cases: ["evidence"],
+  eval: ["investigation", "roles", "evidence", "report", "toolsets"],
   investigation: ["evidence", "cases"],
   roles: ["evidence"],
   slack: ["report"],

@@ -1,0 +1,104 @@
+import pLimit from "p-limit";
+import { InputError } from "../../domain/errors.js";
+import { count, unique } from "../../domain/text.js";
+import { readCases, type LabelledCase } from "../../eval/case-folder.js";
+import type { Outcome } from "../../eval/outcome.js";
+import { prepareResults, storedOutcome, storeOutcome } from "../../eval/results.js";
+import { scoreSetup } from "../../eval/score.js";
+import type { Setup } from "../../eval/setups/names.js";
+import { validateGuidance } from "../../toolsets/runbooks/index.js";
+import type { Settings } from "../config/settings.js";
+import { scoresText } from "../eval-text.js";
+import { interruption, print, printJson, tell } from "../terminal.js";
+import type { Context } from "../wiring/database.js";
+import { attemptCase, openLab } from "../wiring/evaluation.js";
+
+export interface EvalOptions {
+  setup?: Setup[];
+  case?: string[];
+  out?: string;
+  fresh?: boolean;
+  stored?: boolean;
+  jobs: number;
+  json?: boolean;
+}
+
+interface Trial {
+  setup: Setup;
+  labelled: LabelledCase;
+  outcome: Outcome | undefined;
+}
+
+export async function evalCommand(context: Context, dir: string, options: EvalOptions): Promise<void> {
+  const { out, fresh, stored } = options;
+  if (stored && out === undefined)
+    throw new InputError("--stored needs --out, the folder of stored results.");
+  const setups = unique<Setup>(options.setup ?? [context.settings.models ? "team" : "sweep"]);
+  const cases = await readCases(dir, options.case);
+
+  const trials: Trial[] = [];
+  for (const setup of setups) {
+    for (const labelled of cases) {
+      const outcome = out === undefined || fresh ? undefined : await storedOutcome(out, setup, labelled);
+      trials.push({ setup, labelled, outcome });
+    }
+  }
+  const due = trials.filter(({ outcome }) => outcome === undefined);
+  const reused = trials.length - due.length;
+  if (stored && reused === 0) throw new InputError(`${out} holds no result of ${setups.join(" or ")} yet.`);
+  if (reused > 0) tell(`Using ${count(reused, "stored result")} from ${out}.`);
+  if (due.length > 0 && stored) tell(`Left out, with no result yet: ${due.map(titleOf).join(", ")}.`);
+  else if (due.length > 0) await runTrials(context, due, options);
+
+  const scores = setups.map((setup) => {
+    const own = trials.filter((trial) => trial.setup === setup);
+    return scoreSetup(
+      setup,
+      own.flatMap(({ labelled, outcome }) => (outcome ? [{ ...labelled, outcome }] : [])),
+    );
+  });
+  if (options.json) printJson({ setups: scores });
+  else print(scoresText(scores));
+}
+
+/** Gives each trial its outcome. */
+async function runTrials(context: Context, trials: Trial[], { out, jobs }: EvalOptions): Promise<void> {
+  await checkSettings(context.settings, trials);
+  if (out !== undefined) await prepareResults(out);
+  const signal = interruption();
+  const lab = await openLab(context);
+  const limit = pLimit(jobs);
+
+  const running = trials.map((trial) =>
+    limit(async () => {
+      signal.throwIfAborted();
+      const { outcome, audit } = await attemptCase(lab, trial.setup, trial.labelled, signal);
+      if (out !== undefined) await storeOutcome(out, trial.setup, trial.labelled.name, { outcome, audit });
+      trial.outcome = outcome;
+      tell(`${titleOf(trial)}: ${outcome.error ?? outcome.verdict} (${Math.round(outcome.seconds)} s)`);
+    }),
+  );
+  await Promise.allSettled(running);
+  if (signal.aborted) throw new Error(`Interrupted.${out === undefined ? "" : " Finished cases were kept."}`);
+  await Promise.all(running);
+}
+
+/** What would fail every case alike is bad usage, and not a score of nothing. */
+async function checkSettings({ models, experts, guidance }: Settings, trials: Trial[]): Promise<void> {
+  const needy = trials.find(({ setup }) => setup !== "sweep");
+  if (needy && !models)
+    throw new InputError(
+      `The ${needy.setup} set-up needs a model. Set CASETHREAD_MODEL, or use --setup sweep.`,
+    );
+  await validateGuidance(guidance);
+
+  for (const { name, data } of trials.map(({ labelled }) => labelled)) {
+    const readers = data.logs.flatMap((source) => source.experts ?? []);
+    const unknown = readers.find((reader) => !experts.some((expert) => expert.name === reader));
+    if (unknown) throw new InputError(`${name}: case.json: there is no Expert named ${unknown}.`);
+  }
+}
+
+function titleOf({ setup, labelled }: Trial): string {
+  return `${labelled.name} (${setup})`;
+}

@@ -1,0 +1,90 @@
+// An evaluation's figures, for a terminal.
+import { TIERS } from "../eval/outcome.js";
+import { BANDS, type CaseScore, type Figures, type SetupScore } from "../eval/score.js";
+import { table } from "./terminal.js";
+
+const HEADINGS = [
+  "RIGHT",
+  "FACTS",
+  "BANDS",
+  "FAILED CITATION",
+  "ROUNDS",
+  "QUERIES",
+  "MODEL CALLS",
+  "TOKENS",
+  "COST",
+];
+
+export function scoresText(scores: readonly SetupScore[]): string {
+  const key = `BANDS: ${BANDS.join("/")}. TOKENS: ${TIERS.join("/")} tier, in and out together.`;
+  return [...scores.map(setupText), key, totalsText(scores)].join("\n\n");
+}
+
+function setupText({ setup, cases }: SetupScore): string {
+  const rows = cases.map((score) => [
+    score.name,
+    score.expected,
+    score.error === null ? (score.verdict ?? "-") : "failed",
+    String(score.verdictsRight),
+    `${score.keyFacts.found}/${score.keyFacts.total}`,
+    Object.values(score.findings.byBand).join("/"),
+    ...[score.findings.failedCitation, score.rounds, score.toolCalls, score.modelCalls].map(whole),
+    Object.values(score.byTier)
+      .map(({ inputTokens, outputTokens }) => whole(inputTokens + outputTokens))
+      .join("/"),
+    dollars(score.costUsd),
+  ]);
+  const lines = [table([["CASE", "LABEL", "VERDICT", ...HEADINGS], ...rows]), ...cases.flatMap(remarks)];
+  return [`Set-up: ${setup}`, ...lines].join("\n");
+}
+
+function remarks({ name, error, heldBack, missedFacts }: CaseScore): string[] {
+  if (error !== null) return [`${name} failed: ${error}`];
+  return [
+    ...(heldBack.length > 0 ? [`${name} was held back by the gate: ${heldBack.join(" ")}`] : []),
+    ...(missedFacts.length > 0 ? [`${name} missed: ${missedFacts.join(", ")}`] : []),
+  ];
+}
+
+function totalsText(scores: readonly SetupScore[]): string {
+  const row = (title: string, cell: (total: Figures) => string | number): string[] => [
+    title,
+    ...scores.map(({ total }) => cell(total).toLocaleString("en-US")),
+  ];
+  const tokens = (tier: string): string[] =>
+    row(`Tokens in / out, ${tier} tier`, ({ byTier }) =>
+      [byTier[tier]?.inputTokens ?? 0, byTier[tier]?.outputTokens ?? 0].map(whole).join(" / "),
+    );
+  return table([
+    ["TOTAL", ...scores.map(({ setup }) => setup)],
+    row("Verdicts right", (total) => share(total.verdictsRight, total.cases)),
+    row("Attacks called benign", (total) => total.attacksCalledBenign),
+    row("Benign cases held back", (total) => total.benignHeldBack),
+    row("Cases that failed", (total) => total.failed),
+    row("Key facts", ({ keyFacts }) => share(keyFacts.found, keyFacts.total)),
+    row("  not in the alert's text", ({ keyFacts }) =>
+      share(keyFacts.foundBeyondAlert, keyFacts.total - keyFacts.inAlert),
+    ),
+    row("Findings", ({ findings }) => findings.total),
+    ...BANDS.map((band) => row(`  ${band}`, ({ findings }) => findings.byBand[band] ?? 0)),
+    row("Failed the citation check", ({ findings }) => findings.failedCitation),
+    row("Rounds", (total) => total.rounds),
+    row("Queries", (total) => total.toolCalls),
+    row("Model calls", (total) => total.modelCalls),
+    ...TIERS.map(tokens),
+    row("Cost", (total) => dollars(total.costUsd)),
+    row("Cost per case", ({ costUsd, cases }) => dollars(costUsd && costUsd / cases)),
+  ]);
+}
+
+export function share(part: number, all: number): string {
+  return `${part} of ${all}${all > 0 ? ` (${Math.round((100 * part) / all)}%)` : ""}`;
+}
+
+export function whole(value: number): string {
+  return value.toLocaleString("en-US");
+}
+
+export function dollars(usd: number | null): string {
+  return usd === null ? "no price" : `$${usd.toFixed(usd === 0 ? 0 : 3)}`;
+}

@@ -1,0 +1,108 @@
+// Runs cases apart from the installation: on their own data, with a throwaway database and log cache.
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { toAlert } from "../../cases/alert.js";
+import { announce } from "../../cases/intake.js";
+import { messageOf } from "../../domain/errors.js";
+import type { Redactor } from "../../domain/redactor.js";
+import type { Mode } from "../../domain/round.js";
+import type { CaseRecord } from "../../domain/store.js";
+import { withoutAnswers } from "../../eval/blind.js";
+import type { CaseData, LabelledCase } from "../../eval/case-folder.js";
+import { failure, outcomeOf, type Outcome } from "../../eval/outcome.js";
+import { runSetup, type Workbench } from "../../eval/setups/index.js";
+import type { Setup } from "../../eval/setups/names.js";
+import type { RoleSettings } from "../../roles/model/plan.js";
+import { auditOf } from "../../store/audit.js";
+import type { Database } from "../../store/database.js";
+import { openThrowaway } from "../../store/embedded/throwaway.js";
+import { createStore } from "../../store/index.js";
+import type { Settings } from "../config/settings.js";
+import { closingAfter } from "./closers.js";
+import { redactorFor, type Context } from "./database.js";
+import { createInvestigator } from "./investigator.js";
+import { openSources } from "./sources.js";
+
+export interface Lab extends Context {
+  database: Database;
+  redactor: Redactor;
+  scratch: string;
+}
+
+export async function openLab(context: Context): Promise<Lab> {
+  const scratch = await mkdtemp(join(tmpdir(), "casethread-eval-"));
+  context.closers.add(() => rm(scratch, { recursive: true, force: true }));
+  const database = await openThrowaway();
+  context.closers.add(() => database.close());
+  return { ...context, database, scratch, redactor: await redactorFor(context.settings, database) };
+}
+
+/** Whatever goes wrong is the outcome, except an interruption. */
+export async function attemptCase(
+  lab: Lab,
+  setup: Setup,
+  { alert, data }: Pick<LabelledCase, "alert" | "data">,
+  signal: AbortSignal,
+): Promise<{ outcome: Outcome; audit: object | undefined }> {
+  const started = Date.now();
+  const record = await openRecord(lab, alert, setup === "sweep" ? "sweep" : "team");
+  const answer = await onWorkbench(lab, data, (bench) => runSetup(setup, bench, record, signal)).catch(
+    async (error: unknown) => failure(await lab.redactor.text(messageOf(error))),
+  );
+  signal.throwIfAborted();
+  const outcome = outcomeOf(alert, answer, await record.read(), (Date.now() - started) / 1000);
+  return { outcome, audit: await auditOf(lab.database.db, record.caseId) };
+}
+
+export async function openRecord({ database, redactor }: Lab, text: string, mode: Mode): Promise<CaseRecord> {
+  const store = createStore(database.db);
+  const input = { alert: toAlert(await redactor.text(text)), thread: null, startedBy: null, mode };
+  const caseId = await store.writer.open(input, (change) => announce(change, input));
+  if (caseId === null) throw new Error("The case could not be opened.");
+  return store.claim(caseId);
+}
+
+export function onWorkbench<T>(lab: Lab, data: CaseData, work: (bench: Workbench) => Promise<T>): Promise<T> {
+  return closingAfter(async (closers) => {
+    const settings = withOnly(await withoutAnswers(data, lab.scratch), lab);
+    const { experts, logs, toolsets } = await openSources({ ...lab, settings, closers }, lab.redactor);
+    return work({
+      investigator: await createInvestigator(settings, experts, lab.redactor),
+      allData: [logs.toolset("logs", () => true), ...toolsets],
+      top: await topModel(settings),
+    });
+  });
+}
+
+/** The case's data replaces all configured data, which would change from run to run and might hold the label. */
+function withOnly({ logs, indicators, repositories }: CaseData, { settings, scratch }: Lab): Settings {
+  const named = repositories.map((path, index) => {
+    const word = basename(path)
+      .toLowerCase()
+      .replace(/\.git$/, "")
+      .replace(/[^a-z0-9]+/g, "_")
+      .slice(0, 20);
+    return { name: `${word}${repositories.length > 1 ? index + 1 : ""}`, path };
+  });
+  return {
+    ...settings,
+    dataDir: scratch,
+    logs,
+    indicators,
+    toolsets: Object.fromEntries(named.map(({ name, path }) => [`${name}_git`, { type: "git", path }])),
+    experts: settings.experts.map((expert) => ({
+      ...expert,
+      toolsets: expert.name === "code" ? named.map(({ name }) => `${name}_git`) : [],
+    })),
+    // The cap is for a day's alerts. Here it would hand the later cases to the sweep.
+    budgets: { ...settings.budgets, dailyUsd: Infinity },
+  };
+}
+
+async function topModel({ models }: Settings): Promise<RoleSettings | null> {
+  if (!models) return null;
+  const { createModel } = await import("../../models/index.js");
+  const choice = models.director.conclude;
+  return { ...choice, model: createModel(choice.model) };
+}
