@@ -11,6 +11,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   eval: ["investigation", "roles", "evidence", "report", "toolsets"],
   investigation: ["evidence", "cases"],
   roles: ["evidence"],
+  sandbox: ["web"],
   slack: ["report"],
   web: ["report", "cases"],
   workers: ["store", "cases", "investigation"],

@@ -1,6 +1,6 @@
 import { useEffect, type ReactNode } from "react";
 import { Blocks } from "./blocks/blocks.js";
-import { Icon } from "./icon.js";
+import { Icon } from "../../web/page/shared/icon.js";
 import { send } from "./server.js";
 import { useSession } from "./session.js";
 

@@ -1,4 +1,4 @@
-import "./no-eval.js";
+import "../../web/page/shared/no-eval.js";
 import { createRoot } from "react-dom/client";
 import { App } from "./app.js";
 

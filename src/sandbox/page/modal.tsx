@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
 import type { View } from "../slack/records.js";
 import { Blocks } from "./blocks/blocks.js";
-import { Dialog } from "./dialog.js";
+import { Dialog } from "../../web/page/shared/dialog.js";
 import { useSession } from "./session.js";
 
 export function Modal({ view }: { view: View }): ReactNode {

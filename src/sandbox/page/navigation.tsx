@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { PEOPLE, type Person } from "../protocol.js";
 import { IDS } from "../slack/directory.js";
 import { Avatar } from "./chat/avatar.js";
-import { Icon, type IconName } from "./icon.js";
+import { Icon, type IconName } from "../../web/page/shared/icon.js";
 import type { Workspace } from "./server.js";
 import { nameOf, useSession } from "./session.js";
 
@@ -53,6 +53,10 @@ export function Sidebar({ channels, current, onGo }: SidebarProps): ReactNode {
   return (
     <nav className="sidebar" aria-label="Workspace">
       {entry(HOME, "home", "App Home")}
+      <a href="/dashboard" target="_blank">
+        <Icon name="chart" />
+        Dashboard
+      </a>
       <h2>Channels</h2>
       {channels.map((channel) => entry(channel.id, iconOf(channel), channel.name))}
       <p>A local stand-in for Slack. The bot in it is the real one.</p>

@@ -1,5 +1,5 @@
 import { useEffect, useRef, type ReactNode } from "react";
-import { IconButton } from "./icon.js";
+import { IconButton } from "../../web/page/shared/icon.js";
 
 export function Toast({ text, onDismiss }: { text: string; onDismiss: () => void }): ReactNode {
   const element = useRef<HTMLDivElement>(null);

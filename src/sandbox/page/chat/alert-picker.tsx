@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import type { Action } from "../../protocol.js";
-import { Dialog } from "../dialog.js";
+import { Dialog } from "../../../web/page/shared/dialog.js";
 import { useSession } from "../session.js";
 
 export function AlertPicker({ onClose }: { onClose: () => void }): ReactNode {

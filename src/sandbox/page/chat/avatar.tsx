@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { IDS } from "../../slack/directory.js";
-import logo from "../logo.svg";
+import logo from "../../../web/page/shared/logo.svg";
 
 function hueOf(name: string): number {
   return Array.from(name).reduce((hue, letter) => (hue * 31 + letter.charCodeAt(0)) % 360, 7);

@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from "react";
 import { IDS } from "../../slack/directory.js";
 import { isReply } from "../../slack/records.js";
-import { Icon } from "../icon.js";
+import { Icon } from "../../../web/page/shared/icon.js";
 import { iconOf, type Channel } from "../navigation.js";
 import { AlertPicker } from "./alert-picker.js";
 import { Conversation } from "./conversation.js";

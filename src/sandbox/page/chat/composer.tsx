@@ -1,5 +1,5 @@
 import { useLayoutEffect, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
-import { IconButton } from "../icon.js";
+import { IconButton } from "../../../web/page/shared/icon.js";
 import type { Workspace } from "../server.js";
 import { useSession } from "../session.js";
 

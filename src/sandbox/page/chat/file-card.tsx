@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactNode } from "react";
 import { z } from "zod";
-import { Dialog } from "../dialog.js";
-import { Icon } from "../icon.js";
+import { Dialog } from "../../../web/page/shared/dialog.js";
+import { Icon } from "../../../web/page/shared/icon.js";
 import { fileUrl } from "../server.js";
 
 const sharedFile = z.object({ id: z.string(), name: z.string(), title: z.string() });

@@ -5,7 +5,7 @@ import { Attachment } from "../blocks/attachment.js";
 import { Blocks } from "../blocks/blocks.js";
 import { literal } from "../blocks/mrkdwn.js";
 import { Mrkdwn, textOf } from "../blocks/rich-text.js";
-import { IconButton } from "../icon.js";
+import { IconButton } from "../../../web/page/shared/icon.js";
 import type { Workspace } from "../server.js";
 import { nameOf, useSession } from "../session.js";
 import { Avatar } from "./avatar.js";

@@ -1,6 +1,6 @@
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from "react";
 import type { MessageRef } from "../../slack/records.js";
-import { IconButton } from "../icon.js";
+import { IconButton } from "../../../web/page/shared/icon.js";
 import { nameOf, useSession } from "../session.js";
 import { Conversation } from "./conversation.js";
 

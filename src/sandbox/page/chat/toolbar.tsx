@@ -2,7 +2,7 @@ import type { KeyboardEvent, ReactNode } from "react";
 import { permalinkOf } from "../../slack/permalink.js";
 import type { Message } from "../../slack/records.js";
 import { showEmoji } from "../blocks/emoji.js";
-import { IconButton, type IconName } from "../icon.js";
+import { IconButton, type IconName } from "../../../web/page/shared/icon.js";
 import { nameOf, useSession } from "../session.js";
 
 const QUICK_REACTIONS = new Map([

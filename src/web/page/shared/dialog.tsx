@@ -3,11 +3,12 @@ import { IconButton } from "./icon.js";
 
 interface DialogProps {
   title: string;
+  className?: string;
   onClose: () => void;
   children: ReactNode;
 }
 
-export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, className, onClose, children }: DialogProps): ReactNode {
   const element = useRef<HTMLDialogElement>(null);
   useEffect(() => {
     const opener = document.activeElement;
@@ -18,7 +19,7 @@ export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
     };
   }, []);
   return (
-    <dialog ref={element} aria-label={title} onClose={onClose}>
+    <dialog ref={element} className={className} aria-label={title} onClose={onClose}>
       <header>
         <h2>{title}</h2>
         <IconButton icon="close" label="Close dialog" onClick={onClose} />

@@ -15,6 +15,14 @@ const PATHS = {
   shared: "M7.5 5l5 5-5 5-5-5zM12.5 5l5 5-5 5-5-5z",
   home: "M3 9.5L10 3l7 6.5V17h-5v-5H8v5H3z",
   bell: "M3.5 14.5h13L15 12V8A5 5 0 0 0 5 8v4zM8.5 17.2h3",
+  chart: "M3 3v14h14M7 13.5V10M11 13.5V5.5M15 13.5V8",
+  plus: "M10 4v12M4 10h12",
+  check: "M4 10.5l4 4 8-9",
+  person: "M13 6.5a3 3 0 1 1-6 0 3 3 0 0 1 6 0zM4 17a6 5 0 0 1 12 0",
+  malicious: "M7 2.5h6L17.5 7v6L13 17.5H7L2.5 13V7zM7.5 7.5l5 5M12.5 7.5l-5 5",
+  suspicious: "M10 2.5l8 14H2zM10 8v4M10 14.2v.1",
+  benign: "M17.5 10a7.5 7.5 0 1 1-15 0 7.5 7.5 0 0 1 15 0zM6.5 10.3l2.5 2.5 4.5-5.3",
+  inconclusive: "M3 3h14v14H3zM7.8 8a2.2 2.2 0 1 1 3.2 2c-.7.4-1 .8-1 1.5M10 14v.1",
 };
 
 export type IconName = keyof typeof PATHS;

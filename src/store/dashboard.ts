@@ -1,0 +1,22 @@
+import type { DashboardReader } from "../domain/dashboard.js";
+import { readCase } from "./case-file.js";
+import { readEvidence } from "./evidence.js";
+import { readOverview } from "./overview/index.js";
+import type { Db } from "./tables.js";
+
+export function createDashboardReader(db: Db): DashboardReader {
+  return {
+    caseFile: (caseId) => readCase(db, caseId),
+    evidence: async (caseId, evidenceId) => (await readEvidence(db, caseId, [evidenceId]))[0],
+    overview: (period, now) => readOverview(db, period, now),
+
+    exchange(caseId, number) {
+      const calls = db.selectFrom("model_calls").select(["request", "reply"]).where("case_id", "=", caseId);
+      return calls
+        .orderBy("id")
+        .offset(number - 1)
+        .limit(1)
+        .executeTakeFirst();
+    },
+  };
+}

@@ -1,0 +1,78 @@
+// Where to look first: verdicts that people overturned, the Critic's issues, and noisy rules.
+import { sql } from "kysely";
+import type { Overview } from "../../domain/overview.js";
+import type { Db } from "../tables.js";
+import { STANDING_VERDICT } from "./counts.js";
+import type { Span } from "./period.js";
+import { costsOf } from "./spreads.js";
+
+const MOST = 8;
+
+/**
+ * A person rejected a conclusion, or set a verdict in its place. It does not count if they went on to approve
+ * the same verdict after all.
+ */
+export async function overturned(db: Db, { cases }: Span): Promise<Overview["overturned"]> {
+  const { rows } = await sql<Overview["overturned"]>`
+    with decisions as (
+      select case_id, version, person, at, decision = 'rejected' as against from approvals
+      union all
+      select case_id, version - 1, body -> 'setBy', at, true from conclusions where body ->> 'setBy' is not null
+    ), decided as (
+      select c.id, c.title, judged.verdict as "from", ${STANDING_VERDICT} as "to", d.person, d.at,
+        d.against and not (c.state = 'approved' and c.verdict = judged.verdict) as is_overturned
+      from ${cases} c
+      join decisions d on d.case_id = c.id
+      join conclusions judged on judged.case_id = c.id and judged.version = d.version
+      where judged.body ->> 'setBy' is null
+    ), firsts as (
+      select distinct on (id) id as "caseId", title, "from", "to", person ->> 'name' as "by"
+      from decided where is_overturned order by id, at
+    )
+    select
+      (select count(distinct id)::integer from decided) as decided,
+      (select count(*)::integer from firsts) as cases,
+      (select coalesce(json_agg(latest order by "caseId" desc), '[]')
+        from (select * from firsts order by "caseId" desc limit ${MOST}) latest) as latest`.execute(db);
+  return rows[0] ?? { decided: 0, cases: 0, latest: [] };
+}
+
+/** Issues that differ only in their finding and evidence ids, letter case or punctuation are one issue. */
+export async function repeatedIssues(db: Db, { cases }: Span): Promise<Overview["issues"]> {
+  const { rows } = await sql<Overview["issues"][number]>`
+    with raised as (
+      select c.id, regexp_replace(regexp_replace(issue, '^F[0-9]+: ', ''), '\\m([EF])[0-9]+\\M', '\\1…', 'g') as text
+      from ${cases} c
+      join rounds on case_id = c.id,
+      jsonb_array_elements(packets) packet, jsonb_array_elements_text(packet -> 'issues') issue
+    )
+    select mode() within group (order by text) as text, count(*)::integer as times,
+      count(distinct id)::integer as cases, max(id) as "latestCaseId"
+    from raised
+    group by regexp_replace(lower(text), '[[:space:].,;:!?"''()-]+', '', 'g')
+    order by times desc, "latestCaseId" desc, 1
+    limit ${MOST}`.execute(db);
+  return rows;
+}
+
+/** A sender's alerts have a subject, which leaves out a title's times and counts. Others join them by title. */
+export async function noisiestRules(db: Db, span: Span): Promise<Overview["rules"]> {
+  const { rows } = await sql<Overview["rules"][number]>`
+    with ruled as (
+      select c.id, c.title, ${STANDING_VERDICT} as verdict,
+        coalesce(max(c.subject) over (partition by c.title), c.title) as rule
+      from ${span.cases} c
+    )
+    select mode() within group (order by title) as title,
+      (count(*) + coalesce(sum(repeated.times), 0))::integer as alerts,
+      count(*)::integer as cases,
+      count(*) filter (where verdict = 'benign')::integer as benign,
+      coalesce(sum(costs.usd), 0) as "costUsd"
+    from ruled
+    left join (select case_id as id, count(*) as times from repeats group by case_id) repeated using (id)
+    left join ${costsOf(span)} costs using (id)
+    group by rule
+    order by alerts desc, max(id) desc
+    limit ${MOST}`.execute(db);
+  return rows;
+}

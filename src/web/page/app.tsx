@@ -1,0 +1,36 @@
+import type { ReactNode } from "react";
+import { CasePage } from "./case/case-page.js";
+import { ListPage } from "./list/list-page.js";
+import { OverviewPage } from "./overview/overview-page.js";
+import { CASES, Link, OVERVIEW, useAddress } from "./router.js";
+import logo from "./shared/logo.svg";
+
+export function App(): ReactNode {
+  const path = useAddress().pathname.replace(/\/$/, "").toLowerCase();
+  const caseId = /^\/dashboard\/cases\/([^/]+)$/.exec(path)?.[1];
+  const page = path === OVERVIEW ? <OverviewPage /> : <ListPage />;
+  return (
+    <>
+      <a className="skip" href="#content">
+        Skip to the content
+      </a>
+      <header className="masthead">
+        <span className="brand">
+          <img src={logo} alt="" width="26" height="26" />
+          Casethread
+        </span>
+        <nav aria-label="Dashboard">
+          <Link href={CASES} aria-current={path === CASES ? "page" : path !== OVERVIEW}>
+            Cases
+          </Link>
+          <Link href={OVERVIEW} aria-current={path === OVERVIEW && "page"}>
+            Overview
+          </Link>
+        </nav>
+      </header>
+      <main id="content" tabIndex={-1}>
+        {caseId ? <CasePage key={caseId} id={caseId} /> : page}
+      </main>
+    </>
+  );
+}

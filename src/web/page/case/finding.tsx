@@ -1,0 +1,74 @@
+import type { ReactNode } from "react";
+import { findingLabel, type CheckedCitation, type Finding } from "../../../domain/findings.js";
+import { clip } from "../../../domain/text.js";
+import { findingGrade } from "../../../report/wording.js";
+import { bandClass } from "../parts/badges.js";
+import { Link } from "../router.js";
+import { evidenceHref, type OfCase } from "./links.js";
+
+type OfFinding = OfCase & { finding: Finding };
+
+const BASIS: Record<CheckedCitation["basis"], string> = {
+  primary: "",
+  derived: "computed by the query",
+  absence: "the whole result",
+  failed: "failed the check",
+};
+
+export function Grade({ finding }: { finding: Finding }): ReactNode {
+  return <span className={`grade ${bandClass(findingLabel(finding.score))}`}>{findingGrade(finding)}</span>;
+}
+
+export function FindingItem({ file, finding }: OfFinding): ReactNode {
+  return (
+    <article
+      id={finding.id}
+      className={`finding ${finding.verified ? "" : "dropped"}`}
+      aria-label={`Finding ${finding.id}`}
+    >
+      <p className="meta">
+        <Grade finding={finding} />
+        <span>{finding.id}</span>
+        {finding.kind === "absence" && <span>Looked for, not found</span>}
+        {finding.expert === "critic" && <span>Missed by the Experts</span>}
+      </p>
+      <p className="claim">{finding.claim}</p>
+      <Quotes file={file} finding={finding} citations={finding.citations} />
+      {finding.verified ? (
+        finding.reason && <p className="small muted">Critic: {finding.reason}</p>
+      ) : (
+        <p className="small error">Dropped by the citation check: {finding.problems.join("; ")}</p>
+      )}
+    </article>
+  );
+}
+
+interface QuotesProps extends OfFinding {
+  citations: readonly CheckedCitation[];
+  /** Where a citation leads, if not to its own finding's quotes. */
+  hrefOf?: (citation: CheckedCitation) => string;
+}
+
+export function Quotes({ file, finding, citations, hrefOf }: QuotesProps): ReactNode {
+  const ownHref = ({ evidenceId, rows }: CheckedCitation): string =>
+    evidenceHref(file, { evidence: evidenceId, findings: [finding.id], row: rows[0] });
+  return (
+    <ul className="quotes">
+      {citations.map((citation, index) => {
+        const { evidenceId, quote, basis } = citation;
+        const words = (
+          <>
+            <b>{evidenceId}</b> {quote && <code className={basis}>{clip(quote, 240)}</code>}{" "}
+            {BASIS[basis] && <i>{BASIS[basis]}</i>}
+          </>
+        );
+        const exists = file.evidence.some(({ id }) => id === evidenceId);
+        return (
+          <li key={index}>
+            {exists ? <Link href={(hrefOf ?? ownHref)(citation)}>{words}</Link> : <span>{words}</span>}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

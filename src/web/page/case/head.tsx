@@ -1,0 +1,47 @@
+import type { ReactNode } from "react";
+import { currentConclusion } from "../../../domain/case.js";
+import { count } from "../../../domain/text.js";
+import { moment } from "../format.js";
+import { EscalatedBadge, SeverityMark, StateBadge } from "../parts/badges.js";
+import { PageTitle } from "../parts/frame.js";
+import type { OfCase } from "./links.js";
+
+export function CaseHead({ file }: OfCase): ReactNode {
+  return (
+    <div className="case-head">
+      <PageTitle title={`Case ${file.id}: ${file.alert.title}`}>
+        <span className="muted">Case {file.id}</span> {file.alert.title}
+      </PageTitle>
+      <p className="meta">
+        <span role="status">
+          <StateBadge state={file.state} />
+        </span>
+        {currentConclusion(file)?.escalate && <EscalatedBadge />}
+        <SeverityMark severity={file.alert.severity} />
+        <span>Opened {moment(file.createdAt)}</span>
+        {file.startedBy && <span>by {file.startedBy.name}</span>}
+        {file.repeats > 0 && <span>{count(file.repeats, "repeat")}</span>}
+      </p>
+    </div>
+  );
+}
+
+export function SectionLinks({ file }: OfCase): ReactNode {
+  const sections: [id: string, title: string, size?: number][] = [
+    ["verdict", "Verdict"],
+    ["timeline", "Timeline"],
+    ["rounds", "Rounds", file.rounds.length],
+    ["journal", "Journal", file.journal.length],
+    ["evidence", "Evidence", file.evidence.length],
+    ["calls", "Model calls", file.modelCalls.length],
+  ];
+  return (
+    <nav className="sections" aria-label="Sections">
+      {sections.map(([id, title, size]) => (
+        <a key={id} href={`#${id}`}>
+          {title} {size !== undefined && <span className="tally">{size}</span>}
+        </a>
+      ))}
+    </nav>
+  );
+}

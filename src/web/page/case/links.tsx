@@ -1,0 +1,71 @@
+// The ways from a claim to what it rests on.
+import type { ReactNode } from "react";
+import type { CaseFile } from "../../../domain/case.js";
+import type { Statement } from "../../../domain/conclusion.js";
+import { evidenceBehind, findingsById } from "../../../report/wording.js";
+import { casePath, Link, withQuery } from "../router.js";
+
+export interface OfCase {
+  file: CaseFile;
+}
+
+export interface Target {
+  evidence: string;
+  /** Whose quotes to mark. With none, every finding's are marked. */
+  findings?: readonly string[];
+  /** The position of the row to go to. With none, it is the first one quoted. */
+  row?: number;
+}
+
+export function evidenceHref(file: CaseFile, { evidence, findings, row }: Target): string {
+  const query = { evidence, findings: findings?.join(" "), row: row === undefined ? null : row + 1 };
+  return withQuery(casePath(file.id), query);
+}
+
+export function targetIn(query: URLSearchParams): Target | undefined {
+  const evidence = query.get("evidence");
+  const row = Number(query.get("row"));
+  if (!evidence) return undefined;
+  return { evidence, findings: query.get("findings")?.split(" "), row: row > 0 ? row - 1 : undefined };
+}
+
+/** A model may cite an id that does not exist, which leads nowhere. */
+export function EvidenceChip({ file, ...target }: OfCase & Target): ReactNode {
+  const id = target.evidence;
+  if (!file.evidence.some((call) => call.id === id)) return <span className="chip dead">{id}</span>;
+  return (
+    <Link className="chip" href={evidenceHref(file, target)} aria-label={`Evidence ${id}`}>
+      {id}
+    </Link>
+  );
+}
+
+/** For a finding's or a call's id. */
+export function IdChip({ file, id }: OfCase & { id: string }): ReactNode {
+  if (!file.findings.some((finding) => finding.id === id)) return <EvidenceChip file={file} evidence={id} />;
+  return (
+    <a className="chip" href={`#${id}`} aria-label={`Finding ${id}`}>
+      {id}
+    </a>
+  );
+}
+
+/** `at` is an event's time. Its findings may quote many rows, and the one logged then is the one to go to. */
+export function Cited({ file, statement, at }: OfCase & { statement: Statement; at?: string }): ReactNode {
+  const citations = findingsById(file, statement.findingIds).flatMap((finding) => finding.citations);
+  function rowIn(id: string): number | undefined {
+    const timely = citations.filter(({ evidenceId, times }) => evidenceId === id && at && times.includes(at));
+    const [narrowest] = timely.toSorted((a, b) => a.rows.length - b.rows.length);
+    // Rows that share a time give it only once.
+    const isPaired = narrowest?.rows.length === narrowest?.times.length;
+    return narrowest?.rows[isPaired ? narrowest.times.indexOf(at ?? "") : 0];
+  }
+  return (
+    <>
+      {statement.text}{" "}
+      {evidenceBehind(file, statement).map((id) => (
+        <EvidenceChip key={id} file={file} evidence={id} findings={statement.findingIds} row={rowIn(id)} />
+      ))}
+    </>
+  );
+}

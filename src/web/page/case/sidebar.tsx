@@ -1,0 +1,78 @@
+import type { ReactNode } from "react";
+import { usageOf } from "../../../domain/case.js";
+import { isCredible } from "../../../domain/findings.js";
+import { costText, cutAlertNote, replyVerb } from "../../../report/wording.js";
+import { clock, duration, whole } from "../format.js";
+import { Facts, Panel } from "../parts/frame.js";
+import type { OfCase } from "./links.js";
+
+export function Sidebar({ file }: OfCase): ReactNode {
+  return (
+    <aside className="stack">
+      <Panel title="Alert">
+        <p className="alert-text" tabIndex={0}>
+          {withLabels(file.alert.text)}
+        </p>
+        {file.alert.cut > 0 && <p className="callout warning">{cutAlertNote(file.alert)}</p>}
+      </Panel>
+      <Work file={file} />
+      <Replies file={file} />
+    </aside>
+  );
+}
+
+/** Senders mark a label as `*Severity*`. Its stars stay, since in a command they would mean something else. */
+function withLabels(text: string): ReactNode {
+  return text.split(/^\*([^*\n]{1,200})\*/m).map((piece, index) =>
+    index % 2 === 0 ? (
+      piece
+    ) : (
+      <strong key={index}>
+        <span>*</span>
+        {piece}
+        <span>*</span>
+      </strong>
+    ),
+  );
+}
+
+function Work({ file }: OfCase): ReactNode {
+  const usage = usageOf(file.modelCalls);
+  const first = file.conclusions.find(({ setBy }) => setBy === null);
+  const dropped = file.findings.filter(({ verified }) => !verified).length;
+  return (
+    <Panel title="Work done">
+      <Facts
+        of={{
+          "Investigated by": file.mode === "sweep" ? "The sweep" : "The team",
+          "Time to verdict":
+            first && duration(Math.max(0, Date.parse(first.at) - Date.parse(file.createdAt))),
+          "Credible findings": `${file.findings.filter(isCredible).length} of ${file.findings.length}`,
+          "Failed the citation check": dropped,
+          "Tokens in": usage.modelCalls > 0 && whole(usage.inputTokens),
+          "Tokens out": usage.modelCalls > 0 && whole(usage.outputTokens),
+          Cost: costText(file),
+        }}
+      />
+    </Panel>
+  );
+}
+
+function Replies({ file }: OfCase): ReactNode {
+  if (file.replies.length === 0) return null;
+  return (
+    <Panel title="Replies">
+      {file.replies.map((reply) => (
+        <div key={reply.number} className="reply">
+          <p className="small muted">
+            <strong>{reply.author.name}</strong> {replyVerb(reply)} at {clock(reply.at)}
+          </p>
+          {reply.text && <blockquote>{reply.text}</blockquote>}
+          <p className="small muted">
+            {reply.outcome?.text ?? (!reply.read && "Not read by the Director yet.")}
+          </p>
+        </div>
+      ))}
+    </Panel>
+  );
+}

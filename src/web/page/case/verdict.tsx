@@ -1,0 +1,128 @@
+import type { ReactNode } from "react";
+import { currentConclusion, isRunning, openRound, type CaseFile } from "../../../domain/case.js";
+import type { Conclusion, Statement } from "../../../domain/conclusion.js";
+import { expertTitle } from "../../../domain/round.js";
+import { approvalText, capitalised, NO_MODEL, STATE_WORDS, verdictLine } from "../../../report/wording.js";
+import { moment } from "../format.js";
+import { Points } from "../parts/frame.js";
+import { casePath, Link, useAddress, withQuery } from "../router.js";
+import { Icon } from "../shared/icon.js";
+import { Cited, type OfCase } from "./links.js";
+
+export function VerdictPanel({ file }: OfCase): ReactNode {
+  const wanted = Number(useAddress().searchParams.get("version"));
+  const shown = file.conclusions.find(({ version }) => version === wanted) ?? currentConclusion(file);
+  return (
+    <section id="verdict" className={`panel verdict ${shown?.verdict ?? ""}`} aria-label="Verdict">
+      <header>
+        <h2 aria-live="polite">
+          {shown ? <Icon name={shown.verdict} /> : isRunning(file.state) && <span className="pulse" />}
+          {shown ? verdictLine(shown) : activity(file)}
+        </h2>
+        <Versions file={file} shown={shown?.version ?? file.version} />
+      </header>
+      {file.needsPerson !== null && (
+        <p className="callout warning">
+          <strong>Needs a person.</strong> {file.needsPerson}
+        </p>
+      )}
+      {shown ? <Concluded file={file} conclusion={shown} /> : <Progress file={file} />}
+    </section>
+  );
+}
+
+function Versions({ file, shown }: OfCase & { shown: number }): ReactNode {
+  if (file.version === 1) return null;
+  return (
+    <nav className="segments" aria-label="Versions">
+      {Array.from({ length: file.version }, (_, index) => index + 1).map((version) => (
+        <Link
+          key={version}
+          href={withQuery(casePath(file.id), { version: version < file.version ? version : null })}
+          aria-current={version === shown}
+          aria-label={`Version ${version}`}
+        >
+          v{version}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+function activity(file: CaseFile): string {
+  if (file.state === "queued") return "Waiting for a worker";
+  if (file.state !== "investigating") return `${STATE_WORDS[file.state]} before a verdict`;
+  if (file.phase === "conclude") return "Writing and challenging the conclusion";
+  const round = openRound(file);
+  if (!round) return "The Director is deciding what to ask";
+  const waiting = round.questions.filter(({ expert }) => !round.answers.some((to) => to.expert === expert));
+  const names = new Intl.ListFormat("en").format(waiting.map(({ expert }) => expertTitle(expert)));
+  return `Round ${round.number}: ${waiting.length > 0 ? `waiting for ${names}` : "with the Critic"}`;
+}
+
+function Progress({ file }: OfCase): ReactNode {
+  if (!isRunning(file.state)) return <p className="lead">{file.endReason} The findings so far are kept.</p>;
+  return (
+    <>
+      <ol className="phases" aria-label="Phases">
+        {["discovery", "trace", "conclude"].map((phase) => (
+          <li key={phase} aria-current={file.state === "investigating" && phase === file.phase && "step"}>
+            {capitalised(phase)}
+          </li>
+        ))}
+      </ol>
+      <p className="lead">
+        {file.leaning ? `Leaning: ${file.leaning}` : "No verdict yet. This page updates by itself."}
+      </p>
+    </>
+  );
+}
+
+function Concluded({ file, conclusion }: OfCase & { conclusion: Conclusion }): ReactNode {
+  const { version, objections, revisions, setBy } = conclusion;
+  const cited = (statement: Statement): ReactNode => <Cited file={file} statement={statement} />;
+  const answers = revisions.map(({ directive, answer }) => (
+    <>
+      <em>{directive}</em> {answer}
+    </>
+  ));
+  return (
+    <>
+      {version !== file.version && (
+        <p className="callout">This is version {version}, which no longer stands.</p>
+      )}
+      {version === file.version && file.state === "rejected" && (
+        <p className="callout warning">A person rejected this verdict.</p>
+      )}
+      <p className="lead">{conclusion.summary}</p>
+      <Points className="callout warning" title="Why this is not called benign" items={conclusion.heldBack} />
+      <Points className="callout danger" title="Other concerns" items={conclusion.otherConcerns.map(cited)} />
+      <Points className="callout" title="Caveats" items={conclusion.caveats} />
+      <Points title="Facts" items={conclusion.facts.map(cited)} />
+      <div className="columns">
+        <Points title="Next steps" items={conclusion.nextSteps} />
+        <Points title="Not seen" items={conclusion.notSeen} />
+        <Points title="Blind spots" items={conclusion.blindSpots} />
+      </div>
+      {objections.length + revisions.length > 0 && (
+        <details className="challenge">
+          <summary>How the Critic challenged it</summary>
+          <Points title="Objections" items={objections} />
+          <Points title="Directives, and the Director's answers" items={answers} />
+        </details>
+      )}
+      <footer className="small muted">
+        Version {version}, {setBy ? `set by ${setBy.name}` : "written"} {moment(conclusion.at)}.{" "}
+        {conclusion.mode === "sweep" && !setBy && NO_MODEL}
+        {file.approvals
+          .filter((approval) => approval.version === version)
+          .map((approval) => (
+            <p key={approval.at} className="decision">
+              <Icon name={approval.decision === "approved" ? "check" : "close"} />
+              {approvalText(approval)}
+            </p>
+          ))}
+      </footer>
+    </>
+  );
+}

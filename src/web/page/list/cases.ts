@@ -1,0 +1,32 @@
+// The list is read from the public API.
+import { z } from "zod";
+import { VERDICTS } from "../../../domain/conclusion.js";
+
+export const SEVERITIES = ["critical", "high", "medium", "low", "unknown"] as const;
+export const STATES = [
+  "queued",
+  "investigating",
+  "awaiting_approval",
+  "approved",
+  "rejected",
+  "stopped",
+  "failed",
+] as const;
+
+const listed = z.object({
+  id: z.number(),
+  state: z.enum(STATES),
+  title: z.string(),
+  severity: z.enum(SEVERITIES),
+  verdict: z.enum(VERDICTS).nullable(),
+  mode: z.string(),
+  escalate: z.boolean().nullable(),
+  needsPerson: z.unknown().transform(Boolean),
+  repeats: z.number(),
+  costUsd: z.number().nullable(),
+  createdAt: z.string(),
+});
+
+export type Listed = z.infer<typeof listed>;
+
+export const listSchema = z.object({ cases: z.array(listed), next: z.coerce.string().nullable() });

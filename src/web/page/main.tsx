@@ -1,0 +1,6 @@
+import "./shared/no-eval.js";
+import { createRoot } from "react-dom/client";
+import { App } from "./app.js";
+
+const root = document.getElementById("root");
+if (root) createRoot(root).render(<App />);

@@ -1,0 +1,72 @@
+// Each badge has its words, and each verdict its own shape, so that colour is never the only signal.
+import type { ReactNode } from "react";
+import type { Severity } from "../../../domain/alert.js";
+import { isRunning, type CaseState } from "../../../domain/case.js";
+import type { Verdict } from "../../../domain/conclusion.js";
+import { capitalised, STATE_WORDS } from "../../../report/wording.js";
+import { Icon } from "../shared/icon.js";
+
+export function VerdictBadge({ verdict }: { verdict: Verdict }): ReactNode {
+  return (
+    <span className={`badge ${verdict}`}>
+      <Icon name={verdict} />
+      {capitalised(verdict)}
+    </span>
+  );
+}
+
+export function StateBadge({ state }: { state: CaseState }): ReactNode {
+  return (
+    <span className={`badge plain ${isRunning(state) ? "running" : ""}`}>
+      {isRunning(state) && <span className="pulse" />}
+      {state === "approved" && <Icon name="check" />}
+      {(state === "rejected" || state === "failed") && <Icon name="close" />}
+      {STATE_WORDS[state]}
+    </span>
+  );
+}
+
+export function EscalatedBadge(): ReactNode {
+  return (
+    <span className="badge plain malicious">
+      <Icon name="bell" />
+      Escalated
+    </span>
+  );
+}
+
+export function NeedsPersonBadge(): ReactNode {
+  return (
+    <span className="badge plain suspicious">
+      <Icon name="person" />
+      Needs a person
+    </span>
+  );
+}
+
+const LEVELS: Severity[] = ["low", "medium", "high", "critical"];
+
+export function SeverityMark({ severity }: { severity: Severity }): ReactNode {
+  return (
+    <span className={`severity severity-${severity}`}>
+      <svg viewBox="0 0 15 12" aria-hidden="true">
+        {LEVELS.map((level, index) => (
+          <rect
+            key={level}
+            className={index <= LEVELS.indexOf(severity) ? "on" : ""}
+            x={index * 4}
+            y={9 - index * 3}
+            width="3"
+            height={3 + index * 3}
+          />
+        ))}
+      </svg>
+      {capitalised(severity)}
+    </span>
+  );
+}
+
+/** The class that colours a credibility band, from its label. */
+export function bandClass(label: string): string {
+  return `band-${label.toLowerCase().replaceAll(" ", "-")}`;
+}
