@@ -2,6 +2,7 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parse } from "dotenv";
 import { describe, expect, it } from "vitest";
+import { parseEnvFile } from "../../src/cli/config/env-file.js";
 import { environmentSchema } from "../../src/cli/config/environment.js";
 import { modelsIn } from "../../src/cli/config/models.js";
 import { loadSettings } from "../../src/cli/config/settings.js";
@@ -95,6 +96,11 @@ describe("settings", () => {
     ["budgets: {usd: -1}", /budgets\.usd/],
     ["logs: [a\nb: 1", /not valid YAML.*line \d/],
     ["logs: a\nlogs: b", /not valid YAML.*unique/],
+    ["budgets:\n  tokens: 2,000", /budgets\.tokens: must be a number with no unit or comma/],
+    ["budgets:\n  rounds:4", /budgets: must hold "key: value" lines/],
+    ["budgets: {rounds: ''}", /budgets\.rounds: must be a number/],
+    ["toolsets: {app: {type: git}}", /toolsets\.app\.path: is missing/],
+    ["\norganisation: !secret facts.md", /opens with ! needs quotes, at line 2\.$/],
     ["organisation: ${NOPE}", /uses \$\{NOPE\}, which is not set/],
     ["models: {top: local/x}", /set CASETHREAD_MODEL_URL/],
     ["experts: {Kube: {brief: x}}", /experts\.Kube: a name is up to 24 lower-case/],
@@ -128,6 +134,35 @@ runbooks:`;
       ["etc/audit.log", "a/*.{json,gz}", "b"].map((path) => join(folder, path)),
     );
     expect(toolsets.app).toMatchObject({ path: join(folder, "app") });
+  });
+
+  it("take their type from the setting, and keep every digit of text that looks like a number", async () => {
+    const text = `
+budgets:
+  usd: \${USD}
+  rounds: \${ROUNDS:-2}
+  minutes: 1.50
+  tokens: 1_000_000
+logs: { path: 2026, year: "2025", zone: +0200, dateOrder: DMY }
+toolsets:
+  feeds: { type: intel, paths: lists }
+  siem: { type: opensearch, url: "http://127.0.0.1:9", index: logs, user: 7, password: 0123, experts: access }
+  wiki: { type: mcp, command: x, args: [1.10, "$\${A:-b}"], allow: read, experts: code }`;
+    const { folder, ...settings } = await load({ USD: "0.5" }, yml(text));
+    expect(settings).toMatchObject({
+      budgets: { usd: 0.5, rounds: 2, minutes: 1.5, tokens: 1_000_000 },
+      logs: [{ path: join(folder, "2026"), year: 2025, zone: "+0200", dateOrder: "dmy" }],
+      toolsets: {
+        feeds: { paths: [join(folder, "lists")] },
+        siem: { user: "7", password: "0123" },
+        wiki: { args: ["1.10", "${A:-b}"], allow: ["read"] },
+      },
+    });
+  });
+
+  it("can be pasted from a web page, with its code fence and no-break spaces", async () => {
+    const pasted = "```yaml\nbudgets:\n  rounds: 2\n```\n".replaceAll(" ", "\u00a0");
+    expect((await load({}, yml(pasted))).budgets.rounds).toBe(2);
   });
 
   it("leave no log format without an Expert", () => {
@@ -170,5 +205,34 @@ runbooks:`;
       AZURE_KEY: "z",
     };
     expect((await load(env, yml(example))).experts.map(({ name }) => name)).toContain("kubernetes");
+  });
+});
+
+describe("a line of .env", () => {
+  const read = (line: string) => parseEnvFile(`# Settings\n${line}\n`, Object.keys(environmentSchema.shape));
+
+  it.each([
+    ["CASETHREAD_APROVERS=U012AB3CD", /^\.env, line 2: .* Did you mean CASETHREAD_APPROVERS\?$/],
+    ["casethread_approvers=U012AB3CD", /Did you mean CASETHREAD_APPROVERS/],
+    ["CASETHREAD_APPROVERS U012AB3CD", /write this as CASETHREAD_APPROVERS=value/],
+    ["set PORT=4000", /write this as PORT=value/],
+    ["CASETHREAD_ALERT_CHANNELS=#alerts", /a # would cut/],
+    ["CASETHREAD_ALERT_CHANNELS=alerts, #cloud", /a # would cut/],
+    ["CASETHREAD_API_TOKEN=abc#hidden", /a # would cut(?!.*hidden)/],
+    ["CASETHREAD_API_TOKEN=“abc”", /curly quotes/],
+    ['CASETHREAD_API_TOKEN="abc', /stray quote/],
+  ])("%j is refused, since its setting would be lost or misread", (line, message) => {
+    expect(() => read(line)).toThrow(message);
+  });
+
+  it.each([
+    ["PORT = 4000 # the proxy's #2", { PORT: "4000" }],
+    ["PORT=4000 #web", { PORT: "4000" }],
+    ["PORT= # not yet", { PORT: "" }],
+    ['export CASETHREAD_API_TOKEN="a#b" # c', { CASETHREAD_API_TOKEN: "a#b" }],
+    ['CASETHREAD_LOGS="a,\nb"', { CASETHREAD_LOGS: "a,\nb" }],
+    ["CASETHREAD_SIEM_TOKEN=x\nPOST=y", { CASETHREAD_SIEM_TOKEN: "x", POST: "y" }],
+  ])("%j is read", (line, variables) => {
+    expect(read(line)).toEqual(variables);
   });
 });

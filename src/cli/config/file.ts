@@ -1,14 +1,16 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { parseDocument } from "yaml";
 import { InputError, messageOf } from "../../domain/errors.js";
+import { parseYamlText } from "../../toolsets/yaml-text.js";
 import type { Variables } from "./environment.js";
 import { fileSchema, type ConfigFile, type ToolsetSetting } from "./file-schema.js";
 import { readText } from "./files.js";
 import { parseSettings } from "./problems.js";
+import { retyped } from "./retype.js";
 
 const DEFAULT_NAMES = ["casethread.yml", "casethread.yaml"];
+const VARIABLE = /\$(\$?)\{(\w+)(?::-([^}]*))?\}/g;
 
 /** With no file, the defaults. Paths in a file are relative to that file. */
 export async function loadConfigFile(
@@ -21,26 +23,27 @@ export async function loadConfigFile(
 
   const path = resolve(folder, name);
   const content = expand(parseYaml(await readText(path), name) ?? {}, variables, name);
-  return withAbsolutePaths(parseSettings(fileSchema, content, name), dirname(path));
+  return withAbsolutePaths(parseSettings(fileSchema, retyped(fileSchema, content), name), dirname(path));
 }
 
 function parseYaml(text: string, name: string): unknown {
   try {
-    const document = parseDocument(text, { merge: true });
-    const [problem] = document.errors;
-    if (problem) throw problem;
-    return document.toJS();
+    // A code fence comes along when an example is copied. Its lines stay, empty, for the line numbers.
+    return parseYamlText(text.replace(/^```\w* *$/gm, ""));
   } catch (error) {
     // The rest of the message quotes the line, which may hold a secret.
     throw new InputError(`${name} is not valid YAML: ${messageOf(error).split("\n")[0]?.replace(/:$/, ".")}`);
   }
 }
 
-/** Fills in `${NAME}`, after parsing, so that a value cannot change the file's structure. Empty keys are dropped. */
+/**
+ * Fills in `${NAME}` and `${NAME:-default}`, after parsing, so that a value cannot change the file's structure.
+ * Empty keys are dropped.
+ */
 function expand(value: unknown, variables: Variables, file: string): unknown {
   if (typeof value === "string") {
-    return value.replace(/\$(\$?)\{(\w+)\}/g, (written, escaped: string, name: string) => {
-      const found = escaped ? written.slice(1) : variables[name];
+    return value.replace(VARIABLE, (written, escaped: string, name: string, fallback: string | undefined) => {
+      const found = escaped ? written.slice(1) : (variables[name] ?? fallback);
       if (found === undefined) throw new InputError(`${file} uses \${${name}}, which is not set.`);
       return found;
     });

@@ -1,8 +1,8 @@
 import { basename, extname } from "node:path";
-import { parse } from "yaml";
 import { z } from "zod";
 import { InputError, messageOf } from "../../domain/errors.js";
 import type { TextFile } from "../text-files.js";
+import { parseYamlText } from "../yaml-text.js";
 
 export interface Runbook {
   name: string;
@@ -23,7 +23,7 @@ const frontMatter = z.object({
 export function parseRunbook(file: TextFile, content: string): Runbook {
   const { yaml, text } = splitFrontMatter(file, content.trim());
   const { match, title } = readFrontMatter(file, yaml);
-  const heading = /^# +(.+)/m.exec(text.split("```")[0] ?? "")?.[1];
+  const heading = /^#[^\S\n]+(\S.*)/m.exec(text.split("```")[0] ?? "")?.[1]?.trimEnd();
   return {
     name: file.name,
     title: title ?? heading ?? basename(file.name, extname(file.name)),
@@ -59,7 +59,7 @@ function readFrontMatter(file: TextFile, yaml: string): z.infer<typeof frontMatt
 
 function parseYaml(file: TextFile, yaml: string): unknown {
   try {
-    return parse(yaml, { logLevel: "error" });
+    return parseYamlText(yaml);
   } catch (error) {
     const [cause] = messageOf(error).split(":\n");
     throw new InputError(`${file.path}: the front matter is not valid YAML. ${cause}.`);

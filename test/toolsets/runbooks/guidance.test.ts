@@ -47,6 +47,14 @@ describe("runbooks", () => {
     expect(await matched(files, "root login")).toEqual(["B.MD", "a.md"]);
   });
 
+  it("are read with no-break spaces, and keep every digit of a phrase", async () => {
+    const files = {
+      "a.md": "---\nmatch:\u00a0[0042]\n---\nCall someone.",
+      "b.md": "#\u00a0Root login\nCall someone.",
+    };
+    expect(await matched(files, "Rule 0042: root login")).toEqual(["a.md", "b.md"]);
+  });
+
   it("are limited to the best three", async () => {
     const general = "---\nmatch: login\n---\nText";
     const files = {
