@@ -28,8 +28,8 @@ export async function openPostgres(url: string, logger: Logger): Promise<Databas
   const pool = new pg.Pool({
     connectionString: url,
     connectionTimeoutMillis: 10_000,
-    // A frozen worker must not hold a case's row for ever.
-    idle_in_transaction_session_timeout: 30_000,
+    // A frozen worker must let go of a case's row by the time that its job goes to another.
+    idle_in_transaction_session_timeout: 10_000,
   });
   const warn = (error: Error): void =>
     logger.warn({ error: error.message }, "A database connection was lost");
@@ -49,10 +49,20 @@ export async function openPostgres(url: string, logger: Logger): Promise<Databas
   return { db, jobs: { connectionString: url, max: 4 }, close: () => db.destroy() };
 }
 
+/** Postgres's codes for a connection that broke, a shut-down, too many clients, and a session that sat idle. */
+const SERVER_CODES = /^(?:08|57P|53300|25P03)/;
+/** A container that is restarting has no address, and its name does not resolve. */
+const NETWORK_CODES = /^E(?:CONN|PIPE|TIMEDOUT|HOSTUNREACH|NETUNREACH|NOTFOUND|AI_AGAIN)/;
+/** The driver gives these no code. The last is a server's local socket, which goes when it stops. */
+const MESSAGES = [
+  /^Connection terminated/,
+  /^Client has encountered a connection error/,
+  /^timeout exceeded when trying to connect/,
+  /^connect ENOENT/,
+];
+
 /** The server is down or restarting, as against refusing what was asked of it. */
 export function isConnectionLoss(error: unknown): boolean {
-  if (/^(?:08|57P|53300|ECONN|EPIPE|ETIMEDOUT)/.test(codeOf(error) ?? "")) return true;
-  return /^(?:Connection terminated|Client has encountered a connection error|timeout exceeded when trying to connect)/.test(
-    messageOf(error),
-  );
+  const [code, message] = [codeOf(error) ?? "", messageOf(error)];
+  return SERVER_CODES.test(code) || NETWORK_CODES.test(code) || MESSAGES.some((known) => known.test(message));
 }

@@ -71,26 +71,33 @@ export interface TakenItem extends OutboxItem {
   method: string;
 }
 
+/**
+ * A worker that froze in mid-post cannot be kept from finishing it. So whatever is reported of a row that
+ * somebody else has taken since, the row becomes due once more, and that try deletes any second copy.
+ */
 export interface OutboxStore {
   /** The channel's most urgent post that may go now, counted as tried. Read the case afterwards. */
   take(channel: string): Promise<TakenItem | undefined>;
-  /** `surplus`: another worker posted it too, and got there first. */
-  sent(item: TakenItem, ts: string | null): Promise<"recorded" | "surplus">;
+  /** Of two workers' messages, the first to be reported stands. */
+  sent(item: TakenItem, ts: string | null): Promise<void>;
   postpone(item: TakenItem, reason: string, delayMs: number): Promise<void>;
   /** Holds back everything under the same rate limit. */
   rateLimited(item: TakenItem, delayMs: number): Promise<void>;
   abandon(item: TakenItem, reason: string): Promise<void>;
 }
 
+/** It counts as a taking, so that a try which is under way, and has already looked, does not settle the row. */
+const LOOK_AGAIN = {
+  state: "pending",
+  takes: sql<number>`takes + 1`,
+  attempts: sql<number>`greatest(attempts, 1)`,
+} as const;
+
 export function createOutbox(db: Db): OutboxStore {
-  /** A worker that was taken over changes nothing. */
   async function update(item: TakenItem, values: UpdateObject<Tables, "outbox">): Promise<void> {
-    await db
-      .updateTable("outbox")
-      .set(values)
-      .where("id", "=", item.id)
-      .where("takes", "=", item.take)
-      .execute();
+    const row = db.updateTable("outbox").where("id", "=", item.id);
+    const own = await row.where("takes", "=", item.take).set(values).executeTakeFirst();
+    if (own.numUpdatedRows === 0n) await row.set(LOOK_AGAIN).execute();
   }
 
   return {
@@ -112,6 +119,7 @@ export function createOutbox(db: Db): OutboxStore {
   };
 }
 
+/** A row that is locked is left for later, since whoever is changing its case may be frozen. */
 async function take(db: Db, channel: string): Promise<TakenItem | undefined> {
   const { rows } = await sql<TakenItem>`
     update outbox set takes = takes + 1, attempts = attempts + 1, stale = false
@@ -126,30 +134,32 @@ async function take(db: Db, channel: string): Promise<TakenItem | undefined> {
         )
       order by priority desc, position
       limit 1
+      for update skip locked
     )
     returning id, case_id as "caseId", post, attempts - 1 as attempts, ts as "editTs", takes as take, method
   `.execute(db);
   return rows[0];
 }
 
-async function recordSent(db: Db, item: TakenItem, ts: string | null): Promise<"recorded" | "surplus"> {
+async function recordSent(db: Db, item: TakenItem, ts: string | null): Promise<void> {
   const { id, post, editTs } = item;
   const isRedrawn = post.kind === "status" || post.kind === "round" || post.kind === "reaction";
   const asEdit =
     isRedrawn && ts !== null ? sql`, method = 'edit', ordered = false, priority = ${PRIORITY.usual}` : sql``;
 
-  // What was drawn may be out of date if the case changed meanwhile, or if a later worker drew it first.
-  const { rows } = await sql`
+  const isLate = sql`takes <> ${item.take}`;
+
+  // What was drawn is out of date if the case changed meanwhile.
+  await sql`
     with recorded as (
-      update outbox set ts = ${ts}, attempts = 0, error = null ${asEdit},
-        position = nextval('outbox_position'),
-        state = case when ${isRedrawn} and (stale or takes <> ${item.take}) then 'pending' else 'sent' end
-      where id = ${id} and (ts is null or ts in (${ts}, ${editTs}))
-      returning case_id
-    ), rooted as (
-      update cases set thread_ts = ${ts} where ${post.kind === "root"} and id = (select case_id from recorded)
+      update outbox set error = null ${asEdit}, position = nextval('outbox_position'),
+        ts = case when ts is null or ts = ${editTs} then ${ts} else ts end,
+        state = case when ${isLate} or ${isRedrawn} and stale then 'pending' else 'sent' end,
+        takes = case when ${isLate} then ${LOOK_AGAIN.takes} else takes end,
+        attempts = case when ${isLate} then ${LOOK_AGAIN.attempts} else 0 end
+      where id = ${id}
+      returning case_id, ts
     )
-    select case_id from recorded
+    update cases set thread_ts = recorded.ts from recorded where ${post.kind === "root"} and id = case_id
   `.execute(db);
-  return rows.length > 0 ? "recorded" : "surplus";
 }

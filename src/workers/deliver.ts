@@ -1,29 +1,26 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { CaseFile } from "../domain/case.js";
-import type { MessageRef } from "../domain/inbound.js";
 import type { Logger } from "../domain/logger.js";
 import type { Delivery, OutboxItem } from "../domain/outbox.js";
+import { isConnectionLoss } from "../store/database.js";
 import type { Store } from "../store/index.js";
 import type { TakenItem } from "../store/outbox.js";
 import { backoffMs } from "./backoff.js";
 import type { Handler } from "./lane.js";
 
-/** Neither method throws. */
+const OUTAGE_RETRY_MS = 500;
+
 export interface Courier {
-  deliver(item: OutboxItem, file: CaseFile): Promise<Delivery>;
-  /** Deletes one of our own messages. */
-  remove(message: MessageRef): Promise<void>;
+  /** Never throws. It starts no new message once `isHeld` says no. */
+  deliver(item: OutboxItem, file: CaseFile, isHeld: () => Promise<boolean>): Promise<Delivery>;
 }
 
 /** Drains one channel's outbox, since all of its threads share one allowance of posts. */
 export function deliverHandler({ outbox, cases }: Store, courier: Courier, logger: Logger): Handler {
   /** Gives the wait before this post can be tried again, if it is to be. */
-  async function attempt(item: TakenItem, channel: string): Promise<number | undefined> {
-    const file = await cases.read(item.caseId);
-    const delivery = file ? await courier.deliver(item, file) : CASE_GONE;
+  async function record(item: TakenItem, delivery: Delivery): Promise<number | undefined> {
     if (delivery.status === "sent") {
-      // A worker that froze in mid-post cannot be kept from finishing it, only made to take it down.
-      const isSurplus = (await outbox.sent(item, delivery.ts)) === "surplus";
-      if (isSurplus && delivery.ts !== null) await courier.remove({ channel, ts: delivery.ts });
+      await outbox.sent(item, delivery.ts);
       return undefined;
     }
 
@@ -45,18 +42,32 @@ export function deliverHandler({ outbox, cases }: Store, courier: Courier, logge
   return {
     queue: "deliver",
     concurrency: 8,
-    async run(channel, signal) {
+    async run(channel, signal, isHeld) {
       let nextDue = Infinity;
-      while (!signal.aborted) {
+      while (!signal.aborted && (await isHeld())) {
         const item = await outbox.take(channel);
         if (!item) break;
-        const waitMs = await attempt(item, channel);
+        const file = await cases.read(item.caseId);
+        const delivery = file ? await courier.deliver(item, file, isHeld) : CASE_GONE;
+        const waitMs = await throughOutage(() => record(item, delivery), signal);
         if (waitMs !== undefined)
           nextDue = Math.min(nextDue > Date.now() ? nextDue : Infinity, Date.now() + waitMs);
       }
       return nextDue === Infinity ? undefined : Math.max(0, nextDue - Date.now());
     },
   };
+}
+
+/** Only this worker knows what it has just done in Slack, so it keeps that until the database is back. */
+async function throughOutage<T>(write: () => Promise<T>, signal: AbortSignal): Promise<T> {
+  for (;;) {
+    try {
+      return await write();
+    } catch (error) {
+      if (!isConnectionLoss(error)) throw error;
+      await sleep(OUTAGE_RETRY_MS, undefined, { signal });
+    }
+  }
 }
 
 const CASE_GONE: Delivery = { status: "undeliverable", reason: "The case is gone." };

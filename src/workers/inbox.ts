@@ -3,6 +3,7 @@ import { NotYetError, type Desk } from "../cases/desk.js";
 import { handleEvent } from "../cases/handle.js";
 import { messageOf } from "../domain/errors.js";
 import type { Logger } from "../domain/logger.js";
+import { isConnectionLoss } from "../store/database.js";
 import type { InboxItem, InboxStore } from "../store/inbox.js";
 import { backoffMs } from "./backoff.js";
 import type { Handler } from "./lane.js";
@@ -26,6 +27,8 @@ export function inboxHandler(
       await inbox.done(item);
       return undefined;
     } catch (error) {
+      // The event is not at fault, and is due again once the database is back.
+      if (isConnectionLoss(error)) throw error;
       const isEarly = error instanceof NotYetError;
       if (isEarly && item.ageMs < LONGEST_NOT_YET_MS) return 100;
       logger.warn(
@@ -61,8 +64,10 @@ export function inboxHandler(
   return {
     queue: "inbox",
     concurrency: 2,
-    async run(channel, signal) {
-      for (let item = await inbox.next(channel); item && !signal.aborted; item = await inbox.next(channel)) {
+    async run(channel, signal, isHeld) {
+      while (!signal.aborted && (await isHeld())) {
+        const item = await inbox.next(channel);
+        if (!item) break;
         const waitMs = await attempt(item);
         if (waitMs !== undefined) await sleep(waitMs, undefined, { signal });
       }

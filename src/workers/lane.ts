@@ -8,15 +8,18 @@ import type { QueueName, Work } from "../store/work.js";
 /** A job that this process sends is fetched at once. Polling is for those that others send. */
 const POLL_MS = 500;
 const HEARTBEAT_MS = 3_000;
+/** A worker loses its jobs when it has been silent for this long. */
+export const SILENCE_MS = 10_000;
 
 export interface Handler {
   queue: QueueName;
   concurrency: number;
   /**
    * Resolves with a wait in milliseconds if it left work that will be due after it. A job that pg-boss has given
-   * to another worker is not aborted, so the handler's own writes must be fenced.
+   * to another worker is not aborted, so the handler's own writes must be fenced. Before what cannot be, it asks
+   * `isHeld`: after a yes, nobody else gets the job for some seconds.
    */
-  run(key: string, signal: AbortSignal): Promise<number | undefined>;
+  run(key: string, signal: AbortSignal, isHeld: () => Promise<boolean>): Promise<number | undefined>;
 }
 
 export interface Lane {
@@ -55,14 +58,31 @@ export function createLane(boss: PgBoss, queue: QueueName, logger: Logger): Lane
     const current = handler;
     const batchSize = (current?.concurrency ?? 0) - running.size;
     if (!current || batchSize <= 0) return;
+    const askedAt = Date.now();
     for (const { id, data } of await boss.fetch<{ key: string }>(queue, { batchSize })) {
       const controller = new AbortController();
-      running.set(id, { controller, ended: runJob(current, id, data.key, controller.signal) });
+      const run = current.run(data.key, controller.signal, holding(id, askedAt));
+      running.set(id, { controller, ended: closeJob(id, data.key, run) });
     }
   }
 
-  async function runJob(current: Handler, id: string, key: string, signal: AbortSignal): Promise<void> {
-    const waitMs = await current.run(key, signal).catch((error: unknown) => {
+  /** Asks the database only when its last answer is too old to go by. */
+  function holding(id: string, fetchedAt: number): () => Promise<boolean> {
+    let heldAt = fetchedAt;
+    return async () => {
+      // A loop, since the process may be frozen again while the answer is on its way.
+      while (Date.now() - heldAt > SILENCE_MS / 2) {
+        const askedAt = Date.now();
+        const touched = await boss.touch(queue, id).catch(() => null);
+        if (!touched?.affected) return false;
+        heldAt = askedAt;
+      }
+      return true;
+    };
+  }
+
+  async function closeJob(id: string, key: string, run: Promise<number | undefined>): Promise<void> {
+    const waitMs = await run.catch((error: unknown) => {
       if (!stopping) warning(logger, `A job on ${queue} failed, and will run again`)(error);
     });
     if (typeof waitMs === "number") setTimeout(() => send({ queue, key }), waitMs).unref();

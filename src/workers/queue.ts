@@ -3,7 +3,7 @@ import { PgBoss, type ConstructorOptions } from "pg-boss";
 import { warning, type Logger } from "../domain/logger.js";
 import { QUEUES, type Work } from "../store/work.js";
 import { repeating } from "../domain/timing.js";
-import { createLane, type Handler } from "./lane.js";
+import { createLane, SILENCE_MS, type Handler } from "./lane.js";
 
 const DUE_WORK_MS = 2_000;
 
@@ -56,7 +56,7 @@ async function startBoss(connection: ConstructorOptions, alone: boolean, logger:
     await boss.createQueue(queue, {
       policy: "stately",
       retryLimit: 0,
-      heartbeatSeconds: 10,
+      heartbeatSeconds: SILENCE_MS / 1000,
       expireInSeconds: 12 * 3600,
       deleteAfterSeconds: 600,
     });

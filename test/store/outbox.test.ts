@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { toAlert } from "../../src/cases/alert.js";
 import type { Post } from "../../src/domain/outbox.js";
 import { createStore } from "../../src/store/index.js";
-import { useDatabase } from "../support/database.js";
+import { SERVER_URL, useDatabase } from "../support/database.js";
 
 const database = useDatabase();
 const status: Post = { kind: "status" };
@@ -88,16 +88,43 @@ describe("the outbox", () => {
     expect(await take()).toMatchObject({ id: limited.id, attempts: 0 });
   });
 
-  it("tells a worker that was taken over that its post is a second copy", async () => {
-    const { outbox, take, drain } = await withCases([{ kind: "notice", text: "Hello" }]);
+  it.each(["sent", "postpone", "rateLimited", "abandon"] as const)(
+    "looks for a second copy when a worker that was taken over reports %s",
+    async (report) => {
+      const { outbox, take, drain } = await withCases([{ kind: "notice", text: "Hello" }]);
+      const [frozen, successor] = [await take(), await take()];
+      expect(successor).toMatchObject({ id: frozen.id, attempts: 1 });
+      await outbox.sent(successor, "1.1");
+      await {
+        sent: () => outbox.sent(frozen, "1.2"),
+        postpone: () => outbox.postpone(frozen, "Timed out.", 60_000),
+        rateLimited: () => outbox.rateLimited(frozen, 0),
+        abandon: () => outbox.abandon(frozen, "Refused."),
+      }[report]();
+
+      const again = await take();
+      expect(again).toMatchObject({ id: frozen.id, attempts: 1, editTs: "1.1" });
+      await outbox.sent(again, "1.1");
+      expect(await drain()).toBe("");
+    },
+  );
+
+  it("keeps the first of two roots as the thread, and looks again after both", async () => {
+    const { outbox, take } = await withCases([{ kind: "root" }]);
     const [frozen, successor] = [await take(), await take()];
-    expect(successor).toMatchObject({ id: frozen.id, attempts: 1 });
-    expect(await outbox.sent(successor, "1.1")).toBe("recorded");
-    await outbox.postpone(frozen, "Timed out.", 0);
-    expect([await outbox.sent(frozen, "1.1"), await outbox.sent(frozen, "1.2")]).toEqual([
-      "recorded",
-      "surplus",
-    ]);
-    expect(await drain()).toBe("");
+    await outbox.sent(frozen, "1.1");
+    await outbox.sent(successor, "1.2");
+    expect(await take()).toMatchObject({ id: frozen.id, attempts: 2, editTs: "1.1" });
+    expect((await createStore(database().db).cases.read(1))?.thread?.ts).toBe("1.1");
+  });
+
+  it("passes over a post whose case is held by a frozen worker", async ({ skip }) => {
+    skip(!SERVER_URL, "The embedded database has one connection");
+    const { drain } = await withCases([status], [status]);
+    await createStore(database().db).writer.change(1, async (change) => {
+      await change.post(status);
+      expect(await drain()).toBe("2:status");
+    });
+    expect(await drain()).toBe("1:status");
   });
 });

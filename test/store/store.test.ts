@@ -109,7 +109,7 @@ describe("a worker", () => {
     expect((await store.claim(caseId)).stalls).toBe(0);
 
     for (let death = 0; death < 5; death++) await store.claim(caseId);
-    await handler.run(String(caseId), new AbortController().signal);
+    await handler.run(String(caseId), new AbortController().signal, async () => true);
     expect(await read()).toMatchObject({
       state: "failed",
       endReason: expect.stringContaining("with no progress"),

@@ -14,4 +14,6 @@ export interface Destination extends Sender {
   channel: string;
   /** Null for a message that is not in a thread. */
   rootTs: string | null;
+  /** False once another worker may be making the same post. */
+  isHeld: () => Promise<boolean>;
 }

@@ -9,6 +9,12 @@ export const ROOT_GONE: Delivery = {
   reason: "The thread's root message was deleted.",
 };
 
+export const TAKEN_OVER: Delivery = {
+  status: "retry",
+  reason: "Another worker may have taken over.",
+  afterMs: null,
+};
+
 /** Slack would refuse these blocks again, but may take the same message as text. */
 export const BLOCKS_REFUSED = [
   "invalid_blocks",

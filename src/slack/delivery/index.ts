@@ -3,7 +3,7 @@ import { messageOf } from "../../domain/errors.js";
 import type { MessageRef } from "../../domain/inbound.js";
 import type { Delivery, OutboxItem } from "../../domain/outbox.js";
 import { renderPost } from "../blocks/index.js";
-import type { Sender } from "./destination.js";
+import type { Destination, Sender } from "./destination.js";
 import { failedDelivery } from "./failure.js";
 import { createLinks, type LinkTo } from "./links.js";
 import { deliverMessage, remove } from "./message.js";
@@ -13,22 +13,31 @@ import { whisper } from "./send.js";
 
 const SENT: Delivery = { status: "sent", ts: null };
 
+type Deliverer = (item: OutboxItem, file: CaseFile, isHeld?: Destination["isHeld"]) => Promise<Delivery>;
+
 /** The deliverer never throws: every failure is a `retry` or `undeliverable`. */
-export function createDeliverer(sender: Sender): (item: OutboxItem, file: CaseFile) => Promise<Delivery> {
+export function createDeliverer(sender: Sender): Deliverer {
   const linkTo = createLinks(sender.client);
-  return (item, file) =>
-    deliver(sender, linkTo, item, file).catch((error: unknown) => failedDelivery(error, item.attempts));
+  return (item, file, isHeld = () => Promise.resolve(true)) =>
+    deliver({ ...sender, isHeld }, linkTo, item, file).catch((error: unknown) =>
+      failedDelivery(error, item.attempts),
+    );
 }
 
 /** Deletes one of our own messages, and never throws. */
 export function createRemover(sender: Sender): (message: MessageRef) => Promise<void> {
   return ({ channel, ts }) =>
-    remove({ ...sender, channel, rootTs: null }, ts).catch((error: unknown) =>
+    remove({ ...sender, channel }, [ts]).catch((error: unknown) =>
       sender.logger.warn({ channel, ts, error: messageOf(error) }, "Could not delete a surplus post"),
     );
 }
 
-async function deliver(sender: Sender, linkTo: LinkTo, item: OutboxItem, file: CaseFile): Promise<Delivery> {
+async function deliver(
+  sender: Omit<Destination, "channel" | "rootTs">,
+  linkTo: LinkTo,
+  item: OutboxItem,
+  file: CaseFile,
+): Promise<Delivery> {
   if (file.thread === null) return { status: "undeliverable", reason: "The case has no thread." };
   const { post } = item;
   const { channel, ts: rootTs } = file.thread;
@@ -38,12 +47,8 @@ async function deliver(sender: Sender, linkTo: LinkTo, item: OutboxItem, file: C
     await whisper(to, post.user, renderPost(post, file, sender));
     return SENT;
   }
-  if (post.kind === "announcement") {
+  if (post.kind === "announcement" || post.kind === "root") {
     return deliverMessage({ ...to, rootTs: null }, item, file, renderPost(post, file, sender));
-  }
-  if (post.kind === "root") {
-    if (rootTs !== null) return { status: "sent", ts: rootTs };
-    return deliverMessage(to, item, file, renderPost(post, file, sender));
   }
   // A thread is delivered in order, so a root that is still missing was undeliverable itself.
   if (rootTs === null)
@@ -54,8 +59,7 @@ async function deliver(sender: Sender, linkTo: LinkTo, item: OutboxItem, file: C
       await matchReaction(to, rootTs, file);
       return SENT;
     case "report":
-      await uploadReport(to, rootTs, file, post.version);
-      return SENT;
+      return uploadReport(to, rootTs, file, post.version);
     case "repeat": {
       const message = renderPost(post, file, { ...sender, link: await linkTo({ channel, ts: rootTs }) });
       return deliverMessage({ ...to, rootTs: post.ts }, item, file, message);

@@ -3,7 +3,7 @@ import type { Delivery, OutboxItem } from "../../domain/outbox.js";
 import type { RenderedPost } from "../blocks/index.js";
 import { nullOn, refusalOf } from "../client.js";
 import type { Destination } from "./destination.js";
-import { ROOT_GONE } from "./failure.js";
+import { ROOT_GONE, TAKEN_OVER } from "./failure.js";
 import { isSamePost, metadataFor, type Metadata } from "./metadata.js";
 import { findInChannel, findInThread, type Posted } from "./search.js";
 import { edit, post } from "./send.js";
@@ -16,18 +16,22 @@ export async function deliverMessage(
   message: RenderedPost,
 ): Promise<Delivery> {
   const metadata = metadataFor(item, file);
-  if (item.editTs !== null && (await edit(to, item.editTs, message, metadata))) return sent(item.editTs);
+  const edited =
+    item.editTs !== null && (await edit(to, item.editTs, message, metadata)) ? item.editTs : null;
 
-  const earlier = item.attempts > 0 ? await findEarlier(to, item, file, metadata) : null;
-  if (earlier === "root gone") return ROOT_GONE;
-  if (earlier !== null) {
-    const canBeStale = item.post.kind === "status" || item.post.kind === "round";
-    if (!canBeStale || (await edit(to, earlier.ts, message, metadata))) return sent(earlier.ts);
+  const copies = item.attempts > 0 ? await findCopies(to, item, file, metadata) : [];
+  if (copies === "root gone") return ROOT_GONE;
+  const kept = edited ?? copies.shift();
+  await remove(to, copies);
+  if (kept !== undefined) {
+    const mayBeStale = edited === null && (item.post.kind === "status" || item.post.kind === "round");
+    if (!mayBeStale || (await edit(to, kept, message, metadata))) return sent(kept);
   }
 
+  if (!(await to.isHeld())) return TAKEN_OVER;
   const { ts, isStray } = await post(to, message, metadata);
   if (!isStray) return sent(ts);
-  await remove(to, ts);
+  await remove(to, [ts]);
   return ROOT_GONE;
 }
 
@@ -35,31 +39,35 @@ function sent(ts: string): Delivery {
   return { status: "sent", ts };
 }
 
-/** What an earlier try left. If the root is gone, a reply astray in the channel is removed. */
-async function findEarlier(
+/** What earlier tries left, besides the message on record. If the root is gone, a reply astray in the channel is removed. */
+async function findCopies(
   to: Destination,
   item: OutboxItem,
   file: CaseFile,
   metadata: Metadata,
-): Promise<{ ts: string } | "root gone" | null> {
+): Promise<string[] | "root gone"> {
   const isIt = (message: Posted): boolean =>
     message.bot_id === to.botId && message.ts !== item.editTs && isSamePost(metadata, message.metadata);
-  const inChannel = (): Promise<string | null> => findInChannel(to, file.createdAt, isIt);
+  const inChannel = (): Promise<string[]> => findInChannel(to, file.createdAt, isIt);
   try {
     // Without the scope to look, a post that shows twice is better than one that is lost.
-    const ts = await nullOn(
+    const found = await nullOn(
       ["missing_scope"],
       to.rootTs === null ? inChannel() : findInThread(to, to.rootTs, isIt),
     );
-    return ts === null ? null : { ts };
+    return found ?? [];
   } catch (error) {
     if (refusalOf(error) !== "thread_not_found") throw error;
-    const stray = await inChannel();
-    if (stray !== null) await remove(to, stray);
+    await remove(to, await inChannel());
     return "root gone";
   }
 }
 
-export async function remove({ client, channel }: Destination, ts: string): Promise<void> {
-  await nullOn(["message_not_found", "cant_delete_message"], client.chat.delete({ channel, ts }));
+export async function remove(
+  { client, channel }: Pick<Destination, "client" | "channel">,
+  messages: readonly string[],
+): Promise<void> {
+  for (const ts of messages) {
+    await nullOn(["message_not_found", "cant_delete_message"], client.chat.delete({ channel, ts }));
+  }
 }

@@ -1,8 +1,11 @@
 import type { CaseFile } from "../../domain/case.js";
+import type { Delivery } from "../../domain/outbox.js";
 import { reportMarkdown } from "../../report/index.js";
 import { defang } from "../blocks/defang.js";
 import { nullOn } from "../client.js";
 import type { Destination } from "./destination.js";
+import { TAKEN_OVER } from "./failure.js";
+import { remove } from "./message.js";
 import { findInThread } from "./search.js";
 
 export async function uploadReport(
@@ -10,7 +13,7 @@ export async function uploadReport(
   rootTs: string,
   file: CaseFile,
   version: number,
-): Promise<void> {
+): Promise<Delivery> {
   const filename = `case-${file.id}-v${version}.md`;
   // Looked for on a first try too. An upload does not say where it landed, so this is the only way to
   // learn that the root is gone. Slack may leave `bot_id` off a file's message, so the name is the test.
@@ -19,7 +22,10 @@ export async function uploadReport(
     rootTs,
     (message) => message.files?.some((f) => f.name === filename) ?? false,
   );
-  if ((await nullOn(["missing_scope"], search)) !== null) return;
+  const [first, ...copies] = (await nullOn(["missing_scope"], search)) ?? [];
+  await remove(to, copies);
+  if (first !== undefined) return { status: "sent", ts: null };
+  if (!(await to.isHeld())) return TAKEN_OVER;
 
   await to.client.filesUploadV2({
     channel_id: to.channel,
@@ -29,4 +35,5 @@ export async function uploadReport(
     // Defanging adds square brackets, which Markdown would read as a link if a round one came next.
     content: defang(reportMarkdown({ ...file, version })).replaceAll("](", "] ("),
   });
+  return { status: "sent", ts: null };
 }

@@ -15,12 +15,8 @@ const PAGE = { limit: 200, include_all_metadata: true };
 const CLOCK_MARGIN_S = 600;
 
 /** Throws Slack's `thread_not_found` if the root is gone. */
-export function findInThread(
-  { client, channel }: Destination,
-  ts: string,
-  test: Test,
-): Promise<string | null> {
-  return first(
+export function findInThread({ client, channel }: Destination, ts: string, test: Test): Promise<string[]> {
+  return all(
     pages((cursor) => client.conversations.replies({ ...PAGE, channel, ts, cursor })),
     test,
   );
@@ -30,18 +26,19 @@ export function findInChannel(
   { client, channel }: Destination,
   since: string,
   test: Test,
-): Promise<string | null> {
+): Promise<string[]> {
   const oldest = String(Math.floor(Date.parse(since) / 1000) - CLOCK_MARGIN_S);
-  return first(
+  return all(
     pages((cursor) => client.conversations.history({ ...PAGE, channel, oldest, cursor })),
     test,
   );
 }
 
-async function first(found: AsyncIterable<{ messages?: Posted[] }>, test: Test): Promise<string | null> {
-  for await (const page of found) {
-    const ts = page.messages?.find(test)?.ts;
-    if (ts !== undefined) return ts;
+/** Oldest first, and each once, though Slack repeats a thread's root on every page. */
+async function all(found: AsyncIterable<{ messages?: Posted[] }>, test: Test): Promise<string[]> {
+  const matches = new Set<string>();
+  for await (const { messages = [] } of found) {
+    for (const { ts } of messages.filter(test)) if (ts !== undefined) matches.add(ts);
   }
-  return null;
+  return [...matches].sort();
 }
