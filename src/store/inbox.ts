@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import type { Inbound, Inbox } from "../domain/inbound.js";
+import type { Inbound, Inbox, MessageRef } from "../domain/inbound.js";
 import type { CaseWriter } from "../domain/store.js";
 import { createCaseWriter } from "./case-writer.js";
 import type { Db } from "./tables.js";
@@ -52,9 +52,10 @@ export function createInbox(db: Db, nudge: Nudge): InboxStore {
         .limit(1)
         .executeTakeFirst(),
 
-    writerFor: ({ id }) =>
+    writerFor: ({ id, event }) =>
       createCaseWriter(db, nudge, async (trx) => {
         if (!(await settle(trx, id))) throw new Error(`Inbox event ${id} was handled by another worker.`);
+        if (event.kind === "alert") await recallReplies(trx, event);
       }),
 
     async done({ id }) {
@@ -75,4 +76,16 @@ export function createInbox(db: Db, nudge: Nudge): InboxStore {
         .execute();
     },
   };
+}
+
+/**
+ * Slack may take minutes to deliver an alert again, and replies to it that came first found no case. They
+ * have had no effect, unless a person started one there.
+ */
+async function recallReplies(trx: Db, { channel, ts }: MessageRef): Promise<void> {
+  await sql`
+    update inbox set state = 'pending'
+    where channel = ${channel} and event ->> 'threadTs' = ${ts} and state = 'done'
+      and not exists (select from cases where channel = ${channel} and thread_ts = ${ts} and started_by is not null)
+  `.execute(trx);
 }
