@@ -1,0 +1,116 @@
+// The large faults. Each resolves once the system is whole again, though it may still have work to catch up on.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Dice } from "./dice.js";
+import { WORKERS, type Rig } from "./rig.js";
+import { accountIn, type Traffic } from "./traffic.js";
+import type { Moment } from "./traps.js";
+import { until } from "./wait.js";
+
+export interface Freeze {
+  name: string;
+  from: number;
+  to: number;
+  /** The case whose model call it was waiting for, if that is how it was caught. */
+  caseId?: number;
+}
+
+export function createMishaps(rig: Rig, traffic: Traffic, dice: Dice) {
+  const { slack, postgres, count } = rig;
+  const freezes: Freeze[] = [];
+
+  /** If no worker comes by, there was too little to do. */
+  async function catchWorker(moment: Moment, names = WORKERS) {
+    const trap = rig.traps.set(moment, names);
+    for (let tries = 0; tries < 20; tries++) {
+      const caught = await Promise.race([trap, sleep(8_000)]);
+      if (caught) return caught;
+      await traffic.send(2);
+    }
+    throw new Error(`No worker made a ${moment}.`);
+  }
+
+  async function kill(moment: Moment) {
+    // Only a worker that has just woken knows of its late post, so killing it now would leave a copy for good.
+    const spared = freezes.findLast(({ to }) => Date.now() - to < 5_000)?.name;
+    const names = WORKERS.filter((name) => name !== spared);
+    const caught = await catchWorker(moment, names);
+    await rig.signal(caught.name, "SIGKILL");
+    caught.release();
+    count(`kill -9 of a worker in mid-${moment}`);
+    await rig.launch(caught.name);
+  }
+
+  async function killServe() {
+    await sleep(dice.below(1_000));
+    await rig.signal("serve", "SIGKILL");
+    count("kill -9 of serve");
+    await sleep(1_000);
+    await rig.launch("serve");
+  }
+
+  async function whileFrozen(name: string, meanwhile: () => Promise<number | undefined>) {
+    const from = Date.now();
+    void rig.signal(name, "SIGSTOP");
+    const caseId = await meanwhile();
+    freezes.push({ name, from, to: Date.now(), caseId });
+    void rig.signal(name, "SIGCONT");
+  }
+
+  /** It wakes with an answer in hand, for a case that another has taken over. */
+  async function freezeInCall() {
+    const caught = await catchWorker("call");
+    await whileFrozen(caught.name, async () => {
+      const query = "select id, lease from cases where strpos(alert, $1) > 0";
+      const read = async () => (await postgres.rows(query, accountIn(caught.text)))[0]!;
+      const before = await read();
+      caught.release();
+      await until("a frozen worker's case is taken over", async () => (await read()).lease > before.lease);
+      return before.id;
+    });
+    count("frozen worker in mid-call");
+  }
+
+  /** Its post reaches Slack after another has made the same one, and the first try to delete it is refused. */
+  async function freezeInPost() {
+    const caught = await catchWorker("post");
+    const { outboxId } = JSON.parse(new URLSearchParams(caught.text).get("metadata")!).event_payload;
+    await whileFrozen(caught.name, async () => {
+      const query = "select from outbox where id = $1 and ts is not null";
+      await until(
+        "a frozen worker's post is made",
+        async () => (await postgres.rows(query, outboxId)).length,
+      );
+      slack.faults.rateLimit("chat.delete");
+      caught.release();
+      return undefined;
+    });
+    count("frozen worker in mid-post");
+  }
+
+  async function restartDatabase() {
+    const caught = await catchWorker("call");
+    caught.release();
+    await sleep(dice.below(500));
+    await postgres.crash();
+    await sleep(1_000 + dice.below(3_000));
+    await postgres.start();
+    count("database restart");
+  }
+
+  async function dropSocket() {
+    await until("the socket is open", () => slack.connections() > 0);
+    slack.faults.dropSocket();
+    count("dropped socket");
+  }
+
+  const all = [
+    () => kill("call"),
+    () => kill("post"),
+    killServe,
+    freezeInCall,
+    freezeInPost,
+    restartDatabase,
+    dropSocket,
+  ];
+  return { all, freezes };
+}

@@ -1,0 +1,83 @@
+// What senders and people do, and the small things that go wrong in Slack as they do it.
+import { setTimeout as sleep } from "node:timers/promises";
+import { onTestFinished } from "vitest";
+import { IDS, type MessageRef, type Sent } from "../../src/sandbox/slack/index.js";
+import { ALERT } from "../support/incident.js";
+import type { Dice } from "./dice.js";
+import { CHANNELS, type Rig } from "./rig.js";
+
+const SPREAD_MS = 4_000;
+const OTHER_METHODS = [
+  "chat.update",
+  "reactions.add",
+  "files.completeUploadExternal",
+  "conversations.replies",
+];
+
+export type Traffic = ReturnType<typeof createTraffic>;
+
+/** What sets one alert apart from the rest, in it and in every prompt of its case. */
+export function accountIn(text: string) {
+  return /svc-\d+-backup/.exec(text)![0];
+}
+
+export function createTraffic({ slack, count }: Rig, dice: Dice) {
+  const alerts: MessageRef[] = [];
+  const replies: (MessageRef & { rootTs: string })[] = [];
+  const underWay: Promise<unknown>[] = [];
+  const ending = new AbortController();
+  onTestFinished(() => ending.abort());
+
+  const nextChannel = dice.deck(CHANNELS);
+  const nextReplyCount = dice.deck([0, 0, 1, 1, 2]);
+  const nextIsRedelivered = dice.deck([true, false, false, false]);
+  const nextFault = dice.deck([
+    () => slack.faults.rateLimit("chat.postMessage"),
+    () => slack.faults.acceptThenFail("chat.postMessage"),
+    () => slack.faults.rateLimit(dice.pick(OTHER_METHODS)),
+    () => slack.faults.acceptThenFail(dice.pick(OTHER_METHODS)),
+  ]);
+
+  function later(delayMs: number, action: () => unknown) {
+    underWay.push(sleep(delayMs, null, { signal: ending.signal }).then(action, () => {}));
+  }
+
+  /** Gives the message at once: nobody waits for the bot to acknowledge it. */
+  function track(channel: string, sending: Promise<Sent>, isRedelivered: boolean): MessageRef {
+    later(0, async () => {
+      const sent = await sending;
+      if (isRedelivered && (await slack.faults.redeliver(sent)).acked) count("redelivered event");
+    });
+    return { channel, ts: slack.messages(channel).at(-1)!.ts };
+  }
+
+  function postAlert() {
+    nextFault()();
+    const channel = nextChannel();
+    const text = `${ALERT}\nUser: svc-${alerts.length + 1}-backup`;
+    const root = track(channel, slack.postAlert(text, channel), nextIsRedelivered());
+    alerts.push(root);
+
+    for (let left = nextReplyCount(); left > 0; left--) {
+      const [user, isRedelivered] = [dice.pick([IDS.maya, IDS.sam]), nextIsRedelivered()];
+      later(dice.below(SPREAD_MS), () => {
+        const sending = slack.reply(user, root, `Is this change ${replies.length + 1}?`);
+        replies.push({ ...track(channel, sending, isRedelivered), rootTs: root.ts });
+      });
+    }
+  }
+
+  return {
+    alerts,
+    replies,
+    /** Half in a burst, and the rest over a few seconds. */
+    async send(total: number) {
+      for (let sent = 0; sent < total && !ending.signal.aborted; sent++) {
+        if (sent >= total / 2) await sleep(dice.below(Math.ceil((4 * SPREAD_MS) / total)));
+        postAlert();
+      }
+    },
+    /** Every reply has been typed, and Slack has delivered or given up on every event. */
+    finished: () => Promise.all(underWay).then(() => Promise.all(underWay)),
+  };
+}
