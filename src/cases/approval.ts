@@ -3,7 +3,9 @@ import { currentConclusion, standingApproval, unreadReplies, type CaseFile } fro
 import type { Inbound } from "../domain/inbound.js";
 import { journalNote, type Person } from "../domain/journal.js";
 import type { CaseChange } from "../domain/store.js";
-import { NotYetError, permitted, type Desk } from "./desk.js";
+import { oneLine } from "../domain/text.js";
+import { NotYetError, permitted, type Aftermath, type Desk } from "./desk.js";
+import { learn, unlearn } from "./precedents.js";
 import { MOST_REJECTIONS, rejections } from "./steering.js";
 
 type Decision = Extract<Inbound, { kind: "decision" }>;
@@ -20,7 +22,7 @@ export async function takeDecision(desk: Desk, event: Decision): Promise<void> {
     const refusal = whyNot(await change.read(), target.version, event);
     if (refusal !== null) return change.post({ kind: "whisper", user: by.id, text: refusal });
     if (event.decision === "rejected") return reject(change, by, event.emoji);
-    return approve(change, { by, emoji: event.emoji, webhookKeyPrefix: desk.webhookKeyPrefix });
+    return approve(change, by, event.emoji, desk);
   });
 }
 
@@ -56,20 +58,20 @@ function whyNot(file: CaseFile, version: number, { decision }: Decision): string
   return null;
 }
 
-interface Approving {
-  by: Person;
-  emoji: string | null;
-  webhookKeyPrefix: string | null;
-}
-
-export async function approve(change: CaseChange, { by, emoji, webhookKeyPrefix }: Approving): Promise<void> {
+export async function approve(
+  change: CaseChange,
+  by: Person,
+  emoji: string | null,
+  { webhookKeyPrefix, precedentDays }: Aftermath,
+): Promise<void> {
   const file = await change.read();
   const { id, version, verdict } = file;
   await change.addApproval({ version, decision: "approved", by, emoji });
   await change.update({ state: "approved", needsPerson: null });
   await change.addJournal([journalNote("decision", "high", `Approved version ${version}: ${verdict}.`)], by);
+  const learned = await learn(change, file, by, precedentDays);
   await change.post(
-    { kind: "notice", text: `${by.name} approved version ${version}: ${verdict}.` },
+    { kind: "notice", text: `${by.name} approved version ${version}: ${verdict}. ${learned}`.trim() },
     { kind: "status" },
   );
   if (webhookKeyPrefix !== null) {
@@ -112,8 +114,9 @@ async function reject(change: CaseChange, by: Person, emoji: string | null): Pro
   const next = isLast
     ? 'That is a second rejection, so the case is now up to people. Close it with "verdict <name> <why>".'
     : `Why? Reply with what is wrong or missing, and the case reopens.${unread}`;
+  const revoked = file.verdict === "benign" ? await unlearn(change) : "";
   await change.post(
-    { kind: "notice", text: `${by.name} rejected version ${version}. ${next}` },
+    { kind: "notice", text: oneLine(`${by.name} rejected version ${version}. ${revoked} ${next}`) },
     { kind: "status" },
   );
 }
@@ -132,13 +135,15 @@ export async function takeRetraction(desk: Desk, event: Retraction): Promise<voi
       return;
 
     const { by, version } = approval;
+    const revoked = await unlearn(change);
     await change.withdrawApproval();
     await change.update({ state: "awaiting_approval" });
     await change.addJournal(
       [journalNote("decision", "high", `Took back the approval of version ${version}.`)],
       by,
     );
-    const text = `${by.name} took back the approval. Version ${version} awaits approval again.`;
+    const text =
+      `${by.name} took back the approval. Version ${version} awaits approval again. ${revoked}`.trim();
     await change.post({ kind: "notice", text }, { kind: "status" });
   });
 }

@@ -1,7 +1,7 @@
 import { VERDICTS, type Verdict } from "../domain/conclusion.js";
 
 export type Command =
-  | { name: "stop" | "status" }
+  | { name: "stop" | "status" | "revoke" }
   | { name: "reopen"; why: string }
   | { name: "verdict"; verdict: Verdict; why: string }
   /** Meant as a command, but not usable as one. */
@@ -18,6 +18,8 @@ export function parseCommand(reply: string): Command | null {
 
   const alone = /^(stop|status)(?:,? please)?[.!?]{0,3}$/i.exec(text)?.[1]?.toLowerCase();
   if (alone === "stop" || alone === "status") return { name: alone };
+
+  if (/^revoke(?: (?:the |this )?precedent)?[.!]?$/i.test(text)) return { name: "revoke" };
 
   const reopening = /^re-?open(?:[\s:,.!-]+(.*))?$/is.exec(text);
   if (reopening) return { name: "reopen", why: (reopening[1] ?? "").replace(/^please[.!]?$/i, "") };

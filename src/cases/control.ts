@@ -13,6 +13,8 @@ import { journalNote, type Person } from "../domain/journal.js";
 import type { CaseChange } from "../domain/store.js";
 import { clip, count } from "../domain/text.js";
 import { approve } from "./approval.js";
+import type { Aftermath } from "./desk.js";
+import { unlearn } from "./precedents.js";
 import { reopen } from "./reopen.js";
 import { addReply, type NewReply } from "./steering.js";
 
@@ -78,17 +80,18 @@ interface Ruling {
   by: Person;
   verdict: Verdict;
   why: string;
-  webhookKeyPrefix: string | null;
 }
 
 /** An approver's own verdict is a new version of the conclusion, approved by its author. No gate applies. */
-export async function setVerdict(change: CaseChange, ruling: Ruling): Promise<null> {
+export async function setVerdict(change: CaseChange, ruling: Ruling, aftermath: Aftermath): Promise<null> {
   const file = await change.read();
-  const { by, verdict, why, webhookKeyPrefix } = ruling;
+  const { by, verdict, why } = ruling;
   const version = currentConclusion(file) ? file.version + 1 : file.version;
 
   await change.revokeLease();
+  if (file.verdict === "benign" && verdict !== "benign") await unlearn(change);
   await change.withdrawApproval();
+  await change.endRechecks();
   const outcome = {
     text: `${by.name} set the verdict before the Director took this up.`,
     round: null,
@@ -109,7 +112,7 @@ export async function setVerdict(change: CaseChange, ruling: Ruling): Promise<nu
   });
   await change.addConclusion(ruledConclusion(file, version, ruling));
   await change.post({ kind: "conclusion", version });
-  await approve(change, { by, emoji: null, webhookKeyPrefix });
+  await approve(change, by, null, aftermath);
   await change.post({ kind: "reaction" }, { kind: "report", version });
   return null;
 }
@@ -129,6 +132,8 @@ function ruledConclusion(file: CaseFile, version: number, { by, verdict, why }: 
     escalate: verdict === "malicious",
     // A person is already on it.
     ping: false,
+    wrongIf: [],
+    alertedAt: null,
     facts: [],
     explainedBy: [],
     notSeen: [],

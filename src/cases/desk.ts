@@ -20,7 +20,12 @@ export interface Desk {
   mayRetry: boolean;
   /** Starts every webhook's idempotency key. Null when no webhook is configured. */
   webhookKeyPrefix: string | null;
+  /** How long an approved verdict is remembered. With 0 none is. */
+  precedentDays: number;
 }
+
+/** The settings for what follows an approval. */
+export type Aftermath = Pick<Desk, "webhookKeyPrefix" | "precedentDays">;
 
 /** The event cannot be judged yet, and is to be tried again shortly. */
 export class NotYetError extends Error {

@@ -2,6 +2,7 @@ import type { Inbound } from "../domain/inbound.js";
 import { takeDecision, takeRetraction } from "./approval.js";
 import type { Desk } from "./desk.js";
 import { startOnMessage, startWithOwnRoot } from "./intake.js";
+import { takeRevocation } from "./precedents.js";
 import { takeAlert, takeAlertEdit, takeResolved } from "./senders.js";
 import { takeAmendment, takeReply } from "./replies.js";
 
@@ -23,6 +24,8 @@ export function handleEvent(desk: Desk, event: Inbound): Promise<void> {
       return takeAmendment(desk, event);
     case "decision":
       return takeDecision(desk, event);
+    case "revoke":
+      return takeRevocation(desk, event);
     case "retraction":
       return takeRetraction(desk, event);
   }

@@ -30,6 +30,7 @@ export async function reopen(change: CaseChange, { by, why, maxReopens }: Reopen
   const turn = openRound(file) && !isConcluded ? file.turn : file.turn + 1;
   const next = isConcluded ? { version, phase: "trace" as const, needsPerson: null } : {};
   await change.withdrawApproval();
+  await change.endRechecks();
   await change.update({ ...next, turn, state: "queued", verdict: null, endReason: null });
 
   const what = isConcluded ? `Reopened for version ${version}` : "Resumed";

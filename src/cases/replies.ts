@@ -4,6 +4,7 @@ import { parseCommand, type Command } from "./commands.js";
 import { reopenOnRequest, setVerdict, stop, tellStatus } from "./control.js";
 import { permitted, type Desk } from "./desk.js";
 import { startFromMention } from "./intake.js";
+import { revoke } from "./precedents.js";
 import { steer, type NewReply } from "./steering.js";
 
 export async function takeReply(desk: Desk, event: Extract<Inbound, { kind: "reply" }>): Promise<void> {
@@ -13,7 +14,7 @@ export async function takeReply(desk: Desk, event: Extract<Inbound, { kind: "rep
 
   // A bare mention asks how things stand.
   const command = parseCommand(event.text.trim() || "status");
-  const needsApprover = command?.name === "stop" || command?.name === "verdict";
+  const needsApprover = command !== null && ["stop", "verdict", "revoke"].includes(command.name);
   const author = await permitted(desk, needsApprover ? "mayApprove" : "mayInvestigate", event);
   if (!author) return;
 
@@ -44,7 +45,9 @@ function obey(desk: Desk, change: CaseChange, command: Command, said: NewReply):
     case "reopen":
       return reopenOnRequest(change, { ...said, text: command.why }, desk.maxReopens);
     case "verdict":
-      return setVerdict(change, { ...command, by: said.author, webhookKeyPrefix: desk.webhookKeyPrefix });
+      return setVerdict(change, { ...command, by: said.author }, desk);
+    case "revoke":
+      return revoke(change, said.author);
     case "usage":
       return Promise.resolve(command.advice);
   }

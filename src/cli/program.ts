@@ -126,6 +126,24 @@ export function createProgram(): Command {
       run("warn", async (context) => (await import("./commands/cases.js")).exportCommand(context, id)),
     );
 
+  program
+    .command("precedents")
+    .description("list the approved checks that later alerts start from")
+    .option("--json", "print JSON")
+    .action((options: Json) =>
+      run("warn", async (context) =>
+        (await import("./commands/precedents.js")).precedentsCommand(context, options),
+      ),
+    );
+
+  program
+    .command("revoke")
+    .description("end the precedent that a case made or started from")
+    .argument("<id>", "the case's number", wholeNumber)
+    .action((id: number) =>
+      run("warn", async (context) => (await import("./commands/precedents.js")).revokeCommand(context, id)),
+    );
+
   withTimeOptions(
     program
       .command("logs")

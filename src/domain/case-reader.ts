@@ -1,4 +1,5 @@
 import type { Case, CaseFile, CaseState } from "./case.js";
+import type { Precedent } from "./checks.js";
 import type { Evidence } from "./evidence.js";
 
 export interface CaseFilter {
@@ -14,6 +15,8 @@ export interface CaseReader {
   list(filter: CaseFilter): Promise<Case[]>;
   /** Every channel that has a case. */
   channels(): Promise<string[]>;
+  /** The precedent that each rule's next alert would start from, newest first. */
+  precedents(): Promise<Precedent[]>;
   /** The calls with these ids, or all of the case's, with their results. */
   evidence(caseId: number, ids?: readonly string[]): Promise<Evidence[]>;
 }

@@ -1,4 +1,5 @@
 import type { Alert } from "./alert.js";
+import type { CheckRun, Precedent, Recheck } from "./checks.js";
 import type { Conclusion, Verdict } from "./conclusion.js";
 import type { EvidenceSummary, ModelCallSummary } from "./evidence.js";
 import type { Finding } from "./findings.js";
@@ -80,6 +81,10 @@ export interface CaseFile extends Case {
   approvals: Approval[];
   evidence: EvidenceSummary[];
   modelCalls: ModelCallSummary[];
+  checkRuns: CheckRun[];
+  rechecks: Recheck[];
+  /** The one whose checks the case started from. */
+  precedent: Precedent | null;
 }
 
 export interface Usage {

@@ -1,3 +1,4 @@
+import type { Check } from "./checks.js";
 import type { Person } from "./journal.js";
 import type { Mode } from "./round.js";
 import type { Timeline } from "./timeline.js";
@@ -23,6 +24,8 @@ export interface ConclusionDraft {
   otherConcerns: Statement[];
   notSeen: string[];
   nextSteps: string[];
+  /** For `benign`: what would show it to be wrong. */
+  wrongIf?: Check[];
 }
 
 export interface Challenge {
@@ -32,6 +35,10 @@ export interface Challenge {
 
 /** Never changed once stored. Its facts and concerns rest on verified findings. */
 export interface Conclusion extends ConclusionDraft {
+  /** Empty unless the verdict is `benign`. All of them held when it was posted. */
+  wrongIf: Check[];
+  /** The moment that their windows are measured from. */
+  alertedAt: string | null;
   version: number;
   mode: Mode;
   at: string;

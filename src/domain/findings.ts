@@ -1,3 +1,5 @@
+import type { Control } from "./checks.js";
+
 export interface Citation {
   evidenceId: string;
   quote: string;
@@ -17,6 +19,8 @@ export interface CheckedCitation extends Citation {
   rows: number[];
   /** The logged times of those rows. */
   times: string[];
+  /** The quote is in the record only where an outsider could have written it. */
+  outsider?: boolean;
 }
 
 export interface CheckedFinding extends FindingDraft {
@@ -24,25 +28,34 @@ export interface CheckedFinding extends FindingDraft {
   verified: boolean;
   /** Why the citation check failed it. */
   problems: string[];
+  /** For an absence in logs: whether the source was recording. */
+  control?: Control | null;
 }
 
 export interface Finding extends CheckedFinding {
   /** `F1`, `F2`, ... within a case. */
   id: string;
-  /** An Expert's name, or `critic` for a missed point. */
+  /** An Expert's name, `critic` for a missed point, or `checks` for one that code wrote. */
   expert: string;
   round: number;
   /** Null until the Review. A finding that is not verified always has 0. */
   score: number | null;
   /** The Critic's reason for the score. */
   reason: string;
+  /** It reports text in a record that addresses the investigator. */
+  injection?: boolean;
 }
 
 export const CREDIBLE = 0.5;
 export const HIGHLY_PLAUSIBLE = 0.7;
 
+/** A finding of absence whose source was not shown to be recording. */
+export function isBlindSpot({ control }: Finding): boolean {
+  return control?.proven === false;
+}
+
 export function isCredible(finding: Finding): boolean {
-  return finding.verified && (finding.score ?? 0) >= CREDIBLE;
+  return finding.verified && !isBlindSpot(finding) && (finding.score ?? 0) >= CREDIBLE;
 }
 
 export function findingLabel(score: number | null): string {

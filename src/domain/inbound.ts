@@ -24,6 +24,8 @@ export type Inbound =
   | ({ kind: "amendment"; threadTs: string; user: string; text: string | null } & MessageRef)
   /** A reaction (`emoji`, without its skin tone) or a button (`emoji` is null) on one of our messages. */
   | ({ kind: "decision"; user: string; decision: "approved" | "rejected"; emoji: string | null } & MessageRef)
+  /** `/investigate revoke`. `channel` is the case's. */
+  | { kind: "revoke"; channel: string; user: string; caseId: number }
   /** An approving reaction was taken back. */
   | ({ kind: "retraction"; user: string; emoji: string } & MessageRef);
 

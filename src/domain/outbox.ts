@@ -10,6 +10,8 @@ export type Post =
   /** Posted once, then edited as the round runs. */
   | { kind: "round"; round: number }
   | { kind: "conclusion"; version: number; escalates?: boolean }
+  /** A benign version failed one of its checks. It is an escalation. */
+  | { kind: "retraction"; version: number; ping: boolean }
   /** The full report, as a file. */
   | { kind: "report"; version: number }
   /** A sentence or two in the thread: a receipt, an answer, a warning. The text is untrusted. */

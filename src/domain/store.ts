@@ -1,6 +1,7 @@
 import type { Alert } from "./alert.js";
 import type { CaseReader } from "./case-reader.js";
 import type { Approval, Case, CaseFile, Reply, Thread } from "./case.js";
+import type { CheckRun, Precedent } from "./checks.js";
 import type { Conclusion } from "./conclusion.js";
 import type { Evidence, ModelCallSummary } from "./evidence.js";
 import type { Finding } from "./findings.js";
@@ -16,6 +17,10 @@ export type CasePatch = Partial<
     "state" | "mode" | "phase" | "version" | "turn" | "leaning" | "verdict" | "needsPerson" | "endReason"
   >
 >;
+
+export type NewPrecedent = Omit<Precedent, "id" | "caseId" | "approvedAt" | "expiresAt" | "revokedAt"> & {
+  lifeMs: number;
+};
 
 /** One transaction on one locked case. Its posts, and the work it calls for, commit with it or not at all. */
 export interface CaseChange {
@@ -34,8 +39,16 @@ export interface CaseChange {
   addConclusion(conclusion: Conclusion): Promise<void>;
   saveReply(reply: Reply): Promise<void>;
   addApproval(approval: Pick<Approval, "version" | "decision" | "by" | "emoji">): Promise<void>;
-  /** Ends the standing approval, and drops its webhook if that has not landed. */
+  /** Ends the standing approval and what was learned from it, and drops its webhook if that has not landed. */
   withdrawApproval(): Promise<void>;
+  addCheckRuns(runs: readonly CheckRun[]): Promise<void>;
+  scheduleRechecks(version: number, delaysMs: readonly number[]): Promise<void>;
+  /** Marks as done those due by `until`, or all. */
+  endRechecks(until?: string): Promise<void>;
+  addPrecedent(precedent: NewPrecedent): Promise<void>;
+  usePrecedent(id: number): Promise<void>;
+  /** Revokes the benign precedents of the rule that this case made one for or started from. Gives how many. */
+  revokePrecedents(): Promise<number>;
   queueWebhook(key: string, payload: object): Promise<void>;
   /** True, and noted, unless every one of the entities was the subject of a ping since `since`. */
   claimPing(entities: readonly string[], since: Date): Promise<boolean>;
@@ -100,6 +113,8 @@ export interface CaseRecord {
   pin(step: string, value: number): Promise<number>;
   toolCall(step: string, run: () => Promise<NewEvidence>): Promise<Evidence>;
   modelCall(step: string, run: () => Promise<NewModelCall>): Promise<ModelReply>;
+  /** Those that stand for the rule, in the channel or, with none, anywhere. Newest first. */
+  precedents(rule: string, channel: string | null): Promise<Precedent[]>;
   /** What all cases' model calls have cost since then. */
   spentSince(time: Date): Promise<number>;
   isHeld(): Promise<boolean>;

@@ -1,5 +1,6 @@
 // What the loop needs from its roles. There are two teams: one of models, and the sweep.
 import type { CaseFile } from "./case.js";
+import type { Precedent } from "./checks.js";
 import type { Challenge, ConclusionDraft } from "./conclusion.js";
 import type { Evidence } from "./evidence.js";
 import type { Finding, FindingDraft } from "./findings.js";
@@ -44,6 +45,8 @@ export interface View {
   /** Experts with no data, sources that are down, and gaps in the rest, each as a sentence. */
   blindSpots: string[];
   guidance: Guidance;
+  /** What people lately approved for alerts of the same rule, newest first. */
+  precedents: Precedent[];
   budget: BudgetLeft;
 }
 

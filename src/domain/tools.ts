@@ -40,6 +40,8 @@ export interface SourceRecord {
   at: string | null;
   fields: Fields;
   facets: Facets;
+  /** The fields that an outsider can fill freely, such as a user agent. */
+  outsider?: string[];
 }
 
 /** A quote from `record.fields` is a primary citation. One from `computed` is derived. */

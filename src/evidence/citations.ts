@@ -7,6 +7,7 @@ import { plainId, unique } from "../domain/text.js";
 import { rereading } from "./case-tools.js";
 import { CASE_TOOLSET } from "./dispatcher.js";
 import { indicatorsIn, mentions } from "./entities/index.js";
+import { trustedFields } from "./outsider-text.js";
 import { holdsPhrase, locateQuote, quotedPhrases } from "./quotes.js";
 
 /** The calls of one case, by the id that a citation gives. */
@@ -77,7 +78,20 @@ function checkCitation(citation: Citation, call: Evidence | undefined): Check {
   const place = locateQuote(citation.quote, call);
   if ("problem" in place) return failed(place.problem);
   const times = unique(place.rows.flatMap((position) => call.rows[position]?.record?.at ?? []));
-  return { citation: { ...base, ...place, times }, call };
+  const outsider = place.basis === "primary" && isOutsiders(citation.quote, call, place.rows);
+  return { citation: { ...base, ...place, times, ...(outsider && { outsider }) }, call };
+}
+
+/** No row holds the quote once what an outsider could have written is taken out. */
+function isOutsiders(quote: string, call: Evidence, positions: readonly number[]): boolean {
+  const records = positions.flatMap((position) => call.rows[position]?.record ?? []);
+  if (records.some(({ outsider }) => outsider === undefined)) return false;
+  const rows = records.map((record) => ({
+    record: { ...record, fields: trustedFields(record) },
+    computed: {},
+  }));
+  const place = locateQuote(quote, { ...call, rows, notes: [] });
+  return "problem" in place || place.basis !== "primary";
 }
 
 function supportProblems({ claim, kind }: FindingDraft, checks: readonly Check[], alert: string): string[] {
@@ -94,7 +108,13 @@ function supportProblems({ claim, kind }: FindingDraft, checks: readonly Check[]
   // What was searched for is evidence only of not having been found.
   const calls = checks.flatMap(({ call }) => call ?? []);
   const searchedFor = kind === "absence" ? calls.map((call) => call.arguments) : [];
-  const known = [...searchedFor, ...calls.flatMap((call) => call.rows.map(rowText))].join("\n");
+  const rows = calls.flatMap((call) => call.rows);
+  // The action is the log reader's own name for the event, which a claim may put in quotation marks.
+  const known = [
+    ...searchedFor,
+    ...rows.map(rowText),
+    ...rows.map(({ record }) => record?.facets.action),
+  ].join("\n");
   return [
     ...indicators
       .filter((indicator) => !mentions(known, indicator))

@@ -1,18 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { mayPing } from "../cases/escalation.js";
 import type { CaseFile } from "../domain/case.js";
+import { precedentHolds } from "../domain/checks.js";
 import type { Challenge, Conclusion, ConclusionDraft } from "../domain/conclusion.js";
 import { ModelFailure } from "../domain/errors.js";
 import { isCredible } from "../domain/findings.js";
 import type { CaseChange } from "../domain/store.js";
 import type { Final, View } from "../domain/team.js";
 import { unique } from "../domain/text.js";
-import { extractEntities } from "../evidence/entities/index.js";
+import { restsOnPrecedent } from "./checks/precedent-round.js";
+import { testChecks } from "./checks/wrong-if.js";
 import { canInvestigate } from "./decide.js";
 import { direct, markRead, repliesSeenBy } from "./director-tasks.js";
-import { taskOf, type Run } from "./run.js";
+import { stepName, taskOf, type Run } from "./run.js";
 import { settleConclusion, type Written } from "./verdict.js";
 
-const PING_INTERVAL_MS = 60 * 60_000;
 const INBOX_WAIT_MS = 15_000;
 
 /** `reconsider`: somebody replied, or the alert grew, while the conclusion was being written, so it was not committed. */
@@ -26,20 +28,26 @@ export async function conclude(run: Run): Promise<Concluded> {
   if (isOvertaken(view.file)) return run.record.change((change) => reconsider(change, view.file));
 
   const { conclusion: draft } = await direct(run, view, "draft", (director, task) => director.draft(task));
+  await tryChecks(run, view, draft);
   const written = await challengeAndFinalise(run, draft);
   const last = await run.view();
   if (written.anotherRound && canInvestigate(last)) return "round";
 
   const cited = last.file.findings.filter(isCredible).flatMap((finding) => finding.citations);
   const evidence = await run.record.evidence(unique(cited.map((citation) => citation.evidenceId)));
-  const conclusion = settleConclusion(written, last, evidence);
+  const tested = await testChecks(run, last, written.conclusion, "conclusion");
+  const conclusion = settleConclusion(written, last, evidence, tested);
+  // A precedent only shortens an investigation. Where it is not enough, the team has its rounds after all.
+  const fallsShort = conclusion.heldBack.length > 0 || !precedentHolds(last.file);
+  if (restsOnPrecedent(last.file) && fallsShort && canInvestigate(last)) return "round";
 
   await awaitRepliesInInbox(run);
   return run.record.change(async (change) => {
     const file = await change.read();
     if (isOvertaken(file)) return reconsider(change, file);
     await markRead(change, file, { seen, outcomes: written.replyOutcomes, round: null });
-    await commit(change, file, conclusion);
+    await change.addCheckRuns(tested.runs);
+    await commit(change, file, conclusion, run.investigator.recheckMinutes);
     return "done";
   });
 }
@@ -50,6 +58,13 @@ async function enterPhase(run: Run): Promise<View> {
     await change.post({ kind: "status" });
   });
   return run.view();
+}
+
+/** The challenge and the final conclusion are written knowing how the draft's checks came out. */
+async function tryChecks(run: Run, view: View, draft: ConclusionDraft): Promise<void> {
+  const { runs } = await testChecks(run, view, draft, "draft");
+  if (runs.length > 0)
+    await run.record.once(stepName(view, "draft-checks"), (change) => change.addCheckRuns(runs));
 }
 
 async function reconsider(change: CaseChange, file: CaseFile): Promise<"reconsider"> {
@@ -93,12 +108,16 @@ async function commit(
   change: CaseChange,
   file: CaseFile,
   conclusion: Omit<Conclusion, "ping">,
+  recheckMinutes: readonly number[],
 ): Promise<void> {
-  const since = new Date(Date.now() - PING_INTERVAL_MS);
-  const ping =
-    conclusion.escalate && file.thread !== null && (await change.claimPing(subjectsOf(file), since));
+  const ping = conclusion.escalate && (await mayPing(change, file));
   const { verdict, version } = conclusion;
   await change.addConclusion({ ...conclusion, ping });
+  if (conclusion.wrongIf.length > 0)
+    await change.scheduleRechecks(
+      version,
+      recheckMinutes.map((minutes) => minutes * 60_000),
+    );
   await change.update({ state: "awaiting_approval", verdict, leaning: null, turn: file.turn + 1 });
   await change.post(
     { kind: "conclusion", version, escalates: conclusion.escalate },
@@ -106,14 +125,4 @@ async function commit(
     { kind: "reaction" },
     { kind: "report", version },
   );
-}
-
-/** Who or what an escalation is about. */
-function subjectsOf({ alert }: CaseFile): string[] {
-  const subjects = extractEntities(alert.text)
-    .filter(({ kind }) => ["host", "user", "email", "ip", "credential", "arn", "resource"].includes(kind))
-    .map(({ value }) => value);
-  return (subjects.length > 0 ? subjects : [alert.title])
-    .slice(0, 50)
-    .map((name) => name.toLowerCase().slice(0, 300));
 }

@@ -1,7 +1,9 @@
 import { openRound } from "../domain/case.js";
+import { precedentHolds } from "../domain/checks.js";
 import type { Phase } from "../domain/journal.js";
 import type { View } from "../domain/team.js";
 import { clip, oneLine } from "../domain/text.js";
+import { restsOnPrecedent } from "./checks/precedent-round.js";
 import { direct, repliesSeenBy } from "./director-tasks.js";
 import { stepName, type Run } from "./run.js";
 
@@ -15,7 +17,7 @@ export async function decidePhase(run: Run): Promise<Phase> {
   await repliesSeenBy(run, view, "decide");
   const { rounds, version } = view.file;
   if (!canInvestigate(view)) return "conclude";
-  if (rounds.length === 0) return "discovery";
+  if (rounds.length === 0 || (restsOnPrecedent(view.file) && !precedentHolds(view.file))) return "discovery";
   if (!rounds.some((round) => round.version === version)) return "trace";
 
   const decision = await direct(run, view, "decide", (director, task) => director.decide(task));

@@ -1,15 +1,16 @@
 // Not seeing is not the same as nothing being there, so `benign` has to be earned.
 import { latestTimeline, type CaseFile } from "../domain/case.js";
+import type { CheckRun } from "../domain/checks.js";
 import type { ConclusionDraft } from "../domain/conclusion.js";
 import type { Evidence } from "../domain/evidence.js";
-import { CREDIBLE, HIGHLY_PLAUSIBLE, isCredible, type Finding } from "../domain/findings.js";
+import { CREDIBLE, HIGHLY_PLAUSIBLE, isBlindSpot, isCredible, type Finding } from "../domain/findings.js";
 import { expertTitle, standingPackets } from "../domain/round.js";
 import type { View } from "../domain/team.js";
 import { unique } from "../domain/text.js";
 import type { SourceRecord } from "../domain/tools.js";
 import { SOURCE_FAILED } from "../evidence/dispatcher.js";
 import { extractEntities, matchesAlert, mentions } from "../evidence/entities/index.js";
-import { isRelated } from "./relatedness.js";
+import { isRelated, type AlertedActivity } from "./relatedness.js";
 import { credibleAmong } from "./support.js";
 
 export interface GateInput {
@@ -19,36 +20,60 @@ export interface GateInput {
   evidence: readonly Evidence[];
   /** The draft was challenged, and finalised in the light of that. */
   reviewed: boolean;
+  /** The findings that the Director rested it on, credible or not. */
+  named: readonly string[];
+  checks: readonly CheckRun[];
 }
 
 /** A primary citation. A quote that several rows hold does not say which of them is meant. */
 interface Quoted {
   finding: Finding;
   quote: string;
+  outsider: boolean;
   call: Evidence;
   records: SourceRecord[];
 }
 
 /** Why `benign` cannot stand, each as a sentence. Empty when the gate is open. */
-export function reasonsAgainstBenign({ conclusion, view, evidence, reviewed }: GateInput): string[] {
+export function reasonsAgainstBenign({
+  conclusion,
+  view,
+  evidence,
+  reviewed,
+  named,
+  checks,
+}: GateInput): string[] {
   const { file } = view;
   const alert = file.alert.text;
-  const sightings = quotesOf(file.findings.filter(isCredible), evidence).filter((quoted) =>
-    showsAlert(quoted, alert),
-  );
-  const named = credibleAmong(
-    [...conclusion.explainedBy, ...conclusion.facts.flatMap((fact) => fact.findingIds)],
-    file,
-  );
+  const credible = file.findings.filter(isCredible);
+  const sightings = quotesOf(
+    credible.filter(({ injection }) => !injection),
+    evidence,
+  ).filter((quoted) => showsAlert(quoted, alert));
+  const records = sightings
+    .flatMap((quoted) => quoted.records)
+    .filter((record) => matchesAlert(alert, record));
+  const activity = { alert, records };
 
   // The verdict relies on a sighting of the activity whether or not the Director names one. One sound one will do.
   const isSound = sightings.some(({ finding }) => doubtsAbout([finding], view).length === 0);
-  const relied = isSound ? named : [...named, ...sightings.map(({ finding }) => finding)];
+  const relied = [...credibleAmong(named, file), ...(isSound ? [] : sightings.map(({ finding }) => finding))];
   const { score } = latestTimeline(file);
   const refused = file.modelCalls.some((call) => call.version === file.version && call.outcome === "refused");
 
   return [
-    whyUnexplained(conclusion, file, evidence, sightings),
+    whyUnexplained(conclusion, file, evidence, activity),
+    isTamperedWith(credible, evidence, activity) &&
+      "A record tied to the alerted activity holds text that tells the investigator what to conclude.",
+    ...file.findings
+      .filter((finding) => isBlindSpot(finding) && named.includes(finding.id))
+      .map(({ id, control }) => `It relies on ${id}, which is a blind spot: ${control?.text}`),
+    ...checks
+      .filter(({ outcome }) => outcome !== "held")
+      .map(
+        ({ outcome, text, detail }) =>
+          `Its check "${text}" ${outcome === "failed" ? "failed" : "could not run"}. ${detail}`,
+      ),
     score < CREDIBLE && `The Timeline scores ${score.toFixed(2)}, and needs ${CREDIBLE}.`,
     view.budget.exhausted,
     refused && "A model refused part of the work.",
@@ -59,10 +84,12 @@ export function reasonsAgainstBenign({ conclusion, view, evidence, reviewed }: G
 
 function quotesOf(findings: readonly Finding[], evidence: readonly Evidence[]): Quoted[] {
   return findings.flatMap((finding) =>
-    finding.citations.flatMap(({ basis, evidenceId, quote, rows }) => {
+    finding.citations.flatMap(({ basis, evidenceId, quote, rows, outsider = false }) => {
       const call = evidence.find(({ id }) => id === evidenceId);
       const records = rows.flatMap((position) => call?.rows[position]?.record ?? []);
-      return basis === "primary" && call && records.length > 0 ? [{ finding, quote, call, records }] : [];
+      return basis === "primary" && call && records.length > 0
+        ? [{ finding, quote, outsider, call, records }]
+        : [];
     }),
   );
 }
@@ -80,25 +107,47 @@ function whyUnexplained(
   { explainedBy }: ConclusionDraft,
   file: CaseFile,
   evidence: readonly Evidence[],
-  sightings: readonly Quoted[],
+  activity: AlertedActivity,
 ): string | null {
-  if (sightings.length === 0) {
+  if (activity.records.length === 0) {
     return "The alerted activity was not found: no finding quotes a record that matches the alert.";
   }
-  const isStrong = ({ kind, score }: Finding): boolean =>
-    kind === "positive" && (score ?? 0) >= HIGHLY_PLAUSIBLE;
+  const isStrong = ({ kind, score, injection }: Finding): boolean =>
+    kind === "positive" && !injection && (score ?? 0) >= HIGHLY_PLAUSIBLE;
   const explanations = quotesOf(credibleAmong(explainedBy, file).filter(isStrong), evidence);
   if (explanations.length === 0) {
     return `No positive finding of ${HIGHLY_PLAUSIBLE} or more explains the activity with a quote from a record.`;
   }
 
-  const alert = file.alert.text;
-  const alerted = sightings.flatMap(({ records }) => records).filter((record) => matchesAlert(alert, record));
   const isTied = ({ records, call }: Quoted): boolean =>
-    records.every((record) => isRelated(record, call, { alert, records: alerted }));
-  return explanations.some(isTied)
+    records.every((record) => isRelated(record, call, activity));
+  if (!explanations.some(isTied))
+    return "The explanation quotes nothing that is tied to the alerted activity.";
+
+  // Quoting another field of the same record does not bear out what an outsider wrote in it.
+  const leanedOn = explanations.filter(({ outsider }) => outsider).flatMap(({ records }) => records);
+  const standsAlone = ({ outsider, records }: Quoted): boolean =>
+    !outsider && records.some((record) => !leanedOn.some((other) => isSameRecord(record, other)));
+  return explanations.filter(isTied).some(standsAlone)
     ? null
-    : "The explanation quotes nothing that is tied to the alerted activity.";
+    : "The explanation rests on text that an outsider could have written, such as a user agent or a description.";
+}
+
+/** Two calls may show different fields of one record. */
+function isSameRecord(a: SourceRecord, b: SourceRecord): boolean {
+  const agree = Object.entries(a.fields).every(([name, value]) => (b.fields[name] ?? value) === value);
+  return a.source === b.source && a.at === b.at && agree;
+}
+
+function isTamperedWith(
+  findings: readonly Finding[],
+  evidence: readonly Evidence[],
+  activity: AlertedActivity,
+): boolean {
+  return quotesOf(
+    findings.filter(({ injection }) => injection),
+    evidence,
+  ).some(({ records, call }) => records.some((record) => isRelated(record, call, activity)));
 }
 
 function doubtsAbout(findings: readonly Finding[], view: View): string[] {

@@ -1,6 +1,8 @@
 import { isRunning } from "../domain/case.js";
 import { ModelFailure } from "../domain/errors.js";
 import type { CaseRecord } from "../domain/store.js";
+import { runPrecedentRound } from "./checks/precedent-round.js";
+import { recheck } from "./checks/recheck.js";
 import { conclude } from "./conclude.js";
 import { decidePhase } from "./decide.js";
 import { followUp } from "./follow-up.js";
@@ -18,8 +20,10 @@ export async function investigate(
   signal: AbortSignal,
 ): Promise<void> {
   const run = startRun(investigator, record, signal);
+  await recheck(run, await record.read());
   await followUp(run);
   if (!(await begin(run))) return;
+  await runPrecedentRound(run, await run.view());
 
   for (;;) {
     try {

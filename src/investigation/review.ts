@@ -1,3 +1,4 @@
+import { CHECKS } from "../domain/checks.js";
 import { ModelFailure } from "../domain/errors.js";
 import { CREDIBLE, type Finding } from "../domain/findings.js";
 import { journalNote } from "../domain/journal.js";
@@ -10,9 +11,10 @@ import { checkFindings } from "../evidence/citations.js";
 import { toolAccess } from "../evidence/dispatcher.js";
 import { tidyDrafts, unscored, withoutRepeats } from "./answer.js";
 import { budgetLeft } from "./budget.js";
+import { withControls } from "./checks/negatives.js";
 import { roundInProgress, showRound } from "./open-round.js";
 import { NOT_REVIEWED, settlePackets } from "./packets.js";
-import { taskOf, type Run } from "./run.js";
+import { stepName, taskOf, type Run } from "./run.js";
 import { withoutInventions } from "./support.js";
 import { clampScore } from "./timeline.js";
 
@@ -20,10 +22,13 @@ import { clampScore } from "./timeline.js";
 export async function reviewRound(run: Run, attempt: number): Promise<void> {
   const view = await run.view();
   const round = roundInProgress(view.file);
-  const findings = view.file.findings.filter((finding) => finding.round === round.number);
+  const findings = view.file.findings.filter(
+    (finding) => finding.round === round.number && finding.expert !== CHECKS,
+  );
   const review = await askCritic(run, view, attempt, findings);
 
-  const missed = (await checkFindings(run.record, view.file.alert.text, tidyDrafts(review.missed))).map(
+  const points = await checkFindings(run.record, view.file.alert.text, tidyDrafts(review.missed));
+  const missed = (await withControls(run, view, stepName(view, `critic/${attempt}`), points)).map(
     (point) => ({
       ...unscored(point, "critic", round.number),
       ...(point.verified && { score: clampScore(point.score), reason: tidyReason(point.reason) }),

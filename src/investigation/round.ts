@@ -15,7 +15,11 @@ import { settleTimeline } from "./timeline.js";
 
 export async function runRound(run: Run, phase: Round["phase"]): Promise<void> {
   if (!openRound(await run.record.read())) await ask(run, phase);
+  await answerAndReview(run);
+  await closeRound(run);
+}
 
+export async function answerAndReview(run: Run): Promise<void> {
   for (let attempt = 1; attempt <= MOST_ATTEMPTS; attempt++) {
     const view = await run.view();
     const round = roundInProgress(view.file);
@@ -29,7 +33,6 @@ export async function runRound(run: Run, phase: Round["phase"]): Promise<void> {
     await allOrFirstError(waiting.map((assignment) => answerQuestion(run, view, { ...assignment, attempt })));
     await reviewRound(run, attempt);
   }
-  await close(run);
 }
 
 /** Lets the others finish and store their work before one's failure ends the job. */
@@ -77,7 +80,7 @@ function assignments(round: Round, attempt: number): { question: Question; issue
   });
 }
 
-async function close(run: Run): Promise<void> {
+export async function closeRound(run: Run): Promise<void> {
   const view = await run.view();
   const timeline = settleTimeline(await draftTimeline(run, view), view.file);
   await run.record.change(async (change) => {

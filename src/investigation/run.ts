@@ -1,4 +1,7 @@
+import { ruleOf } from "../cases/rule.js";
 import type { Alert } from "../domain/alert.js";
+import type { Precedent } from "../domain/checks.js";
+import { isBlindSpot } from "../domain/findings.js";
 import type { Mode } from "../domain/round.js";
 import type { Redactor } from "../domain/redactor.js";
 import type { CaseRecord } from "../domain/store.js";
@@ -6,6 +9,8 @@ import type { ExpertDefinition, Guidance, Task, Team, View } from "../domain/tea
 import type { Dispatch } from "../evidence/dispatcher.js";
 import { budgetLeft, type Budget } from "./budget.js";
 import { openSources, type Sources } from "./roster.js";
+
+const MOST_UNPROVEN = 8;
 
 /** What a process has to investigate with. */
 export interface Investigator {
@@ -19,6 +24,10 @@ export interface Investigator {
   maxReopens: number;
   /** What all cases together may spend on models in one UTC day. */
   dailyUsd: number;
+  /** How long after a benign conclusion its checks run again. */
+  recheckMinutes: readonly number[];
+  /** As the Desk's, for the webhook that follows a retraction. */
+  webhookKeyPrefix: string | null;
 }
 
 /** One worker's go at one case. */
@@ -39,6 +48,7 @@ export function startRun(investigator: Investigator, record: CaseRecord, signal:
   const modelTeam = investigator.modelTeam?.(record);
   let sources: Promise<Sources> | undefined;
   let guidance: Promise<Guidance> | undefined;
+  let precedents: Promise<Precedent[]> | undefined;
 
   return {
     investigator,
@@ -53,7 +63,19 @@ export function startRun(investigator: Investigator, record: CaseRecord, signal:
       signal.throwIfAborted();
       const file = await record.read();
       guidance ??= investigator.guidance(file.alert);
-      return { file, ...opened, guidance: await guidance, budget: budgetLeft(file, investigator.budget) };
+      precedents ??= record.precedents(ruleOf(file.alert), file.thread?.channel ?? null);
+      const unproven = file.findings
+        .filter(isBlindSpot)
+        .map(({ id, claim, control }) => `${control?.text} So ${id} shows nothing: ${claim}`);
+      const [advice, earlier] = await Promise.all([guidance, precedents]);
+      return {
+        file,
+        roster: opened.roster,
+        blindSpots: [...unproven.slice(-MOST_UNPROVEN), ...opened.blindSpots],
+        guidance: advice,
+        precedents: earlier,
+        budget: budgetLeft(file, investigator.budget),
+      };
     },
   };
 }

@@ -39,7 +39,7 @@ export function withoutInventions(text: string, { alert, findings, replies }: Ca
 
 function knownText({ alert, findings, replies }: CaseFile): string {
   const found = findings
-    .filter(isCredible)
+    .filter((finding) => isCredible(finding) && !finding.injection)
     .flatMap(({ claim, citations }) => [claim, ...citations.map(({ quote }) => quote)]);
   return [alert.text, ...replies.map((reply) => reply.text), ...found].join("\n");
 }

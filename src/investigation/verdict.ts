@@ -1,11 +1,13 @@
 // Turns what the Director wrote into the conclusion that code stands behind.
 import { isSevere } from "../domain/alert.js";
 import { latestTimeline, type CaseFile } from "../domain/case.js";
+import { retractedBy, type CheckRun } from "../domain/checks.js";
 import type { Challenge, Conclusion, ConclusionDraft, Statement } from "../domain/conclusion.js";
 import type { Evidence } from "../domain/evidence.js";
 import { expertTitle } from "../domain/round.js";
 import type { View } from "../domain/team.js";
-import { clip, count, oneLine, unique } from "../domain/text.js";
+import { clip, count, oneLine, plainId, unique } from "../domain/text.js";
+import type { Tested } from "./checks/wrong-if.js";
 import { reasonsAgainstBenign } from "./gate.js";
 import { credibleAmong, isUnsupported, unsupportedIndicators, withoutInventions } from "./support.js";
 
@@ -27,23 +29,38 @@ export function settleConclusion(
   written: Written,
   view: View,
   evidence: readonly Evidence[],
+  { runs, alertedAt }: Tested,
 ): Omit<Conclusion, "ping"> {
   const { file } = view;
   const draft = tidy(written.conclusion, file);
   const reviewed = written.failure === null;
+  const named = namedIn(written.conclusion);
   const heldBack =
-    draft.verdict === "benign" ? reasonsAgainstBenign({ conclusion: draft, view, evidence, reviewed }) : [];
+    draft.verdict === "benign"
+      ? reasonsAgainstBenign({ conclusion: draft, view, evidence, reviewed, named, checks: runs })
+      : [];
   const gated = heldBack.length === 0 ? draft : holdBack(draft);
   const { verdict } = gated;
+  const otherConcerns = [...gated.otherConcerns, ...injections(gated, file)];
+  const retraction = retractedBy(file, file.version - 1).map(
+    ({ text }) => `Version ${file.version - 1} said benign, and was retracted because ${text}.`,
+  );
 
   return {
     ...gated,
+    otherConcerns,
+    wrongIf: verdict === "benign" ? runs.map(({ check }) => check) : [],
+    alertedAt,
     version: file.version,
     mode: file.mode,
     at: new Date().toISOString(),
     setBy: null,
     heldBack,
-    caveats: caveats(written, gated, view).filter((caveat) => !heldBack.includes(caveat)),
+    caveats: [
+      ...retraction,
+      ...(verdict === "benign" ? droppedChecks(file, runs) : []),
+      ...caveats(written, gated, view),
+    ].filter((caveat) => !heldBack.includes(caveat)),
     blindSpots: view.blindSpots,
     objections: sentences(written.challenge.objections),
     revisions: written.challenge.directives.map((directive, index) => ({
@@ -54,8 +71,34 @@ export function settleConclusion(
     escalate:
       verdict === "malicious" ||
       (verdict === "suspicious" && isSevere(file.alert.severity)) ||
-      gated.otherConcerns.length > 0,
+      otherConcerns.length > 0 ||
+      retraction.length > 0,
   };
+}
+
+function namedIn({ explainedBy, facts }: ConclusionDraft): string[] {
+  return [...explainedBy, ...facts.flatMap(({ findingIds }) => findingIds)].map(plainId);
+}
+
+/** Text that addresses the investigator is a concern whatever the Director made of it. */
+function injections({ otherConcerns }: ConclusionDraft, { findings }: CaseFile): Statement[] {
+  const raised = new Set(otherConcerns.flatMap(({ findingIds }) => findingIds));
+  const flagged = findings.filter(({ id, injection }) => injection && !raised.has(id));
+  return unique(flagged.map(({ claim }) => claim)).map((text) => ({
+    text,
+    findingIds: flagged.filter(({ claim }) => claim === text).map(({ id }) => id),
+  }));
+}
+
+/** The Director may mend a check that it wrote badly, but people are told that one failed. */
+function droppedChecks({ checkRuns, turn }: CaseFile, kept: readonly CheckRun[]): string[] {
+  return checkRuns
+    .filter((run) => run.occasion === "draft" && run.turn === turn && run.outcome !== "held")
+    .filter((run) => run.outcome === "failed" || !kept.some(({ text }) => text === run.text))
+    .map(({ text, outcome, detail }) => {
+      const what = outcome === "failed" ? "failed" : "could not run";
+      return `A check of the draft ${what}, and the Director changed or dropped it: "${text}". ${detail}`;
+    });
 }
 
 function holdBack(draft: ConclusionDraft): ConclusionDraft {

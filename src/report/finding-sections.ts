@@ -1,6 +1,6 @@
 import type { CaseFile } from "../domain/case.js";
 import type { Conclusion } from "../domain/conclusion.js";
-import { isCredible, type CheckedCitation, type Finding } from "../domain/findings.js";
+import { isBlindSpot, isCredible, type CheckedCitation, type Finding } from "../domain/findings.js";
 import { count } from "../domain/text.js";
 import type { Timeline, TimelineEvent } from "../domain/timeline.js";
 import type { Entry, Section } from "./document.js";
@@ -87,7 +87,8 @@ function heading(finding: Finding): string {
 
 function quoteLines(file: CaseFile, finding: Finding): string[] {
   const shown = finding.citations.slice(0, QUOTES_PER_FINDING);
-  return [...new Set(shown.map((citation) => `  - ${quoteLine(file, citation)}`))];
+  const proof = finding.control ? [`  - Proven negative: ${prose(finding.control.text, 240)}`] : [];
+  return [...new Set(shown.map((citation) => `  - ${quoteLine(file, citation)}`)), ...proof];
 }
 
 function quoteLine(file: CaseFile, { evidenceId, quote, basis }: CheckedCitation): string {
@@ -104,9 +105,10 @@ export function weakSection(file: CaseFile): Section {
   const weak = bestFirst(file.findings.filter((finding) => finding.verified && !isCredible(finding)));
   const entries = weak.map((finding, index) => {
     const cited = `${prose(finding.claim, 300)}${evidenceMark(citedIds([finding]))}`;
+    const why = isBlindSpot(finding) ? `Blind spot: ${finding.control?.text}` : finding.reason;
     return {
       rank: rankAt(RANK.weak, index),
-      markdown: `- ${heading(finding)} ${cited} ${prose(finding.reason, 200)}`.trimEnd(),
+      markdown: `- ${heading(finding)} ${cited} ${prose(why, 240)}`.trimEnd(),
       says: finding.claim,
     };
   });

@@ -1,5 +1,6 @@
 import { currentConclusion, latestTimeline, usageOf } from "../domain/case.js";
 import type { Approval, CaseFile, CaseState, Reply, Usage } from "../domain/case.js";
+import type { CheckRun, Precedent, Recheck } from "../domain/checks.js";
 import type { Conclusion, Verdict } from "../domain/conclusion.js";
 import { resultText } from "../domain/evidence-text.js";
 import type { Evidence, EvidenceSummary } from "../domain/evidence.js";
@@ -34,6 +35,9 @@ export interface Report {
   rounds: Omit<Round, "timeline">[];
   replies: Reply[];
   approvals: Approval[];
+  checkRuns: CheckRun[];
+  rechecks: Recheck[];
+  precedent: Precedent | null;
 }
 
 export function reportJson(file: CaseFile, evidence: Evidence[]): Report {
@@ -60,6 +64,9 @@ export function reportJson(file: CaseFile, evidence: Evidence[]): Report {
     rounds: file.rounds.map(withoutTimeline),
     replies: file.replies,
     approvals: file.approvals,
+    checkRuns: file.checkRuns,
+    rechecks: file.rechecks,
+    precedent: file.precedent,
   };
 }
 

@@ -3,6 +3,7 @@ import type { CaseFile, Reply } from "../domain/case.js";
 import type { Conclusion, Statement } from "../domain/conclusion.js";
 import { expertTitle } from "../domain/round.js";
 import { count } from "../domain/text.js";
+import { precedentSection, wrongIfSection } from "./check-sections.js";
 import { writeDocument, type Entry, type Section } from "./document.js";
 import {
   credibleSection,
@@ -34,6 +35,8 @@ export function reportMarkdown(file: CaseFile): string {
     list("Caveats", conclusion?.caveats, RANK.limits),
     statements("Facts", file, conclusion?.facts, RANK.facts),
     statements("Other concerns", file, conclusion?.otherConcerns, RANK.concerns),
+    wrongIfSection(file, conclusion),
+    precedentSection(file),
     timelineSection(file, conclusion?.timeline ?? latestTimeline(file)),
     credibleSection(file, conclusion),
     weakSection(file),

@@ -1,7 +1,9 @@
 import { sql, type Selectable } from "kysely";
 import type { CaseChange } from "../domain/store.js";
 import { requireCase } from "./case-file.js";
+import { addCheckRuns, endRechecks, scheduleRechecks } from "./checks.js";
 import { enqueue } from "./outbox.js";
+import { addPrecedent, revokePrecedents, withdrawPrecedent } from "./precedents.js";
 import { addFindings, saveRound, scoreFinding } from "./rounds.js";
 import type { Db, Tables } from "./tables.js";
 import { json, nullableJson } from "./values.js";
@@ -24,10 +26,19 @@ export function caseChange(
     saveRound: (round) => saveRound(trx, caseId, round),
     addFindings: (findings) => addFindings(trx, caseId, findings),
     scoreFinding: (id, score, reason) => scoreFinding(trx, caseId, id, { score, reason }),
+    addCheckRuns: (runs) => addCheckRuns(trx, caseId, runs),
+    scheduleRechecks: (version, delaysMs) => scheduleRechecks(trx, caseId, version, delaysMs),
+    endRechecks: (until) => endRechecks(trx, caseId, until),
+    addPrecedent: (precedent) => addPrecedent(trx, caseId, precedent),
+    revokePrecedents: () => revokePrecedents(trx, caseId),
     wake: () => want({ queue: "investigate", key: String(caseId), priority: URGENCY[severity] }),
 
     async amendAlert({ text, cut }) {
       await thisCase.set({ alert: text, alert_cut: cut, updated_at: sql`now()` }).execute();
+    },
+
+    async usePrecedent(id) {
+      await trx.insertInto("precedent_uses").values({ case_id: caseId, precedent_id: id }).execute();
     },
 
     async addRepeat(message) {
@@ -95,8 +106,10 @@ export function caseChange(
       const waiting = trx
         .updateTable("webhooks")
         .where("case_id", "=", caseId)
-        .where("state", "=", "pending");
+        .where("state", "=", "pending")
+        .where(sql<boolean>`payload ->> 'type' = 'case.approved'`);
       await waiting.set({ state: "withdrawn" }).execute();
+      await withdrawPrecedent(trx, caseId);
     },
 
     async queueWebhook(key, payload) {

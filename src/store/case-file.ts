@@ -2,8 +2,10 @@
 import { sql, type CompiledQuery, type Selectable } from "kysely";
 import { jsonArrayFrom, jsonObjectFrom } from "kysely/helpers/postgres";
 import type { Case, CaseFile } from "../domain/case.js";
+import type { CheckRun, Recheck } from "../domain/checks.js";
 import type { Conclusion } from "../domain/conclusion.js";
 import { EVIDENCE_SUMMARY } from "./evidence.js";
+import { PRECEDENT } from "./precedents.js";
 import type { Db, Tables } from "./tables.js";
 import { iso } from "./values.js";
 
@@ -13,7 +15,11 @@ export const REPEATS = sql<number>`(select count(*)::integer from repeats where 
 const LARGEST_ID = 2 ** 31 - 1;
 
 type CaseRow = Selectable<Tables["cases"]> & { repeats: number };
-type FileRow = CaseRow & Omit<CaseFile, keyof Case | "conclusions"> & { conclusions: { body: Conclusion }[] };
+type FileRow = CaseRow &
+  Omit<CaseFile, keyof Case | "conclusions" | "checkRuns"> & {
+    conclusions: { body: Conclusion }[];
+    checkRuns: { body: CheckRun }[];
+  };
 
 /** It runs many times in every round, and takes longer to build than to run. */
 let compiled: CompiledQuery<FileRow> | undefined;
@@ -44,7 +50,7 @@ function compile(db: Db): CompiledQuery<FileRow> {
   const findings = db
     .selectFrom("findings")
     .select([sql<string>`'F' || number`.as("id"), "expert", "round", "claim", "kind", "citations"])
-    .select(["verified", "problems", "score", "reason"]);
+    .select(["verified", "problems", "score", "reason", "control", "injection"]);
   const replies = db
     .selectFrom("replies")
     .select(["number", "kind", "author", "text", "ts", "read", "outcome", iso("at").as("at")]);
@@ -70,6 +76,17 @@ function compile(db: Db): CompiledQuery<FileRow> {
     ]);
   const conclusions = db.selectFrom("conclusions").select("body");
   const evidence = db.selectFrom("evidence").select(EVIDENCE_SUMMARY);
+  const checkRuns = db.selectFrom("check_runs").select("body");
+  const state = sql<
+    Recheck["state"]
+  >`case when done then 'done' when due_at <= now() then 'due' else 'waiting' end`;
+  const rechecks = db
+    .selectFrom("rechecks")
+    .select(["version", iso("due_at").as("dueAt"), state.as("state")]);
+  const used = db
+    .selectFrom("precedent_uses")
+    .select("precedent_id")
+    .where("precedent_uses.case_id", "=", caseId);
 
   return db
     .selectFrom("cases")
@@ -84,6 +101,9 @@ function compile(db: Db): CompiledQuery<FileRow> {
       jsonArrayFrom(approvals.where("case_id", "=", caseId).orderBy("id")).as("approvals"),
       jsonArrayFrom(evidence.where("case_id", "=", caseId).orderBy("number")).as("evidence"),
       jsonArrayFrom(modelCalls.where("case_id", "=", caseId).orderBy("id")).as("modelCalls"),
+      jsonArrayFrom(checkRuns.where("case_id", "=", caseId).orderBy("id")).as("checkRuns"),
+      jsonArrayFrom(rechecks.where("case_id", "=", caseId).orderBy("due_at")).as("rechecks"),
+      jsonObjectFrom(db.selectFrom("precedents").select(PRECEDENT).where("id", "=", used)).as("precedent"),
     ])
     .where("id", "=", caseId)
     .compile();
@@ -105,6 +125,9 @@ export async function readCase(db: Db, caseId: number): Promise<CaseFile | undef
     approvals: row.approvals,
     evidence: row.evidence,
     modelCalls: row.modelCalls,
+    checkRuns: row.checkRuns.map(({ body }) => body),
+    rechecks: row.rechecks,
+    precedent: row.precedent,
   };
 }
 

@@ -5,6 +5,7 @@ import type { MessageRef } from "../domain/inbound.js";
 import type { CaseFinder } from "../domain/store.js";
 import { readCase, REPEATS, toCase } from "./case-file.js";
 import { readEvidence } from "./evidence.js";
+import { standingPrecedents } from "./precedents.js";
 import type { Db } from "./tables.js";
 
 export function createCaseFinder(db: Db): CaseFinder {
@@ -12,6 +13,7 @@ export function createCaseFinder(db: Db): CaseFinder {
     read: (caseId) => readCase(db, caseId),
     list: (filter) => listCases(db, filter),
     evidence: (caseId, ids) => readEvidence(db, caseId, ids),
+    precedents: () => standingPrecedents(db),
     conclusionAt: (message) => conclusionAt(db, message),
 
     async channels() {

@@ -5,6 +5,7 @@ import { requireCase } from "./case-file.js";
 import { withLockedCase, type LockedCase } from "./case-writer.js";
 import { addEvidence, addModelCall, evidenceAtStep, replyAtStep } from "./calls.js";
 import { readEvidence } from "./evidence.js";
+import { precedentsFor } from "./precedents.js";
 import type { Db } from "./tables.js";
 import type { Nudge } from "./work.js";
 
@@ -47,6 +48,7 @@ export async function claimCase(db: Db, nudge: Nudge, caseId: number): Promise<C
     stalls,
     read: () => requireCase(db, caseId),
     evidence: (ids) => readEvidence(db, caseId, ids),
+    precedents: (rule, channel) => precedentsFor(db, rule, channel),
     change: (work) => fenced(({ change }) => work(change)),
 
     once: (step, work) =>

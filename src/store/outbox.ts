@@ -11,6 +11,8 @@ function handling(post: Post, channel: string): { method: string; ordered: boole
   switch (post.kind) {
     case "conclusion":
       return post.escalates ? { ...message, priority: PRIORITY.escalation } : message;
+    case "retraction":
+      return { ...message, priority: PRIORITY.escalation };
     case "root":
     case "notice":
       return { ...message, priority: PRIORITY.personWaiting };

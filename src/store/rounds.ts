@@ -2,7 +2,7 @@ import type { Finding } from "../domain/findings.js";
 import type { Round } from "../domain/round.js";
 import type { Timeline } from "../domain/timeline.js";
 import type { Db } from "./tables.js";
-import { json } from "./values.js";
+import { json, nullableJson } from "./values.js";
 
 export async function saveRound(db: Db, caseId: number, { timeline, ...round }: Round): Promise<void> {
   const progress = { answers: json(round.answers), review: round.review, packets: json(round.packets) };
@@ -52,6 +52,8 @@ export async function addFindings(
     number: (last ?? 0) + index + 1,
     citations: json(finding.citations),
     problems: json(finding.problems),
+    control: nullableJson(finding.control),
+    injection: finding.injection ?? false,
   }));
   await db.insertInto("findings").values(rows).execute();
 }

@@ -1,6 +1,7 @@
 import type { ColumnType, Generated, Kysely } from "kysely";
 import type { Severity } from "../domain/alert.js";
 import type { Approval, CaseState, Reply } from "../domain/case.js";
+import type { Check, CheckRun, Control } from "../domain/checks.js";
 import type { Conclusion, Verdict } from "../domain/conclusion.js";
 import type { EvidenceStatus } from "../domain/evidence.js";
 import type { CheckedCitation, Finding } from "../domain/findings.js";
@@ -99,6 +100,8 @@ export interface Tables {
     problems: Json<string[]>;
     score: number | null;
     reason: string;
+    control: NullableJson<Control>;
+    injection: boolean;
   };
   evidence: {
     case_id: number;
@@ -196,6 +199,29 @@ export interface Tables {
     error: string | null;
     created_at: DefaultTime;
   };
+  check_runs: Pick<CheckRun, "version" | "occasion" | "outcome"> & {
+    id: Generated<number>;
+    case_id: number;
+    body: Json<CheckRun>;
+    at: Time;
+  };
+  rechecks: { case_id: number; version: number; due_at: Time; done: Generated<boolean> };
+  precedents: {
+    id: Generated<number>;
+    case_id: number;
+    rule: string;
+    channel: string | null;
+    verdict: Verdict;
+    headline: string;
+    corrections: Json<string[]>;
+    checks: Json<Check[]>;
+    parameters: Json<Record<string, string>>;
+    approved_by: Json<Person>;
+    approved_at: DefaultTime;
+    expires_at: Time;
+    revoked_at: Date | null;
+  };
+  precedent_uses: { case_id: number; precedent_id: number };
   rate_limits: { method: string; until: Time };
   webhooks: {
     id: Generated<number>;

@@ -34,6 +34,9 @@ export async function dueWork(db: Db): Promise<Work[]> {
     select 'investigate', id::text, severity from cases
       where state in ('awaiting_approval', 'approved') and id in (select case_id from replies where not read)
     union
+    select 'investigate', id::text, severity from cases
+      where id in (select case_id from rechecks where not done and due_at <= now())
+    union
     select 'deliver', channel, null from outbox where state = 'pending' and not_before <= now()
     union
     select 'webhook', case_id::text, null from webhooks where state = 'pending' and not_before <= now()

@@ -5,6 +5,7 @@ import { LeaseLostError, messageOf } from "../domain/errors.js";
 import type { Logger } from "../domain/logger.js";
 import type { CaseChange, CaseRecord } from "../domain/store.js";
 import { clip } from "../domain/text.js";
+import { dueRecheck, reportNotRun } from "../investigation/checks/recheck.js";
 import { investigate } from "../investigation/loop.js";
 import type { Investigator } from "../investigation/run.js";
 import { isConnectionLoss } from "../store/database.js";
@@ -72,7 +73,12 @@ async function giveUp(change: CaseChange, reason: string): Promise<void> {
   const file = await change.read();
   if (isRunning(file.state)) return halt(change, "failed", `The investigation failed: ${reason}`);
 
-  // The conclusion stands; it was the answer to a later reply that failed.
+  // The conclusion stands; it was a recheck, or the answer to a later reply, that failed.
+  const due = dueRecheck(file);
+  if (due) {
+    await change.endRechecks(due.dueAt);
+    return reportNotRun(change, file, [reason]);
+  }
   const text = `The Director could not answer (${reason}). Ask again, or say "reopen" with your question.`;
   const outcome = { text, round: null, version: null };
   for (const reply of unreadReplies(file)) await change.saveReply({ ...reply, read: true, outcome });

@@ -1,30 +1,15 @@
 import { createHmac } from "node:crypto";
-import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders } from "node:http";
-import type { AddressInfo } from "node:net";
-import { text } from "node:stream/consumers";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
 import { ACTIONS } from "../../src/slack/blocks/index.js";
 import { IDS } from "../../src/sandbox/slack/index.js";
 import { useDatabase } from "../support/database.js";
 import { ALERT } from "../support/incident.js";
 import { MODES, shownText, startProduct } from "../support/product.js";
+import { startReceiver } from "../support/receiver.js";
 import { pause } from "../support/scripted-team.js";
 
 const database = useDatabase();
 const CHECK = "white_check_mark";
-
-async function startReceiver(statuses: number[] = []) {
-  const received: { headers: IncomingHttpHeaders; body: string }[] = [];
-  const server = createServer(async (request, response) => {
-    received.push({ headers: request.headers, body: await text(request) });
-    response.writeHead(statuses.shift() ?? 204).end();
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/hook`;
-  return { received, env: { CASETHREAD_WEBHOOK_URL: url, CASETHREAD_WEBHOOK_SECRET: "shared-for-tests" } };
-}
 
 describe.each(MODES)("approval over %s", (mode) => {
   it("is given once, with who and when, however often the reaction is delivered", async () => {

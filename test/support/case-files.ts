@@ -45,6 +45,9 @@ export function aCase(changes: Partial<CaseFile> = {}): CaseFile {
     approvals: [],
     evidence: [],
     modelCalls: [],
+    checkRuns: [],
+    rechecks: [],
+    precedent: null,
     ...changes,
   };
 }
@@ -120,6 +123,8 @@ export function aConclusion(changes: Partial<Conclusion> = {}): Conclusion {
     notSeen: ["Any use of the new key."],
     nextSteps: ["Exempt the key-rotator role from this rule."],
     setBy: null,
+    wrongIf: [],
+    alertedAt: null,
     heldBack: [],
     caveats: [],
     blindSpots: ["Endpoint has no data."],

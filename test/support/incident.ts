@@ -1,5 +1,5 @@
 // A small incident: a nightly backup trips a rule, among records that have nothing to do with it.
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { appendFile, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -16,13 +16,14 @@ export const ALERT = [
   "PID: 4102",
 ].join("\n");
 
-function exec(time: string, host: string, pid: number, parent: number, command: string) {
+export function exec(time: string, host: string, pid: number, parent: number, command: string, more = {}) {
   return JSON.stringify({
     "@timestamp": `2026-03-04T${time}Z`,
     event: { category: "process", type: "start", action: "exec" },
     host: { name: host },
     user: { name: "root" },
     process: { pid, executable: command.split(" ")[0], command_line: command, parent: { pid: parent } },
+    ...more,
   });
 }
 
@@ -62,4 +63,8 @@ export async function writeIncident(folder: string) {
   await writeFile(paths.processes, `${PROCESSES.join("\n")}\n`);
   await writeFile(paths.cloudtrail, JSON.stringify(CLOUDTRAIL));
   return paths;
+}
+
+export function addLines(path: string, ...lines: string[]) {
+  return appendFile(path, `${lines.join("\n")}\n`);
 }

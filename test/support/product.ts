@@ -25,7 +25,7 @@ export async function startProduct(database: Database, mode: Mode, setup: Setup 
     CASETHREAD_ON_CALL: IDS.onCall,
     ...setup.env,
   };
-  const { context, team } = await setUp({ ...setup, env });
+  const { context, team, logs } = await setUp({ ...setup, env });
   const store = createStore(database.db);
 
   async function start() {
@@ -76,6 +76,7 @@ export async function startProduct(database: Database, mode: Mode, setup: Setup 
 
   return {
     ...team,
+    logs,
     url: await start(),
     slack,
     store,
@@ -86,8 +87,9 @@ export async function startProduct(database: Database, mode: Mode, setup: Setup 
     concluded,
     notices: (root: MessageRef) => posts(root, "notice").map(({ text }) => text),
     whispers: (user: string) => slack.ephemerals(user).map(({ text }) => text),
-    async restart() {
+    async restart(whileDown?: () => Promise<unknown>) {
       await context.closers.closeAll();
+      await whileDown?.();
       await start();
     },
   };

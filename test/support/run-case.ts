@@ -6,10 +6,10 @@ import { investigate } from "../../src/investigation/loop.js";
 import { configuredMode } from "../../src/investigation/run.js";
 import type { Database } from "../../src/store/database.js";
 import { createStore } from "../../src/store/index.js";
-import { ALERT } from "./incident.js";
+import { addLines, ALERT } from "./incident.js";
 import { setUp, type Setup } from "./setup.js";
 
-type CaseSetup = Setup & { alert?: string };
+type CaseSetup = Setup & { alert?: string; /** More process records. */ lines?: string[] };
 
 /** Opens a case with no Slack. Each `work()` claims it and runs the loop, as a worker would. */
 export async function openCase(database: Database, setup: CaseSetup = {}) {
@@ -30,6 +30,7 @@ export async function openCase(database: Database, setup: CaseSetup = {}) {
 
 export async function runCase(database: Database, setup: CaseSetup = {}) {
   const opened = await openCase(database, setup);
+  if (setup.lines) await addLines(opened.logs.processes, ...setup.lines);
   await opened.work();
   const file = await opened.read();
   const evidence = await opened.store.cases.evidence(file.id);

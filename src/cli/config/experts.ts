@@ -1,3 +1,4 @@
+import { CHECKS } from "../../domain/checks.js";
 import { InputError } from "../../domain/errors.js";
 import { BUILT_IN_EXPERTS } from "../../roles/expert/built-in.js";
 import type { ConfigFile, ToolsetSetting } from "./file-schema.js";
@@ -9,7 +10,7 @@ export interface ExpertSetting {
   toolsets: string[];
 }
 
-const RESERVED_EXPERTS = ["director", "critic"];
+const RESERVED_EXPERTS = ["director", "critic", CHECKS];
 const RESERVED_TOOLSETS = /^case$|_logs$/;
 const DEFAULT_EXPERTS: Partial<Record<ToolsetSetting["type"], string>> = { git: "code", intel: "threat" };
 

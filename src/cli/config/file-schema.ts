@@ -87,6 +87,9 @@ export const fileSchema = z.strictObject({
     })
     .prefault({}),
   groupMinutes: z.number().nonnegative().default(30),
+  recheckMinutes: listOf(positive.max(525_600)).default([15, 60, 360]),
+  precedentDays: z.number().nonnegative().max(3650).default(30),
+  outsiderFields: listOf(text).default([]),
   retentionDays: positive.optional(),
   concurrency: whole.max(200).default(4),
   experts: z

@@ -11,7 +11,14 @@ import { parseSettings } from "./problems.js";
 
 export interface Settings extends Pick<
   ConfigFile,
-  "budgets" | "concurrency" | "toolsets" | "groupMinutes" | "retentionDays"
+  | "budgets"
+  | "concurrency"
+  | "toolsets"
+  | "groupMinutes"
+  | "retentionDays"
+  | "recheckMinutes"
+  | "precedentDays"
+  | "outsiderFields"
 > {
   dataDir: string;
   databaseUrl: string | null;
@@ -69,6 +76,9 @@ export async function loadSettings({ folder, env: fromProcess, configPath }: Pla
     budgets: file.budgets,
     concurrency: file.concurrency,
     groupMinutes: file.groupMinutes,
+    recheckMinutes: file.recheckMinutes,
+    precedentDays: file.precedentDays,
+    outsiderFields: file.outsiderFields,
     retentionDays: file.retentionDays,
     experts: chooseExperts(file),
     logs: [...file.logs, ...env.CASETHREAD_LOGS.map((path) => ({ path: absolute(path) }))],

@@ -26,6 +26,9 @@ export async function createInvestigator(
     budget,
     maxReopens: reopens,
     dailyUsd,
+    // Only a worker stays to run checks again, and only its sources are sure to be there.
+    recheckMinutes: [],
+    webhookKeyPrefix: null,
   };
 }
 

@@ -15,6 +15,7 @@ import {
 } from "../../toolsets/logs/index.js";
 import { createMcpToolset } from "../../toolsets/mcp/index.js";
 import { createOpenSearchToolset } from "../../toolsets/opensearch/index.js";
+import { withOutsiderFields } from "../../toolsets/outsider-fields.js";
 import type { ToolsetSetting } from "../config/file-schema.js";
 import type { Context } from "./database.js";
 
@@ -77,13 +78,15 @@ export async function openSources(
 
   const readers = (source: LogSource): string[] =>
     settings.logs[source.setting]?.experts ?? [expertFor(source)];
+  const marked = (toolset: Toolset): Toolset => withOutsiderFields(toolset, settings.outsiderFields);
+  const shared = configured.map(marked);
   const experts = settings.experts.map(({ name, brief, toolsets: names }) => ({
     name,
     brief,
     toolsets: [
-      logs.toolset(`${name}_logs`, (source) => readers(source).includes(name)),
+      marked(logs.toolset(`${name}_logs`, (source) => readers(source).includes(name))),
       ...(name === "threat" ? lists : []),
-      ...configured.filter((toolset) => names.includes(toolset.name)),
+      ...shared.filter((toolset) => names.includes(toolset.name)),
     ],
   }));
   return { experts, logs, toolsets };

@@ -43,7 +43,12 @@ export async function startWorkers(
 
   const redactor = await redactorFor(settings, database);
   const sources = await openSources(context, redactor);
-  const investigator = await createInvestigator(settings, sources.experts, redactor);
+  const webhookKeyPrefix = settings.webhook && (await installationId(database.db));
+  const investigator = {
+    ...(await createInvestigator(settings, sources.experts, redactor)),
+    recheckMinutes: settings.recheckMinutes,
+    webhookKeyPrefix,
+  };
   // So that the first alert does not wait for the logs to load.
   sources.logs
     .refresh()
@@ -66,7 +71,8 @@ export async function startWorkers(
       groupWindowMs: settings.groupMinutes * 60_000,
       mode: configuredMode(investigator),
       maxReopens: investigator.maxReopens,
-      webhookKeyPrefix: settings.webhook && (await installationId(database.db)),
+      webhookKeyPrefix,
+      precedentDays: settings.precedentDays,
     };
     handlers.push(inboxHandler(store.inbox, desk, logger), deliverHandler(store, chat.slack, logger));
   }

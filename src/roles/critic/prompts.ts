@@ -47,7 +47,7 @@ conclusion, and you are the last check before people act on it. You see all that
 
 Give every real reason that the draft may be wrong: a credible finding or a reply that it left out, a claim beyond its \
 findings, a reading it did not rule out, trust in text that an attacker could have written, a blind spot taken for \
-safety, a verdict that is too bold or too timid. Then give directives: a few specific changes that the Director must \
+safety, a verdict that is too bold or too timid, a check that would also hold for an attack. Then give directives: a few specific changes that the Director must \
 make or rebut. Do not invent doubts. A sound draft may need none.
 
 ${VERDICT_GUIDE}

@@ -1,3 +1,4 @@
+import { CHECKS } from "../../domain/checks.js";
 import type { Evidence } from "../../domain/evidence.js";
 import type { Finding } from "../../domain/findings.js";
 import type { ReviewTask } from "../../domain/team.js";
@@ -18,7 +19,7 @@ export function reviewPrompt({ view: { file }, findings }: ReviewTask, cited: re
     .filter(({ assign }) => assign === "worker")
     .map(({ expert, attempt, issues }) => `${expert}, attempt ${attempt}: ${issues.join(" ")}`);
   const calls = file.evidence
-    .filter((call) => call.round === round?.number && call.role !== "critic" && call.role !== "director")
+    .filter((call) => call.round === round?.number && !["critic", "director", CHECKS].includes(call.role))
     .map((call) => `${call.role}: ${callLine(call)}`);
 
   return promptOf(
@@ -36,12 +37,17 @@ export function reviewPrompt({ view: { file }, findings }: ReviewTask, cited: re
   );
 }
 
-function findingText({ id, expert, kind, claim, citations, verified, problems }: Finding): string {
+function findingText({ id, expert, kind, claim, citations, verified, problems, control }: Finding): string {
   const check = verified ? "passed the citation check" : `FAILED the citation check: ${problems.join("; ")}`;
   const quotes = citations.map(
-    ({ evidenceId, basis, quote }) => `  ${evidenceId} (${basis}) ${clip(oneLine(quote), 400)}`,
+    ({ evidenceId, basis, quote, outsider }) =>
+      `  ${evidenceId} (${outsider ? "text that an outsider can write" : basis}) ${clip(oneLine(quote), 400)}`,
   );
-  return [`${id} (${expert}, ${kind}, ${check}) ${claim}`, ...quotes].join("\n");
+  return [
+    `${id} (${expert}, ${kind}, ${check}) ${claim}`,
+    ...quotes,
+    ...(control ? [`  Control: ${control.text}`] : []),
+  ].join("\n");
 }
 
 function quotedRows(findings: readonly Finding[], cited: readonly Evidence[]): string[] {

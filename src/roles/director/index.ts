@@ -4,6 +4,7 @@ import type { Director, Questions, Task } from "../../domain/team.js";
 import type { ModelPlan } from "../model/plan.js";
 import { askFor } from "../model/structured.js";
 import { brief } from "../prompt/brief.js";
+import { checkGuide } from "../prompt/checks.js";
 import { dataSection, promptOf, section } from "../prompt/layout.js";
 import { ASK_ALL, ASK_EACH, DECIDE, DIRECTOR, DRAFT, FINALISE, FOLLOW_UP } from "./prompts.js";
 import * as schemas from "./schemas.js";
@@ -49,7 +50,7 @@ export function modelDirector(plan: ModelPlan, record: CaseRecord): Director {
   return {
     ask,
     decide: (task) => perform(task, "decide", schemas.decision, DECIDE),
-    draft: (task) => perform(task, "draft", schemas.draft, DRAFT),
+    draft: (task) => perform(task, "draft", schemas.draft, DRAFT, checkGuide(task.view)),
     followUp: (task) => perform(task, "follow_up", schemas.followUp, FOLLOW_UP),
 
     async finalise(task, draft, challenge) {
@@ -62,6 +63,7 @@ export function modelDirector(plan: ModelPlan, record: CaseRecord): Director {
         `Give one answer for each of the ${directives.length} directives.`,
       );
       const challenged = promptOf(
+        checkGuide(task.view),
         dataSection("Your draft", "draft", [JSON.stringify(draft)]),
         dataSection("The challenge", "challenge", [
           ...(objections.length > 0 ? objections.map((text) => `Objection: ${text}`) : ["No objections."]),

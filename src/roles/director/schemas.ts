@@ -22,6 +22,18 @@ const replyOutcomes = z
 const question = z.string().trim().min(1);
 const statement = z.object({ text: z.string(), findingIds: z.array(z.string()) });
 
+const check = z.object({
+  text: z.string().describe('Completes "The verdict is wrong if", in plain words'),
+  expect: choice(["some", "none"]).describe("What the search finds if the verdict is right"),
+  expert: z.string().trim().toLowerCase(),
+  source: z.string().nullable().describe("One of that Expert's sources, or null for all of them"),
+  terms: z.array(z.string()),
+  exclude: z.array(z.string()),
+  where: z.array(z.object({ field: z.string(), equals: z.string() })),
+  fromMinutes: z.number().describe("From the alerted activity; negative is before it"),
+  toMinutes: z.number(),
+});
+
 export const conclusion = z.object({
   verdict: choice(VERDICTS),
   headline: z.string().describe("Up to eight words that follow the verdict, such as: CI rotated its own key"),
@@ -39,6 +51,7 @@ export const conclusion = z.object({
   nextSteps: z
     .array(z.string())
     .describe("For people, most urgent first. For a misfiring rule, how to tune it"),
+  wrongIf: z.array(check).default([]).describe("For benign, up to three checks. Otherwise empty"),
 });
 
 export const decision = z.object({

@@ -3,6 +3,7 @@ import type { CaseFile, Reply } from "../../domain/case.js";
 import type { View } from "../../domain/team.js";
 import { clip, count, oneLine } from "../../domain/text.js";
 import { alertSection, findingsSection, journalSection, reviewSection, timelineSection } from "./channels.js";
+import { checkResultsSection, precedentsSection } from "./checks.js";
 import { bullets, dataSection, promptOf, section } from "./layout.js";
 
 const RECENT_ROUNDS = 4;
@@ -19,12 +20,14 @@ export function brief(view: View): string {
     alertSection(file),
     dataSection("Experts", "experts", experts) || section("Experts", "None has any data."),
     dataSection("Blind spots", "blind-spots", blindSpots.slice(0, 20)),
+    precedentsSection(view),
     journalSection(file),
     dataSection("Questions asked lately", "questions", recentQuestions(file)),
     findingsSection("Credible findings (verified, and scored 0.5 or more)", file.findings),
     timelineSection("Timeline", file),
     reviewSection(file),
     earlierConclusion(file),
+    checkResultsSection(view),
     section("Replies from people in the thread", bullets(openReplies(file).map(replyLine))),
     section("Where things stand", standing(view)),
   );

@@ -51,7 +51,7 @@ export function findingsSection(title: string, findings: readonly Finding[]): st
   return dataSection(title, "findings", [...notice, ...kept.map(findingLine)]) || section(title, "None.");
 }
 
-function findingLine({ id, expert, round, score, kind, claim, citations }: Finding): string {
+function findingLine({ id, expert, round, score, kind, claim, citations, control }: Finding): string {
   const times = unique(citations.flatMap((citation) => citation.times)).sort();
   const shownTimes = times.length > 4 ? `${times[0]} to ${times.at(-1)}` : times.join(", ");
   const quotesRecord = citations.some((citation) => citation.basis === "primary");
@@ -59,6 +59,8 @@ function findingLine({ id, expert, round, score, kind, claim, citations }: Findi
     `${expert === "critic" ? "missed point" : expert}, round ${round}`,
     `${score?.toFixed(2)} ${findingLabel(score)}`,
     kind === "absence" ? "absence" : !quotesRecord && "computed, quotes no record",
+    control?.proven && "the source was recording",
+    citations.some(({ outsider }) => outsider) && "quotes text that an outsider can write",
     shownTimes && `logged ${shownTimes}`,
   ];
   return `${id} (${traits.filter(Boolean).join("; ")}) ${claim}`;

@@ -1,4 +1,5 @@
 import { type CaseFile, latestTimeline } from "../../domain/case.js";
+import { CHECKS } from "../../domain/checks.js";
 import { type Finding, isCredible } from "../../domain/findings.js";
 import type { TimelineDraft } from "../../domain/team.js";
 import { count } from "../../domain/text.js";
@@ -22,7 +23,9 @@ export function timeline(file: CaseFile): TimelineDraft {
 
   const gaps = gapsOf(file, events);
   const anchored = events.some(({ isAlert }) => isAlert);
-  const byRule = file.findings.every((finding) => topicOf(finding, file) !== null || !isCredible(finding));
+  const byRule = file.findings
+    .filter(isCredible)
+    .every((finding) => finding.expert === CHECKS || topicOf(finding, file) !== null);
   return { events, gaps, score: scoreOf(events, anchored && byRule, gaps), summary: summaryOf(events) };
 }
 

@@ -1,4 +1,5 @@
 import type { CaseFile, Reply } from "../../domain/case.js";
+import { precedentHolds } from "../../domain/checks.js";
 import type { Conclusion, Statement } from "../../domain/conclusion.js";
 import { unique } from "../../domain/text.js";
 import type { Timeline } from "../../domain/timeline.js";
@@ -12,9 +13,11 @@ import {
   verdictLine,
 } from "../../report/wording.js";
 import { buttonRow, decisionButtons, evidenceButton } from "./actions.js";
+import { wrongIfGroup } from "./checks.js";
 import { fitMessage, type Message } from "./fit.js";
 import { ESSENTIAL, bullets, item, type Group } from "./layout.js";
 import { LIMITS } from "./limits.js";
+import { mentionOf } from "./mention.js";
 import { repliesGroup } from "./replies.js";
 import { verdictSignal } from "./signal.js";
 import { bold, evidenceMark, inline, italic, type Phrase } from "./spans.js";
@@ -47,6 +50,7 @@ export function conclusionMessage(file: CaseFile, conclusion: Conclusion, onCall
       list("Caveats", RANK.limits, conclusion.caveats.map(sentence)),
       list("⚠️ Other concerns", RANK.concerns, conclusion.otherConcerns.map(cited)),
       list("Facts", RANK.facts, conclusion.facts.map(cited)),
+      wrongIfGroup(file, conclusion, RANK.facts),
       timelineGroup(conclusion.timeline),
       notSeenGroup(conclusion),
       challengeGroup(conclusion),
@@ -68,16 +72,12 @@ function repliesFor(file: CaseFile, version: number): Reply[] {
   });
 }
 
-function mentionOf(onCall: string | null): string | undefined {
-  if (onCall === null || !/^[UWS][A-Z0-9_]{1,40}$/.test(onCall)) return undefined;
-  return `${onCall.startsWith("S") ? `<!subteam^${onCall}>` : `<@${onCall}>`} please look at this.`;
-}
-
 function opening(file: CaseFile, conclusion: Conclusion): Group {
   const identity = `Case ${file.id} · version ${conclusion.version}`;
   const notes = [
     ...(conclusion.escalate ? ["escalated"] : []),
     ...(conclusion.mode === "sweep" && !conclusion.setBy ? [NO_MODEL] : []),
+    ...(file.precedent && precedentHolds(file) ? [`precedent: case ${file.precedent.caseId}`] : []),
     ...(file.alert.cut > 0 ? [cutAlertNote(file.alert)] : []),
   ];
   return {

@@ -1,5 +1,6 @@
 import type { ModalView } from "@slack/types";
 import type { CaseFile } from "../../domain/case.js";
+import { CHECKS, retractedBy, runsOn, type CheckRun } from "../../domain/checks.js";
 import { rowText } from "../../domain/evidence-text.js";
 import type { Evidence } from "../../domain/evidence.js";
 import type { CheckedCitation, Finding } from "../../domain/findings.js";
@@ -26,11 +27,17 @@ export function evidenceIdsFor(file: CaseFile, target: EvidenceTarget): string[]
     const isExpert = role !== "director" && role !== "critic";
     return isExpert && target.kind === "round" && round === target.round;
   });
-  return unique([...cited, ...others.map(({ id }) => id)]);
+  const checked = checksFor(file, target).flatMap(({ evidenceIds }) => evidenceIds.slice(0, 1));
+  const failed =
+    target.kind === "conclusion"
+      ? retractedBy(file, target.version).flatMap(({ evidenceIds }) => evidenceIds)
+      : [];
+  return unique([...failed, ...cited, ...checked, ...others.map(({ id }) => id)]);
 }
 
 export function evidenceModal(file: CaseFile, evidence: Evidence[], target: EvidenceTarget): ModalView {
-  const citations = findingsFor(file, target).flatMap((finding) => finding.citations);
+  const ofCode = file.findings.filter(({ expert }) => expert === CHECKS && target.kind === "conclusion");
+  const citations = [...findingsFor(file, target), ...ofCode].flatMap((finding) => finding.citations);
   const calls = evidenceIdsFor(file, target).flatMap((id) => evidence.filter((call) => call.id === id));
   const subject = target.kind === "round" ? `round ${target.round}` : `version ${target.version}`;
   const note =
@@ -45,6 +52,10 @@ export function evidenceModal(file: CaseFile, evidence: Evidence[], target: Evid
     ],
     whenShortened: `Shortened to fit. "casethread show ${file.id} --json" prints every query and result.`,
   });
+}
+
+function checksFor(file: CaseFile, target: EvidenceTarget): CheckRun[] {
+  return target.kind === "conclusion" ? runsOn(file, "conclusion", target.version) : [];
 }
 
 function findingsFor(file: CaseFile, target: EvidenceTarget): Finding[] {
@@ -82,8 +93,9 @@ function callHeading(call: Evidence): Phrase[] {
 function quoteItems(citations: CheckedCitation[]): Item[] {
   const real = citations.filter(({ basis }) => basis === "primary" || basis === "derived");
   const distinct = [...new Map(real.map((citation) => [citation.quote, citation])).values()];
-  const items = distinct.map(({ quote, basis }, index) => {
-    const origin = basis === "derived" ? italic(" (computed by the query, not in a record)") : "";
+  const items = distinct.map(({ quote, basis, outsider }, index) => {
+    const caution = outsider ? " (text that an outsider can write)" : "";
+    const origin = italic(basis === "derived" ? " (computed by the query, not in a record)" : caution);
     return item("quote", rankAt(RANK.quotes, index), bold("Quoted: "), inline(quote, 400), origin);
   });
   const failed = citations.filter(({ basis }) => basis === "failed").length;

@@ -6,3 +6,4 @@ export { INVESTIGATE_FORM, investigateForm, messageModal, readInvestigateForm } 
 export { renderPost, type MessagePost, type RenderedPost } from "./post.js";
 export { helpMessage, textMessage } from "./simple.js";
 export { statusMessage } from "./status.js";
+export { precedentListMessage } from "./checks.js";

@@ -1,5 +1,6 @@
 import type { CaseFile } from "../../domain/case.js";
 import type { Post } from "../../domain/outbox.js";
+import { retractionMessage } from "./checks.js";
 import { conclusionMessage } from "./conclusion.js";
 import type { Message } from "./fit.js";
 import { roundMessage } from "./round.js";
@@ -15,7 +16,7 @@ export interface RenderedPost extends Message {
 }
 
 interface RenderOptions {
-  /** A user's or a user group's id. Only a conclusion with `ping` mentions it. */
+  /** A user's or a user group's id. Only an escalation with `ping` mentions it. */
   onCall: string | null;
   /** Slack's permalink to the case's thread, which a repeat points to. */
   link?: string | null;
@@ -37,6 +38,11 @@ export function renderPost(post: MessagePost, file: CaseFile, options: RenderOpt
       if (!conclusion) return quiet(textMessage(`Version ${post.version} is not on record.`));
       return { ...conclusionMessage(file, conclusion, options.onCall), broadcast: conclusion.ping };
     }
+    case "retraction":
+      return {
+        ...retractionMessage(file, post.version, post.ping ? options.onCall : null),
+        broadcast: post.ping,
+      };
     case "repeat":
       return quiet(repeatMessage(file, options.link ?? null));
     default:

@@ -1,10 +1,12 @@
 import { isRunning, type CaseFile } from "../../domain/case.js";
+import { CHECKS } from "../../domain/checks.js";
 import { CREDIBLE, type Finding } from "../../domain/findings.js";
 import { expertTitle, type Packet, type Round } from "../../domain/round.js";
 import { unique } from "../../domain/text.js";
 import { rankAt } from "../../report/shed.js";
 import { bestFirst, capitalised, citedIds, droppedClaim, findingGrade } from "../../report/wording.js";
 import { buttonRow, evidenceButton } from "./actions.js";
+import { precedentGroup } from "./checks.js";
 import { fitMessage, type Message } from "./fit.js";
 import { ESSENTIAL, bullets, item, type Group, type Item } from "./layout.js";
 import { repliesGroup } from "./replies.js";
@@ -25,10 +27,12 @@ export function roundMessage(file: CaseFile, round: Round): Message {
     groups: [
       opening(round),
       repliesGroup(replies, RANK.replies),
+      ...(round.number === 1 ? [precedentGroup(file, RANK.review)] : []),
       ...experts
-        .filter((expert) => expert !== "critic")
+        .filter((expert) => expert !== "critic" && expert !== CHECKS)
         .map((expert) => expertGroup(round, expert, findingsOf(expert), isLive)),
       { title: [bold("Missed points, found by the Critic")], items: findingItems(findingsOf("critic")) },
+      { title: [bold("Found by code")], items: findingsOf(CHECKS).map(ownItem) },
       reviewGroup(round, isLive),
     ],
     controls: [buttonRow([evidenceButton(file.id, { kind: "round", round: round.number })])],
@@ -77,6 +81,13 @@ function findingItems(findings: Finding[]): Item[] {
   });
 }
 
+function ownItem(finding: Finding): Item {
+  const cited = [inline(finding.claim, 400), ...evidenceMark(citedIds([finding]))];
+  return finding.injection
+    ? item("bullet", RANK.trouble, bold("⚠️ Concern: "), ...cited)
+    : item("bullet", RANK.findings, ...cited);
+}
+
 /** Slack draws code in red, so only a grade that should worry the reader is set in it. */
 function findingLine(finding: Finding): Phrase[] {
   const grade = findingGrade(finding);
@@ -92,7 +103,11 @@ function findingLine(finding: Finding): Phrase[] {
     ];
   }
   const cited = [inline(finding.claim, 400), ...evidenceMark(citedIds([finding]))];
-  if (finding.score === null || finding.score >= CREDIBLE) return [italic(grade), " · ", ...cited];
+  const { control } = finding;
+  if (control?.proven === false)
+    return [mono("Blind spot"), " ", ...cited, " ", italic(inline(control.text, 240))];
+  const proof = control ? [" ", italic("Proven negative: "), italic(inline(control.text, 240))] : [];
+  if (finding.score === null || finding.score >= CREDIBLE) return [italic(grade), " · ", ...cited, ...proof];
   return [mono(grade), " ", ...cited, " ", italic(inline(finding.reason, 200))];
 }
 

@@ -52,6 +52,8 @@ export function helpMessage(): Message {
       ["/investigate <text or message link>", "starts a case. With no text it opens a form."],
       ["/investigate list", "shows recent cases."],
       ["/investigate status <case number>", "shows where a case stands."],
+      ["/investigate precedents", "shows the approved checks that alerts start from."],
+      ["/investigate revoke <case number>", "ends one (approvers)."],
       ["/investigate help", "shows this."],
     ]),
     usage("In a case's thread, reply to steer, or say", [
@@ -59,6 +61,7 @@ export function helpMessage(): Message {
       ["stop", "to halt it and keep the findings (approvers)."],
       ["reopen", "to look again."],
       ["verdict <name> <why>", `to set the verdict (approvers): ${VERDICTS.join(", ")}.`],
+      ["revoke", "to end the precedent that it made or started from (approvers)."],
       ["// …", "to talk without steering."],
     ]),
     {

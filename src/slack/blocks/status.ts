@@ -1,4 +1,5 @@
 import { currentConclusion, isRunning, type CaseFile } from "../../domain/case.js";
+import { recheckStanding } from "../../report/check-wording.js";
 import {
   NO_MODEL,
   STATE_WORDS,
@@ -72,5 +73,7 @@ function details(file: CaseFile): Phrase[][] {
   if (file.endReason !== null) lines.push([inline(file.endReason, 500)]);
   const decision = file.approvals.at(-1);
   if (decision) lines.push([inline(approvalText(decision), 240)]);
+  const rechecked = recheckStanding(file);
+  if (rechecked !== null) lines.push([rechecked]);
   return lines;
 }

@@ -5,11 +5,12 @@ export type Request =
   | { kind: "form" }
   | { kind: "help" }
   | { kind: "list" }
-  | { kind: "status"; caseId: number | null }
+  | { kind: "precedents" }
+  | { kind: "status" | "revoke"; caseId: number | null }
   | { kind: "link"; message: MessageRef; note: string }
   | { kind: "text"; text: string };
 
-const STATUS = /^status(?:\s+(?:case\s+)?#?(\d+))?$/i;
+const ON_CASE = /^(status|revoke)(?:\s+(?:case\s+)?#?(\d+))?$/i;
 const TOKEN_OR_WORD = /<([^<>]*)>|[^\s<>]+/g;
 /** A permalink's path. A reply's is the same, with its root in the query. */
 const MESSAGE_PATH = /^\/archives\/([A-Z0-9]+)\/p(\d+)(\d{6})\/?$/;
@@ -19,9 +20,10 @@ export function readCommandText(wireText: string): Request {
   const text = decodeMarkup(wireText).trim();
   const keyword = text.toLowerCase();
   if (keyword === "") return { kind: "form" };
-  if (keyword === "help" || keyword === "list") return { kind: keyword };
-  const status = STATUS.exec(text);
-  if (status) return { kind: "status", caseId: status[1] === undefined ? null : Number(status[1]) };
+  if (keyword === "help" || keyword === "list" || keyword === "precedents") return { kind: keyword };
+  const [, verb, number] = ON_CASE.exec(keyword) ?? [];
+  if (verb === "status" || verb === "revoke")
+    return { kind: verb, caseId: number === undefined ? null : Number(number) };
   return readLink(wireText) ?? { kind: "text", text };
 }
 

@@ -12,6 +12,7 @@ import { within } from "../deadline.js";
 import { readCommandText } from "../inbound/command-text.js";
 import { ACK_DEADLINE_MS, COULD_NOT_READ, orElse, TRIGGER_DEADLINE_MS } from "./answer.js";
 import type { Context } from "./context.js";
+import { listPrecedents, revokePrecedent } from "./precedents.js";
 import { directMessageRefusal, start, startOnLink, startRefusal } from "./starting.js";
 import { listCases, visibleChannels } from "./visible-cases.js";
 
@@ -55,6 +56,10 @@ async function answerTo(context: Context, command: Command): Promise<Message | n
       return helpMessage();
     case "list":
       return list(context, user);
+    case "precedents":
+      return listPrecedents(context, user);
+    case "revoke":
+      return revokePrecedent(context, key, user, request.caseId);
     case "status":
       return request.caseId === null ? newestStatus(context, command) : status(context, user, request.caseId);
     default: {

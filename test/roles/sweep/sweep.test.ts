@@ -40,7 +40,7 @@ async function sweepLog(name: string, lines: string[], alert: string, listed?: s
 }
 
 function expectSound(file: CaseFile): void {
-  expect(file.findings.flatMap(({ problems }) => problems)).toEqual([]);
+  expect(file.findings.filter(({ problems }) => problems.length > 0)).toEqual([]);
   expect(file.evidence.filter(({ status }) => status === "error" || status === "denied")).toEqual([]);
   expect(file.rounds.length).toBeLessThanOrEqual(3);
 }

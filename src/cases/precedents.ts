@@ -1,0 +1,81 @@
+// What is learned from an approval, and how it is unlearned.
+import { currentConclusion, type CaseFile } from "../domain/case.js";
+import type { Inbound } from "../domain/inbound.js";
+import { journalNote, type Person } from "../domain/journal.js";
+import type { CaseChange } from "../domain/store.js";
+import { clip, count, oneLine } from "../domain/text.js";
+import { parametersOf } from "../evidence/parameters.js";
+import { permitted, type Desk } from "./desk.js";
+import { ruleOf } from "./rule.js";
+
+const DAY_MS = 24 * 3_600_000;
+const MOST_CORRECTIONS = 3;
+
+/** Gives what the thread is to be told of it, as a sentence or nothing. */
+export async function learn(change: CaseChange, file: CaseFile, by: Person, days: number): Promise<string> {
+  const conclusion = currentConclusion(file);
+  if (!conclusion) return "";
+  const { verdict, headline, wrongIf: checks } = conclusion;
+  // A precedent whose checks failed here has done its job. One that held has missed something.
+  const wasMisleading = verdict !== "benign" && verdict !== "inconclusive" && heldAtFirst(file);
+  const revoked = wasMisleading ? await unlearn(change) : "";
+  if (days === 0) return revoked;
+
+  await change.addPrecedent({
+    rule: ruleOf(file.alert),
+    channel: file.thread?.channel ?? null,
+    verdict,
+    headline,
+    corrections: corrections(file),
+    checks,
+    parameters: parametersOf(file.alert.text),
+    approvedBy: by,
+    lifeMs: days * DAY_MS,
+  });
+  if (checks.length === 0) return revoked;
+  return `For ${count(days, "day")}, alerts of this rule start from its checks. Say "revoke" to end that.`;
+}
+
+function heldAtFirst({ checkRuns }: CaseFile): boolean {
+  return checkRuns.every(({ occasion, outcome }) => occasion !== "precedent" || outcome === "held");
+}
+
+/** A person's own verdict, and what people said once they had rejected one. */
+function corrections(file: CaseFile): string[] {
+  const rejectedAt = file.approvals.find(({ decision }) => decision === "rejected")?.at;
+  const standing = new Map(file.replies.map((reply) => [reply.ts, reply]));
+  const replies = [...standing.values()]
+    .filter(({ kind, at }) => kind !== "deletion" && rejectedAt !== undefined && at >= rejectedAt)
+    .map(({ author, text }) => `${author.name}, after a rejection: ${text}`);
+  const ruled = currentConclusion(file);
+  const ruling = ruled?.setBy ? [`${ruled.setBy.name} set the verdict: ${ruled.summary}`] : [];
+  return [...ruling, ...replies].slice(0, MOST_CORRECTIONS).map((text) => clip(oneLine(text), 400));
+}
+
+/** Revokes the precedent that the case made or started from. Gives a sentence if there was one. */
+export async function unlearn(change: CaseChange): Promise<string> {
+  return (await change.revokePrecedents()) > 0 ? "This rule's precedent is revoked." : "";
+}
+
+/** Gives the reason if there is nothing to revoke, and otherwise null. `by` is absent in the terminal. */
+export async function revoke(change: CaseChange, by?: Person): Promise<string | null> {
+  if ((await unlearn(change)) === "")
+    return `No precedent stands that case ${change.caseId} made or started from.`;
+  await change.addJournal([journalNote("decision", "high", "Revoked this rule's precedent.")], by);
+  const who = by
+    ? `${by.name} revoked this rule's precedent`
+    : "This rule's precedent was revoked in the terminal";
+  await change.post({ kind: "notice", text: `${who}. Its next alert gets a full investigation.` });
+  return null;
+}
+
+/** `/investigate revoke`, which may be typed in any channel. It is the case's channel that says who may. */
+export async function takeRevocation(desk: Desk, event: Extract<Inbound, { kind: "revoke" }>): Promise<void> {
+  const { caseId, user, channel } = event;
+  const by = await permitted(desk, "mayApprove", { user, channel, threadTs: null });
+  if (!by) return;
+  await desk.writer.change(caseId, async (change) => {
+    const refusal = await revoke(change, by);
+    if (refusal !== null) await change.post({ kind: "whisper", user, text: refusal });
+  });
+}

@@ -1,0 +1,35 @@
+import { standingApproval } from "../domain/case.js";
+import type { CheckRun } from "../domain/checks.js";
+import type { CaseChange } from "../domain/store.js";
+import { mayPing } from "./escalation.js";
+import { unlearn } from "./precedents.js";
+import { reopen } from "./reopen.js";
+
+/** A benign verdict that fails its own check is taken back at once, approved or not, and with no model. */
+export async function retract(
+  change: CaseChange,
+  failed: readonly CheckRun[],
+  webhookKeyPrefix: string | null,
+): Promise<void> {
+  const file = await change.read();
+  const { id, version } = file;
+  await change.post({ kind: "retraction", version, ping: await mayPing(change, file) });
+  const why = `A check of version ${version} failed. ${await unlearn(change)}`;
+  // The limit on reopening is there to stop people and models going round in circles, not to keep a wrong verdict.
+  await reopen(change, { why, maxReopens: Infinity });
+
+  const wasApproved = file.approvals.some(
+    (given) => given.version === version && given.decision === "approved",
+  );
+  if (!wasApproved || webhookKeyPrefix === null) return;
+  await change.queueWebhook(`${webhookKeyPrefix}-${id}-${version}-retracted`, {
+    type: "case.retracted",
+    caseId: id,
+    version,
+    checks: failed.map(({ text, detail }) => ({ wrongIf: text, found: detail })),
+    alert: { title: file.alert.title, text: file.alert.text },
+    thread: file.thread,
+    approvedBy: standingApproval(file)?.by ?? null,
+    retractedAt: new Date().toISOString(),
+  });
+}

@@ -1,0 +1,98 @@
+// A check is a stored search of the logs, with a result that code can compare. No model is needed to run one.
+import type { Verdict } from "./conclusion.js";
+import type { Person } from "./journal.js";
+
+/** The role under which code makes its own calls and findings. */
+export const CHECKS = "checks";
+export const MOST_CHECKS = 3;
+
+/** Any of its texts may name a parameter of the alert, such as `{{host}}`. */
+export interface Check {
+  /** Completes "The verdict is wrong if". */
+  text: string;
+  /** The Expert whose logs are searched. */
+  expert: string;
+  source: string | null;
+  terms: string[];
+  exclude: string[];
+  where: { field: string; equals: string }[];
+  /** From the alerted activity; negative is before it. */
+  fromMinutes: number;
+  toMinutes: number;
+  /** It holds if the search finds `some` record, or `none`. */
+  expect: "some" | "none";
+}
+
+export interface CheckRun {
+  check: Check;
+  /** The check's words, with this alert's values. */
+  text: string;
+  occasion: "precedent" | "draft" | "conclusion" | "recheck";
+  version: number;
+  turn: number;
+  outcome: "held" | "failed" | "not_run";
+  /** What was found, or why nothing is known, as a sentence. */
+  detail: string;
+  evidenceIds: string[];
+  at: string;
+}
+
+/** Whether a source was recording when a search of it found nothing. */
+export interface Control {
+  proven: boolean;
+  /** What was recording, or what was not, as a sentence. */
+  text: string;
+  evidenceIds: string[];
+}
+
+/** A time at which a version's checks run again. */
+export interface Recheck {
+  version: number;
+  dueAt: string;
+  state: "waiting" | "due" | "done";
+}
+
+/** An approved verdict, kept for later alerts of the same rule. Only a benign one has checks. */
+export interface Precedent {
+  id: number;
+  /** People know a precedent by its case. */
+  caseId: number;
+  rule: string;
+  channel: string | null;
+  verdict: Verdict;
+  headline: string;
+  /** What people said that changed the verdict. */
+  corrections: string[];
+  checks: Check[];
+  /** The values that the parameters had. */
+  parameters: Record<string, string>;
+  approvedBy: Person;
+  approvedAt: string;
+  expiresAt: string;
+  revokedAt: string | null;
+}
+
+export const OUTCOME_WORDS: Record<CheckRun["outcome"], string> = {
+  held: "Held",
+  failed: "Failed",
+  not_run: "Could not run",
+};
+
+interface Checked {
+  checkRuns: readonly CheckRun[];
+}
+
+export function runsOn({ checkRuns }: Checked, occasion: CheckRun["occasion"], version: number): CheckRun[] {
+  return checkRuns.filter((run) => run.occasion === occasion && run.version === version);
+}
+
+/** The checks whose failure retracted this version. */
+export function retractedBy(file: Checked, version: number): CheckRun[] {
+  return runsOn(file, "recheck", version).filter(({ outcome }) => outcome === "failed");
+}
+
+/** The case started from a precedent that still stands, and all of its checks held. */
+export function precedentHolds(file: Checked & { precedent: Precedent | null }): boolean {
+  const runs = runsOn(file, "precedent", 1);
+  return file.precedent?.revokedAt === null && runs.length > 0 && runs.every((run) => run.outcome === "held");
+}

@@ -1,0 +1,165 @@
+import type { Check, CheckRun } from "../../domain/checks.js";
+import type { Evidence } from "../../domain/evidence.js";
+import { searchLogs } from "../../domain/log-queries.js";
+import { expertTitle } from "../../domain/round.js";
+import type { View } from "../../domain/team.js";
+import { clip, count, oneLine, unique } from "../../domain/text.js";
+import type { SourceRecord } from "../../domain/tools.js";
+import { SOURCE_FAILED, type Dispatch } from "../../evidence/dispatcher.js";
+import { trustedFields } from "../../evidence/outsider-text.js";
+import { bind, parametersOf } from "../../evidence/parameters.js";
+import { runControl } from "./control.js";
+import { describe, hitsIn, type Hit } from "./own-findings.js";
+import { between, isAnswered, searcher, type Occasion, type Search } from "./searcher.js";
+
+const MINUTE = 60_000;
+const ROWS = 20;
+/** Enough kinds of record that one which only claims to be excluded is among them. */
+const EXCLUDED_ROWS = 200;
+
+export interface Checking extends Occasion {
+  occasion: CheckRun["occasion"];
+  alertedAt: number;
+}
+
+export interface Checked {
+  run: CheckRun;
+  /** The records that it found. */
+  hits: Hit[];
+}
+
+/** With no hits and no `unknown`, the source was recording and holds no such record. */
+interface Answer {
+  hits: Hit[];
+  unknown?: string;
+  evidenceIds: string[];
+  /** This toolset does not know the source or a field, which another of the Expert's may. */
+  isMisdirected?: boolean;
+}
+
+/** One at a time, so that two checks which need the same control share it. */
+export async function runChecks(
+  dispatch: Dispatch,
+  view: View,
+  checks: readonly Check[],
+  checking: Checking,
+): Promise<Checked[]> {
+  const { file } = view;
+  const parameters = parametersOf(file.alert.text);
+  const checked: Checked[] = [];
+  for (const check of checks) {
+    const { bound, missing } = bind(check, parameters);
+    const answer =
+      missing.length > 0
+        ? notKnown(`This alert has no value for ${unique(missing).join(", ")}.`)
+        : await askExpertsLogs(dispatch, view, bound, checking);
+    const run = {
+      check,
+      text: clip(oneLine(bound.text), 400),
+      occasion: checking.occasion,
+      version: file.version,
+      turn: file.turn,
+      ...compare(bound, answer),
+      evidenceIds: unique(answer.evidenceIds),
+      at: new Date().toISOString(),
+    };
+    checked.push({ run, hits: answer.hits });
+  }
+  return checked;
+}
+
+function compare({ expect }: Check, { hits, unknown }: Answer): Pick<CheckRun, "outcome" | "detail"> {
+  const [first] = hits;
+  if (first) {
+    const others = hits.length > 1 ? `, and ${count(hits.length - 1, "other row")}` : "";
+    return {
+      outcome: expect === "some" ? "held" : "failed",
+      detail: `Found ${describe(first.record)}${others}.`,
+    };
+  }
+  if (unknown !== undefined) return { outcome: "not_run", detail: clip(oneLine(unknown), 400) };
+  return {
+    outcome: expect === "none" ? "held" : "failed",
+    detail: "No such record, and the source was recording.",
+  };
+}
+
+function notKnown(unknown: string, ...calls: Evidence[]): Answer {
+  return { hits: [], unknown, evidenceIds: calls.map(({ id }) => id) };
+}
+
+async function askExpertsLogs(
+  dispatch: Dispatch,
+  view: View,
+  check: Check,
+  checking: Checking,
+): Promise<Answer> {
+  if (check.terms.length + check.where.length === 0) return notKnown("It names nothing to search for.");
+  const expert = view.roster.find(({ name }) => name === check.expert);
+  const toolsets = expert?.toolsets.filter(({ kind }) => kind === "logs") ?? [];
+  if (toolsets.length === 0)
+    return notKnown(`${expertTitle(check.expert)} has no logs that can be searched now.`);
+
+  const answers: Answer[] = [];
+  for (const toolset of toolsets) {
+    answers.push(await ask(searcher(dispatch, checking, toolset), check, view, checking.alertedAt));
+  }
+  const usable = answers.filter(({ isMisdirected }) => !isMisdirected);
+  return {
+    hits: answers.flatMap(({ hits }) => hits),
+    unknown: (usable.length > 0 ? usable : answers).find(({ unknown }) => unknown !== undefined)?.unknown,
+    evidenceIds: answers.flatMap(({ evidenceIds }) => evidenceIds),
+  };
+}
+
+async function ask(search: Search, check: Check, { file }: View, alertedAt: number): Promise<Answer> {
+  const { source, terms, exclude, where } = check;
+  const window = between(alertedAt + check.fromMinutes * MINUTE, alertedAt + check.toMinutes * MINUTE);
+  const query = {
+    source,
+    terms,
+    exclude,
+    where,
+    ...window,
+    near: new Date(alertedAt).toISOString(),
+    limit: ROWS,
+  };
+  const call = await search(searchLogs.name, query);
+  if (!isAnswered(call)) {
+    return { ...notKnown(call.notes.join(" "), call), isMisdirected: call.code !== SOURCE_FAILED };
+  }
+
+  // An outsider's text can neither supply the expected record nor excuse an unexpected one.
+  const sought = [...terms, ...where.map(({ equals }) => equals)];
+  const isGenuine = ({ record }: Hit): boolean => !sought.some((text) => onlyOutsiderSays(record, text));
+  const hits = check.expect === "some" ? hitsIn(call).filter(isGenuine) : hitsIn(call);
+  const calls = [call];
+  for (const term of check.expect === "none" && hits.length === 0 ? exclude : []) {
+    const others = exclude.filter((other) => other !== term);
+    const excluded = await search(searchLogs.name, {
+      ...query,
+      terms: [...terms, term],
+      exclude: others,
+      limit: EXCLUDED_ROWS,
+    });
+    calls.push(excluded);
+    hits.push(...hitsIn(excluded).filter(({ record }) => onlyOutsiderSays(record, term)));
+  }
+  const evidenceIds = calls.map(({ id }) => id);
+  if (hits.length > 0) return { hits, evidenceIds };
+
+  const partial = calls.find((each) => each.truncated || !isAnswered(each));
+  if (partial) return notKnown(`${partial.id} was cut short or failed, so it shows no absence.`, ...calls);
+  const control = await runControl(search, { call, claim: "", alert: file.alert.text, alertedAt });
+  return {
+    hits,
+    evidenceIds: [...evidenceIds, ...control.evidenceIds],
+    ...(!control.proven && { unknown: control.text }),
+  };
+}
+
+function onlyOutsiderSays(record: SourceRecord, text: string): boolean {
+  const isIn = (fields: object): boolean =>
+    Object.values(fields).join("\n").toLowerCase().includes(text.toLowerCase());
+  return isIn(record.fields) && !isIn(trustedFields(record));
+}

@@ -1,0 +1,60 @@
+// A benign conclusion says what would make it wrong, and code looks for that before it is posted.
+import { MOST_CHECKS, precedentHolds, type Check, type CheckRun } from "../../domain/checks.js";
+import type { ConclusionDraft } from "../../domain/conclusion.js";
+import type { View } from "../../domain/team.js";
+import { clip, oneLine } from "../../domain/text.js";
+import { generalise, parametersOf } from "../../evidence/parameters.js";
+import { stepName, type Run } from "../run.js";
+import { alertedAt } from "./alerted-at.js";
+import { runChecks } from "./run-check.js";
+
+/** A year either way. */
+const LONGEST_MINUTES = 365 * 24 * 60;
+
+export interface Tested {
+  runs: CheckRun[];
+  alertedAt: string | null;
+}
+
+export async function testChecks(
+  run: Run,
+  view: View,
+  draft: ConclusionDraft,
+  occasion: "draft" | "conclusion",
+): Promise<Tested> {
+  const checks = checksOf(draft, view);
+  if (checks.length === 0) return { runs: [], alertedAt: null };
+  const at = await alertedAt(run.record, view.file);
+  // One step for both occasions, so that a check which the Director kept is not searched for twice.
+  const checking = {
+    occasion,
+    step: stepName(view, "wrong-if"),
+    round: view.file.rounds.length,
+    alertedAt: at,
+  };
+  const checked = await runChecks(run, view, checks, checking);
+  return { runs: checked.map((each) => each.run), alertedAt: new Date(at).toISOString() };
+}
+
+/** A conclusion that leans on a precedent and names no checks of its own takes over the precedent's. */
+function checksOf({ verdict, wrongIf = [] }: ConclusionDraft, { file }: View): Check[] {
+  if (verdict !== "benign") return [];
+  if (wrongIf.length === 0) return precedentHolds(file) ? (file.precedent?.checks ?? []) : [];
+  const parameters = parametersOf(file.alert.text);
+  return wrongIf.slice(0, MOST_CHECKS).map((check) => generalise(tidy(check), parameters));
+}
+
+function tidy(check: Check): Check {
+  const given = (texts: string[]): string[] => texts.map((text) => text.trim()).filter(Boolean);
+  const minutes = (value: number): number => Math.max(-LONGEST_MINUTES, Math.min(LONGEST_MINUTES, value));
+  const words = oneLine(check.text).replace(/^(?:(?:this|the) (?:verdict )?is )?wrong if:? /i, "");
+  return {
+    ...check,
+    text: clip(words.replace(/\.$/, ""), 300),
+    source: check.source?.trim() || null,
+    terms: given(check.terms),
+    exclude: given(check.exclude),
+    fromMinutes: minutes(Math.min(check.fromMinutes, check.toMinutes)),
+    toMinutes: minutes(Math.max(check.fromMinutes, check.toMinutes)),
+  };
+}

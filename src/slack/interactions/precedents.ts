@@ -1,0 +1,31 @@
+import { precedentListMessage, textMessage, type Message } from "../blocks/index.js";
+import type { Context } from "./context.js";
+import { visibleChannels } from "./visible-cases.js";
+
+export async function listPrecedents(context: Context, user: string): Promise<Message> {
+  const visible = await visibleChannels(context, user);
+  if (!visible.allowed) return textMessage(visible.reason);
+  const standing = await context.cases.precedents();
+  return precedentListMessage(
+    standing.filter(({ channel }) => channel && visible.channels.includes(channel)),
+  );
+}
+
+export async function revokePrecedent(
+  context: Context,
+  key: string,
+  user: string,
+  caseId: number | null,
+): Promise<Message> {
+  if (caseId === null)
+    return textMessage("Say which: /investigate revoke <case number>. /investigate precedents lists them.");
+  const { cases, access, inbox } = context;
+  const channel = (await cases.precedents()).find((precedent) => precedent.caseId === caseId)?.channel;
+  if (!channel || !(await access.mayRead(user, channel))) {
+    return textMessage(`No precedent of case ${caseId} stands in the channels that you can read.`);
+  }
+  const permission = await access.mayApprove(user, channel);
+  if (!permission.allowed) return textMessage(permission.reason);
+  await inbox.accept(key, { kind: "revoke", channel, user, caseId });
+  return textMessage(`Revoking the precedent of case ${caseId}. Its thread will say so.`);
+}

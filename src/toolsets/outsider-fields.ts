@@ -1,0 +1,56 @@
+// Marks the fields that whoever makes a request can fill with anything, so that `benign` never rests on them.
+import picomatch from "picomatch";
+import type { ResultRow, Tool, Toolset } from "../domain/tools.js";
+
+/** Any part of a dotted name, in any letter case and with any separators. What is nested under one goes with it. */
+const IN_RECORDS = new RegExp(
+  "^(?:.*(?:useragent|referr?er|headers?|cookies?|descriptions?|comments?|annotations?|justification|" +
+    "commitmessage|querystring|xforwardedfor|requestbody|postdata)|ua|clientinfostring|subject|notes?|title|body|" +
+    "tags|tagset|tagspecificationset|labels|ur[il]|ur[il](?:path|stem|query)|(?:cs|request)ur[il](?:stem|query)?)$",
+);
+const IN_COMMITS = /^(?:message|subject)$/;
+
+type Test = (field: string) => boolean;
+
+/** `extra` holds the user's own field names, which may have `*` in them. */
+export function withOutsiderFields(toolset: Toolset, extra: readonly string[]): Toolset {
+  const pattern = toolset.kind === "git" ? IN_COMMITS : IN_RECORDS;
+  const isExtra = extra.length > 0 ? picomatch([...extra], { nocase: true, dot: true }) : () => false;
+  const isOpen: Test = (field) =>
+    isExtra(field) || field.split(".").some((part) => pattern.test(part.toLowerCase().replace(/[\W_]/g, "")));
+
+  return {
+    ...toolset,
+    close: () => toolset.close(),
+    async open() {
+      const state = await toolset.open();
+      return { ...state, tools: state.tools.map((tool) => marking(tool, isOpen)) };
+    },
+  };
+}
+
+function marking(tool: Tool, isOpen: Test): Tool {
+  return {
+    ...tool,
+    prepare(args) {
+      const prepared = tool.prepare(args);
+      if ("problem" in prepared) return prepared;
+      return {
+        async run(signal) {
+          const result = await prepared.run(signal);
+          return { ...result, rows: result.rows.map((row) => marked(row, isOpen)) };
+        },
+      };
+    },
+  };
+}
+
+function marked(row: ResultRow, isOpen: Test): ResultRow {
+  if (!row.record) return row;
+  const { fields, facets } = row.record;
+  const isRequest = /^[A-Z]{3,10}$/.test(fields.method ?? "");
+  const outsider = Object.keys(fields).filter(
+    (name) => isOpen(name) || fields[name] === facets.agent || (isRequest && name === "path"),
+  );
+  return outsider.length > 0 ? { ...row, record: { ...row.record, outsider } } : row;
+}

@@ -1,0 +1,129 @@
+import { describe, expect, it } from "vitest";
+import { aCheck, JOB_RAN, naming, NO_UPLOAD } from "../support/checks.js";
+import { useDatabase } from "../support/database.js";
+import { ALERT, CRON_JOB, exec, TAR } from "../support/incident.js";
+import { runCase } from "../support/run-case.js";
+
+const database = useDatabase();
+const curl = (command: string, more = {}) => exec("02:04:00", "db-1", 4300, 1, command, more);
+
+describe("the checks of a benign conclusion", () => {
+  it("run through the dispatcher, once if the Director keeps them, and the Critic sees how they came out", async () => {
+    const { conclusion, file, callsOf } = await runCase(database(), { script: naming(JOB_RAN, NO_UPLOAD) });
+    expect(conclusion).toMatchObject({
+      verdict: "benign",
+      wrongIf: [JOB_RAN, NO_UPLOAD],
+      alertedAt: "2026-03-04T02:00:05.000Z",
+    });
+    expect(
+      file.evidence.filter(({ role, tool }) => role === "checks" && tool === "search_logs"),
+    ).toHaveLength(2);
+    expect(callsOf("draft")[0]?.prompt).toContain("{{host}} = db-1");
+    expect(callsOf("challenge")[0]?.prompt).toMatch(
+      /Held: wrong if the backup job.*Found 2026-03-04T02:00:01/,
+    );
+    // Nothing would be there to run them again.
+    expect(file.rechecks).toEqual([]);
+  });
+
+  it.each([
+    ["finds what it rules out", aCheck({ terms: ["logrotate"] }), /failed. Found .*logrotate/],
+    ["does not find what it expects", { ...JOB_RAN, terms: ["ansible"] }, /failed. No such record/],
+    [
+      "searches a time when nothing was recorded",
+      aCheck({ fromMinutes: 120, toMinutes: 180 }),
+      /could not run.*not recording db-1/,
+    ],
+    [
+      "names an unknown field",
+      aCheck({ where: [{ field: "nope", equals: "x" }] }),
+      /could not run.*field named "nope"/,
+    ],
+    [
+      "names an unknown parameter",
+      aCheck({ terms: ["{{constructor}}"] }),
+      /could not run.*no value for {{constructor}}/,
+    ],
+    ["names an Expert with no logs", aCheck({ expert: "cloud" }), /could not run. Cloud has no logs/],
+    [
+      "searches for nothing",
+      aCheck({ expect: "some", terms: [" "], where: [] }),
+      /could not run. It names nothing/,
+    ],
+  ])("hold it back if one %s", async (_name, check, reason) => {
+    const { conclusion } = await runCase(database(), { script: naming(check) });
+    expect(conclusion).toMatchObject({
+      verdict: "inconclusive",
+      wrongIf: [],
+      heldBack: [expect.stringMatching(reason)],
+    });
+  });
+
+  it("cannot be dropped in silence once they have failed", async () => {
+    const script = { ...naming(JOB_RAN), draft: naming(aCheck({ terms: ["logrotate"] })).draft! };
+    const { conclusion } = await runCase(database(), { script });
+    expect(conclusion).toMatchObject({
+      verdict: "benign",
+      caveats: [expect.stringMatching(/A check of the draft failed.*logrotate/)],
+    });
+  });
+
+  it("are at most three, and search for nothing bad by each alert's own values", async () => {
+    const literal = aCheck({
+      where: [{ field: "host", equals: "DB-1" }],
+      exclude: ["db-1"],
+      terms: ["wget"],
+    });
+    const { conclusion } = await runCase(database(), {
+      script: naming(literal, JOB_RAN, NO_UPLOAD, aCheck({ terms: ["tar"] })),
+    });
+    expect(conclusion.wrongIf).toMatchObject([
+      { where: [{ equals: "{{host}}" }], exclude: ["db-1"] },
+      JOB_RAN,
+      NO_UPLOAD,
+    ]);
+  });
+
+  it.each([`x' OR '1'='1`, `a"); DROP TABLE logs; --`, "$& {{host}} \\' %"])(
+    "keep the value %s a value",
+    async (value) => {
+      const command = `${TAR} ${value}`;
+      const setup = (expectation: string) => ({
+        alert: ALERT.replace("PID: 4102", () => `PID: 4102\nParent command: ${command}`),
+        script: naming(
+          aCheck({
+            expect: expectation,
+            terms: ["{{parent_command}}"],
+            where: [{ field: "command", equals: "{{parent_command}}" }],
+          }),
+        ),
+      });
+      const absent = await runCase(database(), setup("none"));
+      expect(absent.file.checkRuns.at(-1)).toMatchObject({
+        outcome: "held",
+        detail: expect.stringContaining("No such record"),
+      });
+      const call = absent.evidence.find(({ id }) => id === absent.file.checkRuns.at(-1)?.evidenceIds[0]);
+      expect(JSON.parse(call!.arguments).terms).toEqual([command]);
+
+      const present = await runCase(database(), { ...setup("some"), lines: [curl(command)] });
+      expect(present.file.checkRuns.at(-1)).toMatchObject({
+        outcome: "held",
+        detail: expect.stringContaining("02:04:00"),
+      });
+    },
+  );
+
+  it("are not satisfied, or evaded, by what an outsider wrote", async () => {
+    const agent = { user_agent: { original: "ansible-runner via patch-mirror" } };
+    const outcomeOf = async (check: object, line: string) =>
+      (await runCase(database(), { script: naming(check), lines: [line] })).file.checkRuns.at(-1)?.outcome;
+    const expected = aCheck({ expect: "some", terms: ["ansible-runner"] });
+    expect(await outcomeOf(expected, curl("ansible-runner play"))).toBe("held");
+    expect(await outcomeOf(expected, curl("curl 203.0.113.77", agent))).toBe("failed");
+
+    const excusing = aCheck({ exclude: ["patch-mirror", CRON_JOB] });
+    expect(await outcomeOf(excusing, curl("curl patch-mirror"))).toBe("held");
+    expect(await outcomeOf(excusing, curl("curl 203.0.113.77", agent))).toBe("failed");
+  });
+});
