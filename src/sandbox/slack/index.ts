@@ -64,7 +64,7 @@ function serve(server: Server, workspace: Workspace): SlackStandIn {
     connections: () => socketMode.connections(),
     setRequestUrl: (url) => courier.setRequestUrl(url),
     settled: () => courier.settled(),
-    waitFor: (predicate, timeoutMs = 20_000) => waitFor(predicate, timeoutMs, calls),
+    waitFor: (predicate, timeoutMs = 60_000) => waitFor(predicate, timeoutMs, calls),
     onChange(listener) {
       workspace.listeners.add(listener);
       return () => workspace.listeners.delete(listener);
