@@ -3,34 +3,19 @@ import { readFileSync } from "node:fs";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { z } from "zod";
 import { packagePath } from "../domain/paths.js";
-import { SETUPS, type Setup } from "../eval/setups/names.js";
-import type { EvalOptions } from "./commands/eval.js";
+import { another, wholeNumber } from "./arguments.js";
 import type { InvestigateOptions } from "./commands/investigate.js";
 import type { TimeSetting } from "./config/file-schema.js";
+import { addEvalCommand } from "./eval-program.js";
 import { closingAfter } from "./wiring/closers.js";
 import type { Context } from "./wiring/database.js";
 
 type Json = { json?: boolean };
 
-function wholeNumber(text: string): number {
-  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError("It must be a whole number above 0.");
-  return Number(text);
-}
-
 function year(text: string): number {
   if (!/^\d{4}$/.test(text) || Number(text) < 1970)
     throw new InvalidArgumentError("It must be a year, such as 2026.");
   return Number(text);
-}
-
-function another(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
-
-function anotherSetup(value: string, earlier: Setup[] = []): Setup[] {
-  const setup = SETUPS.find((name) => name === value);
-  if (!setup) throw new InvalidArgumentError(`It must be one of ${SETUPS.join(", ")}.`);
-  return [...earlier, setup];
 }
 
 function withTimeOptions(command: Command): Command {
@@ -156,24 +141,7 @@ export function createProgram(): Command {
     (await import("./commands/logs.js")).inspectCommand(paths, options),
   );
 
-  program
-    .command("eval")
-    .description("score the verdicts and reports on labelled cases")
-    .argument("<dir>", "a case's folder, or a folder of cases")
-    .option(
-      "--setup <name>",
-      `${SETUPS.join(", ")}; can be repeated (default: team, or sweep with no model)`,
-      anotherSetup,
-    )
-    .option("--case <name>", "only this case; can be repeated", another)
-    .option("--out <dir>", "keep each result, report and audit export here, and reuse those that are there")
-    .addOption(new Option("--fresh", "run again the cases that have a stored result").conflicts("stored"))
-    .option("--stored", "run nothing, and score the stored results")
-    .option("--jobs <number>", "how many cases run at once", wholeNumber, 1)
-    .option("--json", "print JSON")
-    .action((dir: string, options: EvalOptions) =>
-      run("warn", async (context) => (await import("./commands/eval.js")).evalCommand(context, dir, options)),
-    );
+  addEvalCommand(program, run);
 
   program
     .command("doctor")
