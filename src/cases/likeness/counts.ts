@@ -1,5 +1,5 @@
 // Numbers that say how many or how much, and ids that are new with every event.
-import { anyOf, ASIDE, END, label, NUMBER } from "./patterns.js";
+import { anyOf, ASIDE, END, label, NOT_A_NAME, NUMBER } from "./patterns.js";
 
 /** None is not a count like any other: "0 successful logins" and "1 successful login" are different news. */
 const SOME = String.raw`(?!0+(?:\.0+)?(?![\d.,]\d|\d))${NUMBER}`;
@@ -17,29 +17,23 @@ const LEAD_WORD = anyOf(
     "failed detected observed triggered generated received blocked denied matched found logged reached " +
     "exceeded downloaded uploaded transferred deleted read fired occurred repeated attempted produced",
 );
-const NAMING_LABEL = label(
-  "[a-z]{0,12}id|user|account|host|node|server|port|code|status|level|severity|priority|score|rule",
-);
-const LEAD = String.raw`(^[-•*> ]{0,4}|[(\[]|[,.;:=|–—-]\*? |${ASIDE} |\b${LEAD_WORD} )\*?(?<!${NAMING_LABEL})`;
+const LEAD = String.raw`(^[-•*> ]{0,4}|[(\[]|[,.;:=|–—-]\*? |${ASIDE} |\b${LEAD_WORD} )\*?${NOT_A_NAME}`;
 const HTTP_STATUS = String.raw`[45]\d\d (?:error|response)`;
 
 const COUNT_LABEL = label(
   "count|[a-z]{1,20}(?<!ac|dis)count|hits|matches|failures|attempts|events|occurrences|requests|total|bytes",
 );
-const VALUE_LINE = /^[-•* ]{0,4}(?:(?:current|metric|observed) )?values?\*?:\*? /i;
-const VALUE = new RegExp(String.raw`(: |:\* |\b[A-Z]\d?=|\bvalue=)-?${SOME}(?=$|[, \]%])`, "g");
-
-const EPHEMERAL = String.raw`(?:[1-6]\d{4}|[2-9]\d{3}|1[1-9]\d\d)`;
-const SOURCE_PORT_LABEL = label("(?:src|source|client)[ ._]?port|sport|spt");
-const SOURCE_LABEL = label("src|source|client");
-const IPV4 = String.raw`\d{1,3}(?:\.\d{1,3}){3}`;
+/** Grafana's bold status line reads as a label of the line below it. */
+const VALUE_LINE = /^(?:(?:firing|resolved): )?[-•* ]{0,4}(?:(?:current|metric|observed) )?values?\*?:\*? /i;
+const VALUE = new RegExp(String.raw`(\b[Vv]alues?\*?:\*? |\b[A-Z]\d?=|\bvalue=)-?${SOME}(?=$|[, \]%])`, "g");
 
 const OWN_ID_LABEL = label(
   "(?:alert|incident|finding|detection|notification|search)[ ._]?(?:id|uuid|number)",
 );
-const EVENT_ID_LABEL = label(String.raw`(?:event|request|record|trace)[ ._]?(?:id|uuid)|(?<![\w.])_id`);
-/** A short event id is a kind of event, as in Windows logs. */
-const LONG_ID = String.raw`(?!cve-)(?=[a-z:_-]{0,40}\d)[\w:-]{8,128}`;
+const EVENT_ID_LABEL = label("(?:event|request|record|trace)[ ._]?(?:id|uuid)");
+const DOCUMENT_ID_LABEL = label(String.raw`(?<![\w.])_id`);
+/** A short event id is a kind of event, as in Windows logs, and an id made of words may hold a name. */
+const LONG_ID = String.raw`(?:(?:[a-z]{2,4}:)?[\da-f]{8,64}(?:[:-][\da-f]{1,64}){0,6}|(?=[a-z]{0,40}\d)[a-z\d]{14,64})`;
 
 /** The first group of each is what leads up to the value, and stays. */
 const RULES = [
@@ -47,14 +41,14 @@ const RULES = [
   String.raw`(^\*?(?:(?:incident|alert) )?\[?#)\d{1,12}\b`,
   String.raw`${LEAD}${SOME} ?(?:[kmgt]i?b\b|%)`,
   `(${COUNT_LABEL})${SOME}${END}`,
-  String.raw`(${SOURCE_PORT_LABEL}|\bfrom [\da-f.:]{3,45} port |(?:\bfrom |${SOURCE_LABEL})${IPV4}:)${EPHEMERAL}${END}`,
   String.raw`(${ASIDE} [\w.-]{1,63} [\w./-]{1,48}\[)\d{1,10}(?=\]: )`,
   String.raw`(${OWN_ID_LABEL})(?:(?:#|inc-?)?\d{1,20}|${LONG_ID})${END}`,
   `(${EVENT_ID_LABEL})${LONG_ID}${END}`,
+  String.raw`(${DOCUMENT_ID_LABEL})(?:[\w-]{20}|${LONG_ID})${END}`,
 ].map((source) => new RegExp(source, "gi"));
 
 const COUNT = new RegExp(
-  String.raw`${LEAD}(?!${HTTP_STATUS})${SOME}k?\*? ((?:(?:${QUALITY}|${TOPIC}) ){0,3}${COUNTED})(?:e?s)?\b`,
+  String.raw`${LEAD}(?!${HTTP_STATUS})(${SOME}k?)\*? ((?:(?:${QUALITY}|${TOPIC}) ){0,3}${COUNTED})(e?s\b|\(s\)|\b)`,
   "gi",
 );
 
@@ -62,7 +56,9 @@ const COUNT = new RegExp(
 export function withoutCounts(text: string): string {
   const uncounted = text.replace(
     COUNT,
-    (_, lead: string, things: string) => `${lead}${ASIDE} ${things.replace(/ie$/, "y")}`,
+    (whole, lead: string, number: string, things: string, plural: string) =>
+      // "1001 session closed" is about someone.
+      plural === "" && number !== "1" ? whole : `${lead}${ASIDE} ${things.replace(/ie$/, "y")}`,
   );
   const rest = RULES.reduce((left, rule) => left.replace(rule, `$1${ASIDE}`), uncounted);
   return VALUE_LINE.test(rest) ? rest.replace(VALUE, `$1${ASIDE}`) : rest;

@@ -21,7 +21,7 @@ const PERSON = String.raw`[^\s|,;]{1,80}(?: \([^\s()]{1,80}\))?`;
 const RESPONDER = new RegExp(
   String.raw`(?:\b(?:acknowledged|acked|snoozed) by|(?:^|\| |status\W{1,4})[*_]{0,2}` +
     String.raw`(?:(?:resolved|silenced|muted) by|(?:re)?assigned(?: to)?|assignees?|responders?|on-call))` +
-    String.raw`[:*_]{0,3} ${PERSON}|${PERSON} acknowledged\b`,
+    String.raw`[:*_]{0,3} ${PERSON}|${PERSON} acknowledged\b(?! by)`,
   "gi",
 );
 const LABEL_LIST = /^\W{0,8}\[(?:firing|resolved)[^\]]{0,40}\][^(]{0,500}\(([^)]{1,5000})\)/i;

@@ -17,3 +17,10 @@ export function label(names: string): string {
 export function anyOf(words: string): string {
   return `(?:${words.split(" ").join("|")})`;
 }
+
+const NAMING = anyOf(
+  "[a-z]{0,12}id (?:user|host)(?:name)?s? employee actor principal owner caller accounts? tenant project " +
+    "device agent node server ip address ports? code status level severity priority urgency risk score rule",
+);
+/** What follows such a label names or ranks something, however much it looks like a time or a count. */
+export const NOT_A_NAME = `(?<!${label(NAMING)})`;

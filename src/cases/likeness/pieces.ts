@@ -15,7 +15,7 @@ const COMMAND_LABEL = label(
 );
 const COMMAND_START = new RegExp(String.raw`${COMMAND_LABEL}|^(?:\$|PS>) |\bCMD \(`, "i");
 const PATH_LINE = new RegExp(
-  `^[-•* ]{0,4}${label("(?:file|path|process|image|object|key)(?: ?name)?")}`,
+  `^[-•* ]{0,4}${label("(?:file|path|(?:parent ?)?(?:process|image)|parent|object|key)(?: ?name)?")}`,
   "i",
 );
 /** A verb of running, a flag, a pipe into a program, or a program that takes times and amounts. */

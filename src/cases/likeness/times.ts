@@ -1,5 +1,5 @@
 // Timestamps and durations.
-import { anyOf, ASIDE, END, label, NUMBER, START } from "./patterns.js";
+import { anyOf, ASIDE, END, label, NOT_A_NAME, NUMBER, START } from "./patterns.js";
 
 const MONTH = anyOf(
   "jan(?:uary)? feb(?:ruary)? mar(?:ch)? apr(?:il)? may june? july? aug(?:ust)? sep(?:t|tember)? " +
@@ -21,7 +21,7 @@ const COMPACT = String.raw`${YEAR}[01]\d[0-3]\dT\d{6}z?`;
 const TIME = `(?:${DATE}(?:(?:T|:|,? | at | @ )${CLOCK}(?: ${YEAR})?)?|${CLOCK}|${COMPACT})`;
 
 const UNIT = anyOf("(?:milli)?seconds? secs? minutes? mins? hours? hrs? days? weeks?");
-const SHORT_SPAN = String.raw`(?:\d{1,6}(?:\.\d{1,9})?(?:ms|[smhd]) ?){0,3}\d{1,6}(?:\.\d{1,9})?(?:ms|[smhd])`;
+const SHORT_SPAN = String.raw`(?:\d{1,4}(?:\.\d{1,9})?(?:ms|[smhd]) ?){0,3}\d{1,4}(?:\.\d{1,9})?(?:ms|[smhd])`;
 const SPAN_LABEL = label("duration|elapsed|window|age|uptime|latency");
 
 const TIME_LABEL = label(
@@ -32,10 +32,10 @@ const EPOCH = String.raw`[12]\d{9}(?:\d{3}){0,3}(?:\.\d{1,9})?`;
 
 /** The first group of each is what leads up to the value, and stays. */
 const RULES = [
-  `(${START}|${TIME_LABEL})${TIME}${END}`,
+  `(${START}${NOT_A_NAME}|${TIME_LABEL})${TIME}${END}`,
   `(${TIME_LABEL})${EPOCH}${END}`,
   String.raw`(\baudit\()${EPOCH}:\d{1,12}(?=\))`,
-  `(${START})${NUMBER} ${UNIT}${END}`,
+  `(${START}${NOT_A_NAME})${NUMBER} ${UNIT}${END}`,
   String.raw`(\b(?:in|last|past|over|within|after|took|(?:firing|active|open) for) |${SPAN_LABEL})${SHORT_SPAN}${END}`,
   String.raw`(\bfor )${SHORT_SPAN}${END}`,
   `(${START})${SHORT_SPAN}(?= ago\\b)`,
