@@ -6,6 +6,7 @@ import { messageOf } from "../domain/errors.js";
 import type { Inbox } from "../domain/inbound.js";
 import type { Logger } from "../domain/logger.js";
 import { StoringApp } from "./app.js";
+import { createCatchUp, type CatchUpDeps } from "./catch-up/index.js";
 import { lookUpOptions } from "./client.js";
 import { within } from "./deadline.js";
 import type { Installation } from "./identity.js";
@@ -25,6 +26,8 @@ export interface ListenDeps {
   inbox: Inbox;
   cases: CaseReader;
   access: Access;
+  /** Without it, no history is read back. */
+  catchUp?: CatchUpDeps;
   /** The connection is lost for good, as when the app token is revoked. */
   onFatal(this: void, error: Error): void;
 }
@@ -51,6 +54,9 @@ export async function listen(connection: Connection, deps: ListenDeps): Promise<
       ? socketTransport(settings.transport.appToken, settings, logger, deps.onFatal)
       : httpTransport(settings.transport.signingSecret, logger);
 
+  const catchUp = deps.catchUp && createCatchUp(connection, deps.inbox, deps.catchUp);
+  const inbox = catchUp?.inbox ?? deps.inbox;
+
   const app = new StoringApp(
     {
       receiver: transport.receiver,
@@ -61,21 +67,22 @@ export async function listen(connection: Connection, deps: ListenDeps): Promise<
       logger: vendorLogger(logger),
       clientOptions: lookUpOptions(settings, logger),
     },
-    { us, inbox: deps.inbox, logger },
+    { us, inbox, logger },
   );
   app.error(async (error) => logger.error({ error: messageOf(error) }, "A Slack interaction failed"));
   for (const handle of [handleCommand, handleForm, handleShortcut, handleButtons, handleHome]) {
-    handle(app, { ...connection, ...deps });
+    handle(app, { ...connection, ...deps, inbox });
   }
 
-  await transport.start();
+  await transport.start(() => catchUp?.onConnected());
+  catchUp?.onConnected();
   return {
     router: transport.router,
     connected: () => transport.connected(),
     async stop() {
       // First, because a command's answer travels on the socket and Slack does not send commands again.
       await within(DRAIN_TIMEOUT_MS, app.settled());
-      await transport.stop();
+      await Promise.all([transport.stop(), catchUp?.stop()]);
     },
   };
 }

@@ -4,7 +4,7 @@ import { InputError } from "../domain/errors.js";
 import type { Db } from "./tables.js";
 
 /** Stores the value unless the name has one, and gives back whichever stands. */
-async function firstValue(db: Db, name: string, value: string): Promise<string> {
+export async function firstValue(db: Db, name: string, value: string): Promise<string> {
   const row = await db
     .insertInto("settings")
     .values({ name, value })

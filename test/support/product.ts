@@ -3,6 +3,7 @@ import { onTestFinished } from "vitest";
 import { startServer } from "../../src/cli/wiring/server.js";
 import type { CaseFile, CaseState } from "../../src/domain/case.js";
 import { IDS, startSlackStandIn, type AlertMessage, type MessageRef } from "../../src/sandbox/slack/index.js";
+import { createCatchUpStore } from "../../src/store/catch-up.js";
 import type { Database } from "../../src/store/database.js";
 import { createStore } from "../../src/store/index.js";
 import { ALERT } from "./incident.js";
@@ -43,7 +44,7 @@ export async function startProduct(database: Database, mode: Mode, setup: Setup 
   }
 
   /** Waits until every event has been acted on and every post delivered. Investigations may still be running. */
-  async function quiet(queues = ["inbox", "deliver"]) {
+  async function quiet(queues = ["inbox", "deliver"], timeoutMs?: number) {
     await slack.waitFor(async () => {
       await slack.settled();
       const waiting = await database.db
@@ -51,8 +52,13 @@ export async function startProduct(database: Database, mode: Mode, setup: Setup 
         .select("id")
         .where("state", "=", "pending")
         .execute();
-      return waiting.length === 0 && !(await store.dueWork()).some(({ queue }) => queues.includes(queue));
-    });
+      // An approval is held, and so not yet due, while its thread is read.
+      const held = await createCatchUpStore(database.db).held();
+      return (
+        waiting.length + held.length === 0 &&
+        !(await store.dueWork()).some(({ queue }) => queues.includes(queue))
+      );
+    }, timeoutMs);
   }
 
   async function until(root: MessageRef, test: CaseState | ((file: CaseFile) => unknown)) {

@@ -1,12 +1,13 @@
 import { redactingInbox } from "../../cases/intake.js";
 import type { SlackListener } from "../../slack/index.js";
+import { createCatchUpStore, eventLifeMs } from "../../store/catch-up.js";
 import type { Context } from "./database.js";
 import type { Workers } from "./workers.js";
 
 /** Starts taking Slack's events. Undefined when Slack is not configured. */
 export async function startEvents(
   { settings, logger, closers }: Context,
-  { store, redactor, chat }: Workers,
+  { database, store, redactor, chat }: Workers,
   onFatal: (error: unknown) => void,
 ): Promise<SlackListener | undefined> {
   if (!chat) {
@@ -17,7 +18,19 @@ export async function startEvents(
     logger.warn({}, "CASETHREAD_ALERT_CHANNELS is not set, so no alert will be investigated by itself");
   }
   const inbox = redactingInbox(store.inbox, redactor);
-  const events = await chat.slack.listen({ inbox, cases: store.cases, access: chat.access, onFatal });
+  const catchUp = {
+    store: createCatchUpStore(database.db),
+    redactor,
+    alertChannels: settings.access.alertChannels,
+    memoryMs: eventLifeMs(settings.retentionDays),
+  };
+  const events = await chat.slack.listen({
+    inbox,
+    cases: store.cases,
+    access: chat.access,
+    catchUp,
+    onFatal,
+  });
   closers.add(() => events.stop());
   return events;
 }

@@ -36,7 +36,14 @@ export function isSubscribed(workspace: Workspace, subscription: string): boolea
 export function onWire(workspace: Workspace, message: Message, withMetadata = false): JsonObject {
   const { channel: _channel, metadata, ...fields } = structuredClone(message);
   const replies = repliesTo(workspace, message);
-  const thread = { thread_ts: message.ts, reply_count: replies.length, latest_reply: replies.at(-1)?.ts };
+  const repliers = [...new Set(replies.map(({ user, bot_id }) => user ?? bot_id))];
+  const thread = {
+    thread_ts: message.ts,
+    reply_count: replies.length,
+    latest_reply: replies.at(-1)?.ts,
+    reply_users: repliers.slice(0, 5),
+    reply_users_count: repliers.length,
+  };
   return {
     type: "message",
     ...fields,

@@ -31,13 +31,22 @@ export function readReaction(event: unknown, us: Identity): Keyed | null {
   if (type === "reaction_removed") {
     return APPROVING.has(emoji) ? { key, event: { kind: "retraction", channel, ts, user, emoji } } : null;
   }
-  if (!APPROVING.has(emoji) && !REJECTING.has(emoji)) return null;
-  const decision = APPROVING.has(emoji) ? "approved" : "rejected";
-  return { key, event: { kind: "decision", channel, ts, user, decision, emoji } };
+  const decision = decisionOf(emoji);
+  return decision && { key, event: { kind: "decision", channel, ts, user, decision, emoji } };
+}
+
+/** When the reaction that has this key was given or taken back. */
+export function reactionTs(key: string): string {
+  return key.slice(key.lastIndexOf(":") + 1);
+}
+
+export function decisionOf(emoji: string): "approved" | "rejected" | null {
+  if (APPROVING.has(emoji)) return "approved";
+  return REJECTING.has(emoji) ? "rejected" : null;
 }
 
 /** A skin tone is a suffix, as in `+1::skin-tone-3`. */
-function canonicalName(reaction: string): string {
+export function canonicalName(reaction: string): string {
   const [name = ""] = reaction.split("::");
   return ALIASES.get(name) ?? name;
 }

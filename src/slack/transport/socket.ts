@@ -16,6 +16,8 @@ const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 30_000;
 const CLOSE_TIMEOUT_MS = 2_000;
 
+const NOT_OPENED = "Slack's socket did not open. Check that this machine may make WebSocket connections.";
+
 const helloSchema = z.object({ type: z.literal("hello"), num_connections: z.number() });
 
 export function socketTransport(
@@ -56,19 +58,19 @@ export function socketTransport(
     await within(CLOSE_TIMEOUT_MS, client.disconnect());
   }
 
-  async function start(): Promise<void> {
+  async function start(onReconnect: () => void): Promise<void> {
     // The library would retry some wrong tokens for ever.
     await verifyAppToken(appClient);
     client.once("ws_message", (frame: unknown) => warnOfOtherConnections(frame, logger));
     // The library reconnects by calling `start` from a handler where a failure is an unhandled rejection.
     client.start = reconnect;
     try {
-      if (await within(CONNECT_TIMEOUT_MS, connect())) return;
-      throw new Error("Slack's socket did not open. Check that this machine may make WebSocket connections.");
+      if (!(await within(CONNECT_TIMEOUT_MS, connect()))) throw new Error(NOT_OPENED);
     } catch (error) {
       await stop();
       throw error;
     }
+    client.on("connected", onReconnect);
   }
 
   const connected = (): boolean => !stopped && client.websocket?.isActive() === true;

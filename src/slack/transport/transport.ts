@@ -5,7 +5,8 @@ import type { Router } from "express";
 export interface Transport {
   receiver: Receiver;
   router: Router | null;
-  start(): Promise<void>;
+  /** `onReconnect` is called whenever events arrive again after a break. */
+  start(onReconnect: () => void): Promise<void>;
   connected(): boolean;
   stop(): Promise<void>;
 }
