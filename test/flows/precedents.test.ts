@@ -1,5 +1,7 @@
 import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
+import { precedentTable, revokeIn } from "../../src/cli/commands/precedents.js";
+import { createStore } from "../../src/store/index.js";
 import { IDS } from "../../src/sandbox/slack/index.js";
 import { JOB_RAN, naming, NO_UPLOAD } from "../support/checks.js";
 import { useDatabase } from "../support/database.js";
@@ -184,6 +186,20 @@ describe("a precedent", () => {
     expect(await standing()).toEqual([]);
     expect(product.notices(first.root).at(-1)).toMatch(/maya.* revoked this rule's precedent/i);
     expect(await product.read(first.root)).toMatchObject({ state: "approved" });
+  });
+
+  it("can be listed and revoked in the terminal", async () => {
+    const { first, standing, product } = await learned();
+    const store = createStore(database().db);
+    expect(precedentTable(await store.cases.precedents())).toMatch(
+      /^CASE .*\n1 +maya.* 2 +\[medium\] archive tool/i,
+    );
+    await expect(revokeIn(store, 7)).rejects.toThrow("There is no case 7");
+    await revokeIn(store, 1);
+    await expect(revokeIn(store, 1)).rejects.toThrow("No precedent stands");
+    expect(await standing()).toEqual([]);
+    await product.quiet();
+    expect(product.notices(first.root).at(-1)).toContain("revoked in the terminal");
   });
 
   it("gives the Director a person's earlier correction", async () => {

@@ -3,6 +3,7 @@ import type { CaseFile } from "../../src/domain/case.js";
 import type { Evidence } from "../../src/domain/evidence.js";
 import { aCitation, aConclusion, aFinding, anEvidence, aReply, aRound, aRow } from "../support/case-files.js";
 import { threeRoundCase } from "../support/case-files.js";
+import { NO_UPLOAD } from "../support/checks.js";
 
 const FRAGMENTS = [
   ["<!channel>", "<!here|here>", "<@U0MAYA>", "<!subteam^S0ONCALL>", "<#C0ALERTS>", "@everyone", "@here"],
@@ -71,10 +72,11 @@ export const hostileCase: fc.Arbitrary<HostileCase> = fc
     const findings = many((n) =>
       aFinding({
         id: `F${n}`,
-        expert: experts[n % 2] ?? "critic",
+        expert: n === 5 ? "checks" : (experts[n % 2] ?? "critic"),
         claim: text(),
         reason: text(),
         problems: [text()],
+        control: n % 4 ? { proven: n % 2 === 1, text: text(), evidenceIds: [] } : null,
         verified: n % 3 !== 0,
         score: n % 2 ? 0.9 : 0.3,
         citations: [
@@ -102,7 +104,39 @@ export const hostileCase: fc.Arbitrary<HostileCase> = fc
       review: text(),
       timeline,
     });
+    const check = { ...NO_UPLOAD, expect: "none" as const, text: text() };
+    const checkRuns = (["precedent", "conclusion", "recheck"] as const).flatMap((occasion) =>
+      (["held", "failed", "not_run"] as const).slice(0, size).map((outcome) => {
+        return {
+          check,
+          occasion,
+          outcome,
+          text: text(),
+          detail: text(),
+          version: 1,
+          turn: 1,
+          evidenceIds: ["E1"],
+          at: when,
+        };
+      }),
+    );
+    const precedent = {
+      id: 1,
+      caseId: 7,
+      channel: null,
+      verdict: "benign" as const,
+      corrections: [],
+      checks: [check],
+      parameters: {},
+      rule: text(),
+      headline: text(),
+      approvedBy: person(),
+      approvedAt: when,
+      expiresAt: when,
+      revokedAt: null,
+    };
     const conclusion = aConclusion({
+      wrongIf: [check, check, check].slice(0, size),
       headline: text(),
       summary: text(),
       facts: many(statement),
@@ -125,6 +159,8 @@ export const hostileCase: fc.Arbitrary<HostileCase> = fc
       leaning: text(),
       needsPerson: text(),
       endReason: text(),
+      checkRuns,
+      precedent,
       rounds: [round],
       findings,
       conclusions: [conclusion],

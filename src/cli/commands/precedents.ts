@@ -1,14 +1,18 @@
 import { revoke } from "../../cases/precedents.js";
+import type { Precedent } from "../../domain/checks.js";
 import { InputError } from "../../domain/errors.js";
 import { clip } from "../../domain/text.js";
-import { createStore } from "../../store/index.js";
+import { createStore, type Store } from "../../store/index.js";
 import { print, printJson, table } from "../terminal.js";
 import { openDatabase, type Context } from "../wiring/database.js";
 
 export async function precedentsCommand(context: Context, { json }: { json?: boolean }): Promise<void> {
   const precedents = await createStore((await openDatabase(context, "command")).db).cases.precedents();
-  if (json) return printJson(precedents);
-  if (precedents.length === 0) return print("No precedent stands.");
+  if (json) printJson(precedents);
+  else print(precedents.length > 0 ? precedentTable(precedents) : "No precedent stands.");
+}
+
+export function precedentTable(precedents: readonly Precedent[]): string {
   const rows = precedents.map(({ caseId, approvedBy, expiresAt, checks, rule }) => {
     return [
       String(caseId),
@@ -18,15 +22,18 @@ export async function precedentsCommand(context: Context, { json }: { json?: boo
       clip(rule, 70),
     ];
   });
-  print(table([["CASE", "APPROVED BY", "EXPIRES", "CHECKS", "RULE"], ...rows]));
+  return table([["CASE", "APPROVED BY", "EXPIRES", "CHECKS", "RULE"], ...rows]);
 }
 
 export async function revokeCommand(context: Context, caseId: number): Promise<void> {
-  const { cases, writer } = createStore((await openDatabase(context, "command")).db);
+  await revokeIn(createStore((await openDatabase(context, "command")).db), caseId);
+  print(`Revoked the precedent of case ${caseId}.`);
+}
+
+export async function revokeIn({ cases, writer }: Store, caseId: number): Promise<void> {
   const refusal = (await cases.read(caseId))
     ? await writer.change(caseId, (change) => revoke(change))
     : `There is no case ${caseId}.`;
   if (refusal !== null)
     throw new InputError(`${refusal} Run "casethread precedents" to see those that stand.`);
-  print(`Revoked the precedent of case ${caseId}.`);
 }

@@ -2,7 +2,12 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { blockSchema, viewDefinition } from "../../../src/sandbox/slack/block-kit.js";
 import { caseListMessage, evidenceModal, homeView, messageModal } from "../../../src/slack/blocks/index.js";
-import { renderPost, statusMessage, type MessagePost } from "../../../src/slack/blocks/index.js";
+import {
+  precedentListMessage,
+  renderPost,
+  statusMessage,
+  type MessagePost,
+} from "../../../src/slack/blocks/index.js";
 import { hostileCase } from "../../report/hostile-cases.js";
 import { ofType, shown } from "./shown.js";
 
@@ -19,7 +24,7 @@ function expectInert(blocks: unknown[]): void {
   for (const pattern of [MENTION, SCHEME, HIDDEN]) expect(shown(blocks)).not.toMatch(pattern);
 }
 
-describe("whatever the text in a case", { timeout: 60_000 }, () => {
+describe("whatever the text in a case", () => {
   it("every message fits Slack's limits, mentions nobody and links nothing", () => {
     const property = fc.property(hostileCase, ({ file, text }) => {
       const posts: MessagePost[] = [
@@ -27,11 +32,13 @@ describe("whatever the text in a case", { timeout: 60_000 }, () => {
         { kind: "status" },
         { kind: "round", round: 1 },
         { kind: "conclusion", version: 1 },
+        { kind: "retraction", version: 1, ping: false },
         { kind: "notice", text },
       ];
       const messages = [
         ...posts.map((post) => renderPost(post, file, { onCall: "S0ONCALL" })),
         statusMessage(file),
+        precedentListMessage(Array.from({ length: 25 }, () => file.precedent!)),
         caseListMessage(Array.from({ length: 25 }, () => ({ ...file, link: null }))),
       ];
       for (const message of messages) {
