@@ -5,4 +5,6 @@ export interface SlackSettings {
   apiUrl: string | null;
   /** The user or user group that escalations mention. */
   onCall: string | null;
+  /** Where people reach the dashboard. With none, the status card has no link. */
+  publicUrl?: string | null;
 }

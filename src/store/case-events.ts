@@ -23,6 +23,7 @@ const PARTS: (keyof Tables)[] = [
   "conclusions",
   "replies",
   "approvals",
+  "check_runs",
 ];
 
 export function createEventLog(db: Db): EventLog {

@@ -21,9 +21,17 @@ it("takes configured secrets, and text that looks like one, out of whatever is l
     DATABASE_URL: "postgres://app:harbour%2Fdb@127.0.0.1:1/cases",
   };
   const toolsets = {
-    siem: { type: "opensearch", experts: "cloud", url: "http://127.0.0.1:1", index: "a", user: "u", password: "harbour-siem" },
+    siem: {
+      type: "opensearch",
+      experts: "cloud",
+      url: "http://127.0.0.1:1",
+      index: "a",
+      user: "u",
+      password: "harbour-siem",
+    },
     edr: {
-      type: "mcp", experts: "cloud",
+      type: "mcp",
+      experts: "cloud",
       url: "http://127.0.0.1:1",
       allow: ["a"],
       headers: { Authorization: "Bearer harbour-edr" },
@@ -49,39 +57,43 @@ it("takes configured secrets, and text that looks like one, out of whatever is l
   ]);
 });
 
-it("writes JSON lines with no secret at the debug level, and says where its own token is", { timeout: 180_000 }, async () => {
-  const slack = await startSlackStandIn({ ackTimeoutMs: 20_000 });
-  onTestFinished(() => slack.close());
-  const cwd = await scratchFolder();
-  const env = {
-    SLACK_API_URL: slack.apiUrl,
-    SLACK_BOT_TOKEN: slack.botToken,
-    SLACK_APP_TOKEN: slack.appToken,
-    CASETHREAD_LOG_LEVEL: "debug",
-  };
-  const server = await serve({ cwd, env });
-  const file = join(cwd, ".casethread", "api-token");
-  await expect.poll(() => server.output.stdout, PATIENT).toContain(file);
-  const token = (await readFile(file, "utf8")).trim();
-  const headers = { authorization: `Bearer ${token}` };
+it(
+  "writes JSON lines with no secret at the debug level, and says where its own token is",
+  { timeout: 180_000 },
+  async () => {
+    const slack = await startSlackStandIn({ ackTimeoutMs: 20_000 });
+    onTestFinished(() => slack.close());
+    const cwd = await scratchFolder();
+    const env = {
+      SLACK_API_URL: slack.apiUrl,
+      SLACK_BOT_TOKEN: slack.botToken,
+      SLACK_APP_TOKEN: slack.appToken,
+      CASETHREAD_LOG_LEVEL: "debug",
+    };
+    const server = await serve({ cwd, env });
+    const file = join(cwd, ".casethread", "api-token");
+    await expect.poll(() => server.output.stdout, PATIENT).toContain(file);
+    const token = (await readFile(file, "utf8")).trim();
+    const headers = { authorization: `Bearer ${token}` };
 
-  const api = clientOf(server.url);
-  await api.post({ alert: `${ALERT}\npassword=Wint3r-Orchard-88`, channel: "alerts" }, headers);
-  await api.send(`/api/cases/${token}?q=Wint3r-Orchard-88`, { headers });
-  await api.send("/sign-in", { method: "POST", body: `token=${TOKEN}` });
-  await slack.waitFor(() => slack.files().length > 0);
-  const { stdout, stderr, status } = await server.kill("SIGTERM");
+    const api = clientOf(server.url);
+    await api.post({ alert: `${ALERT}\npassword=Wint3r-Orchard-88`, channel: "alerts" }, headers);
+    await api.send(`/api/cases/${token}?q=Wint3r-Orchard-88`, { headers });
+    await api.send("/sign-in", { method: "POST", body: `token=${TOKEN}` });
+    await slack.waitFor(() => slack.files().length > 0);
+    const { stdout, stderr, status } = await server.kill("SIGTERM");
 
-  const lines = stderr
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line));
-  expect(status).toBe(0);
-  expect(lines).toContainEqual(
-    expect.objectContaining({ level: "info", caseId: 1, time: expect.any(String) }),
-  );
-  expect(lines).toContainEqual(expect.objectContaining({ route: "/api/cases/:id", status: 404 }));
-  expect(lines).toContainEqual(expect.objectContaining({ level: "warn", msg: "A sign-in was refused" }));
-  for (const secret of [token, TOKEN, slack.botToken, slack.appToken, "Orchard"])
-    expect(stdout + stderr).not.toContain(secret);
-});
+    const lines = stderr
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    expect(status).toBe(0);
+    expect(lines).toContainEqual(
+      expect.objectContaining({ level: "info", caseId: 1, time: expect.any(String) }),
+    );
+    expect(lines).toContainEqual(expect.objectContaining({ route: "/api/cases/:id", status: 404 }));
+    expect(lines).toContainEqual(expect.objectContaining({ level: "warn", msg: "A sign-in was refused" }));
+    for (const secret of [token, TOKEN, slack.botToken, slack.appToken, "Orchard"])
+      expect(stdout + stderr).not.toContain(secret);
+  },
+);

@@ -1,4 +1,5 @@
-import { defaultsToSandbox } from "../config/settings.js";
+import { listenerUrl } from "../../web/listener.js";
+import { defaultsToSandbox, withDashboardLink } from "../config/settings.js";
 import { interruption, print } from "../terminal.js";
 import { tokenFile } from "../wiring/api-token.js";
 import { openDatabase, type Context } from "../wiring/database.js";
@@ -54,8 +55,11 @@ export async function workerCommand(given: Context): Promise<void> {
     ? { ...(await withSampleData(context.settings)), webhook: null }
     : context.settings;
 
+  // A worker posts status cards too, and has the same settings as its server.
+  const linked = withDashboardLink(settings, listenerUrl(settings.host, settings.port));
+
   const { ended, fail } = lifetime();
-  const { store } = await startWorkers({ ...context, settings }, database, { sandbox, alone: false });
+  const { store } = await startWorkers({ ...context, settings: linked }, database, { sandbox, alone: false });
   // A Postgres server may come back. The embedded database's owner cannot, for this process.
   const watch = setInterval(() => {
     if (settings.databaseUrl === null) store.ping().catch(fail);

@@ -93,6 +93,13 @@ export function defaultsToSandbox({ slack, databaseUrl }: Settings): boolean {
   return slack === null && databaseUrl === null;
 }
 
+/** Has threads link to CASETHREAD_PUBLIC_URL or else to the listener, if that is an address to browse to. */
+export function withDashboardLink(settings: Settings, listener: string): Settings {
+  const isAnywhere = /^http:\/\/(?:0\.0\.0\.0|\[::\]):|:0$/.test(listener);
+  const publicUrl = settings.publicUrl ?? (isAnywhere ? null : listener);
+  return { ...settings, slack: settings.slack && { ...settings.slack, publicUrl } };
+}
+
 function slackSettings(env: Environment): SlackSettings | null {
   const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken, SLACK_SIGNING_SECRET: signingSecret } = env;
   if (!botToken) {

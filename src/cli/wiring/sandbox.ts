@@ -57,6 +57,8 @@ export async function startSandbox({ settings, logger, closers }: Context): Prom
       ...withSamples,
       slack: { botToken, apiUrl, transport: { mode: "socket", appToken }, onCall: IDS.onCall },
       access: { alertChannels: [IDS.alerts], sharedChannels: [], approvers: [], investigators: [] },
+      // It answers to no other name than its own.
+      publicUrl: null,
       // An approval in the sandbox must not close a real ticket.
       webhook: null,
     },

@@ -4,6 +4,7 @@ import { readTotals } from "../../store/totals.js";
 import { createApp } from "../../web/app.js";
 import { startListener } from "../../web/listener.js";
 import { metricsRouter } from "../../web/metrics/index.js";
+import { withDashboardLink } from "../config/settings.js";
 import { generatedToken } from "./api-token.js";
 import { startApi } from "./api.js";
 import { startDashboard } from "./dashboard.js";
@@ -25,13 +26,14 @@ export async function startServer(
   options: ServerOptions,
 ): Promise<string> {
   const sandbox = options.sandbox ? await startSandbox(given) : null;
-  const context = { ...given, settings: sandbox?.settings ?? given.settings };
-  const { settings, logger, closers } = context;
-  const token = settings.apiToken ?? (sandbox ? null : await generatedToken(settings));
+  const { logger, closers } = given;
+  const token = given.settings.apiToken ?? (sandbox ? null : await generatedToken(given.settings));
 
   // The port is taken first, so that a clash is reported before any event is accepted.
-  const listener = await startListener(settings.host, settings.port);
+  const listener = await startListener(given.settings.host, given.settings.port);
   closers.add(() => listener.close());
+  const settings = withDashboardLink(sandbox?.settings ?? given.settings, listener.url);
+  const context = { ...given, settings };
 
   const alone = settings.databaseUrl === null;
   const workers = await startWorkers(context, database, { sandbox: options.sandbox, alone });

@@ -17,7 +17,9 @@ export function drawBlocks({ header, mention, groups, controls = [] }: Layout): 
 /** The same message for notifications, screen readers, and when Slack refuses the blocks. */
 export function drawText({ header, mention, groups }: Layout): string {
   const line = ({ form, spans }: Item): string => (form === "bullet" ? `• ${textOf(spans)}` : textOf(spans));
-  const paragraphs = groups.map((group) => withTitle(group).map(line).join("\n"));
+  // This text holds no addresses, so a line that is only a link would lead nowhere.
+  const hasWords = ({ spans }: Item): boolean => spans.some((span) => span.url === undefined);
+  const paragraphs = groups.map((group) => withTitle(group).filter(hasWords).map(line).join("\n"));
   const parts = [...(header ? [header.text] : []), ...paragraphs].map(escaped);
   if (mention) parts.splice(1, 0, mention);
   return parts.join("\n");

@@ -24,8 +24,9 @@ const HINTS: Record<CaseFile["state"], string> = {
   failed: 'Reply "reopen" to try again.',
 };
 
-export function statusCard(file: CaseFile): Message {
-  return card(file, []);
+export function statusCard(file: CaseFile, publicUrl?: string | null): Message {
+  const link = { text: "Open in the dashboard", url: `${publicUrl}/dashboard/cases/${file.id}` };
+  return card(file, [], publicUrl ? [item("line", ESSENTIAL, link)] : []);
 }
 
 /** The card with the alert's title, for where the alert is not in view. */
@@ -33,7 +34,7 @@ export function statusMessage(file: CaseFile): Message {
   return card(file, [item("quote", 1, inline(file.alert.title, 200))]);
 }
 
-function card(file: CaseFile, subject: Item[]): Message {
+function card(file: CaseFile, subject: Item[], links: Item[] = []): Message {
   const isSweep = (currentConclusion(file) ?? file).mode === "sweep";
   const notes = [
     ...(isSweep ? [NO_MODEL] : []),
@@ -44,6 +45,7 @@ function card(file: CaseFile, subject: Item[]): Message {
     item("line", ESSENTIAL, ...headline(file)),
     ...subject,
     ...details(file).map((phrases) => item("line", 1, ...phrases)),
+    ...links,
     item("small", ESSENTIAL, notes.join(" ")),
   ];
   return fitMessage({ groups: [{ items }], whenShortened: "Shortened to fit." });

@@ -21,6 +21,7 @@ export function describeCase(file: CaseFile): Description[] {
     ),
     ...file.rounds.map((round) => about("round", round.number, { round })),
     ...file.conclusions.map((conclusion) => about("conclusion", conclusion.version, { conclusion })),
+    ...file.checkRuns.map((run, index) => about("check", index, { run })),
     ...file.approvals.map((approval, index) => about("approval", index, { approval })),
     about("state", file.id, {
       state,
