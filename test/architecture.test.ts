@@ -10,7 +10,6 @@ const MAY_IMPORT: Record<string, string[]> = {
   cases: ["evidence"],
   eval: ["investigation", "roles", "evidence", "report", "toolsets"],
   investigation: ["evidence", "cases"],
-  cases: ["evidence"],
   roles: ["evidence"],
   sandbox: ["web"],
   slack: ["report"],
