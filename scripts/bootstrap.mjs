@@ -19,7 +19,8 @@ function install() {
   console.error("Installing dependencies...");
   // Without --ignore-scripts, `prepare` would run this script again. The next four undo flags that an outer
   // `npm pack --json --dry-run` or `npm install --global` hands down in the environment.
-  const flags = "--ignore-scripts --no-json --no-dry-run --no-global --prefix . --include=dev --include=optional";
+  const flags =
+    "--ignore-scripts --no-json --no-dry-run --no-global --prefix . --include=dev --include=optional";
   run(`npm ci ${flags} --no-audit --no-fund --loglevel=error`);
 }
 

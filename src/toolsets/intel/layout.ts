@@ -49,11 +49,21 @@ export function findLayout(lines: string[]): Layout {
   if (best?.header) return best;
 
   const data = [...sample.values()].filter((line) => !isComment(line));
-  const delimiter = DELIMITERS.find((candidate) => {
-    const split = data.filter((line) => splitRow(line, candidate).length > 1);
-    return split.length * 2 > data.length;
+  return { delimiter: findDelimiter(data), header: null };
+}
+
+/** Several may split most rows, as in `203.0.113.9;0,8`. The right one leaves the indicators whole. */
+function findDelimiter(data: string[]): string | null {
+  const candidates = DELIMITERS.flatMap((delimiter) => {
+    const rows = data.map((line) => splitRow(line, delimiter));
+    if (rows.filter((cells) => cells.length > 1).length * 2 <= data.length) return [];
+    const readable = rows.filter((cells) => cells.some((cell) => parseIndicator(cell))).length;
+    // A URL can swallow the cells after it and still be a URL.
+    const swallowed = rows.flat().filter((cell) => /[,;|]/.test(cell) && parseIndicator(cell)).length;
+    return { delimiter, readable, swallowed };
   });
-  return { delimiter: delimiter ?? null, header: null };
+  const [best] = candidates.sort((a, b) => b.readable - a.readable || a.swallowed - b.swallowed);
+  return best?.delimiter ?? null;
 }
 
 /** The first lines that say something, by their index. Comments do not use up the sample. */

@@ -54,6 +54,17 @@ describe("reading threat lists", () => {
     ]);
   });
 
+  it.each([
+    ["203.0.113.7;0,9\nbad.example;0,5", "bad.example"],
+    ["http://bad.example/a;0,9\nhttp://bad.example/b;0,5", "http://bad.example/b"],
+    ["203.0.113.7|scanner, ssh\nbad.example|C2, new", "bad.example"],
+    ["203.0.113.7,scanner; ssh\nbad.example,C2; new", "bad.example"],
+  ])("finds the delimiter of %j, which has no header and holds another", async (content, indicator) => {
+    const toolset = intel({ "feed.csv": content });
+    expect(await toolset.open()).toMatchObject({ summary: "2 indicators in 1 threat list.", gaps: [] });
+    expect(await listed(toolset, indicator)).toMatchObject([{ indicator }]);
+  });
+
   it("reads plain lists with comments, remarks and hosts-file lines", async () => {
     const lines = [
       "Blocked this week",
