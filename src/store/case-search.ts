@@ -29,7 +29,18 @@ export async function searchCases(db: Db, filter: CaseQuery): Promise<CaseSummar
 
 /** `strpos`, unlike `like`, gives no character a meaning. */
 function matches({ text, caseId }: NonNullable<CaseQuery["search"]>): RawBuilder<boolean> {
+  const wanted = text.toLowerCase();
   const isIn = (column: string): RawBuilder<boolean> =>
-    sql`strpos(lower(${sql.ref(column)}), lower(${text})) > 0`;
+    sql`strpos(${inLowerCase(column, wanted)}, ${wanted}) > 0`;
   return sql`(id = ${caseId ?? null} or ${isIn("title")} or ${isIn("alert")})`;
+}
+
+/** In a database with the C locale, `lower` knows only ASCII, so it is told about the other letters that matter. */
+function inLowerCase(column: string, wanted: string): RawBuilder<string> {
+  const lower = sql<string>`lower(${sql.ref(column)})`;
+  const letters = (wanted.match(/[^ -~]/gu) ?? []).filter(
+    (letter) => letter.toUpperCase().length === letter.length,
+  );
+  if (letters.length === 0) return lower;
+  return sql`translate(${lower}, ${letters.map((letter) => letter.toUpperCase()).join("")}, ${letters.join("")})`;
 }
