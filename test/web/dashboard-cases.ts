@@ -45,7 +45,7 @@ export async function storeCase({ db }: Database, file: CaseFile, { evidence = [
 
   const record = await store.claim(id);
   for (const { id: step, at: _at, rowCount: _rowCount, ...call } of evidence)
-    await record.toolCall(step, async () => call);
+    await record.toolCall(step, async () => ({ ...call, durationMs: 12 }));
   for (const [index, call] of file.modelCalls.entries())
     await record.modelCall(`call-${index}`, async () => ({ ...call, request: REQUEST, reply: REPLY }));
   return id;

@@ -174,7 +174,7 @@ it("ranks the Critic's issues, taking those that differ only in ids, case or pun
   const last = await add(raising("F7: quote not in E3", "wrong time window"));
 
   expect((await overview()).issues).toEqual([
-    { text: "quote not in E…", times: 3, cases: 2, latestCaseId: last },
+    { text: "quote not in [evidence]", times: 3, cases: 2, latestCaseId: last },
     { text: expect.stringMatching(/wrong time window/i), times: 2, cases: 2, latestCaseId: last },
     { text: "EC2 was not searched.", times: 1, cases: 1, latestCaseId: last - 1 },
   ]);

@@ -10,6 +10,8 @@ import type { Span } from "./period.js";
 /** A rejected case keeps its verdict in the table, but it does not stand. */
 export const STANDING_VERDICT = sql`case when c.state in ('awaiting_approval', 'approved') then c.verdict end`;
 
+export const REPEATED = sql`(select count(*) from repeats where case_id = c.id)`;
+
 const BANDS = unique(Array.from({ length: 101 }, (_, index) => findingLabel((100 - index) / 100)));
 
 export async function verdictCounts(
@@ -18,8 +20,8 @@ export async function verdictCounts(
 ): Promise<Pick<Overview, "cases" | "repeats" | "verdicts">> {
   const { rows } = await sql<{ start: Date; verdict: Verdict | null; cases: number; repeats: number }>`
     select date_trunc(${step}, c.created_at, 'UTC') as start, ${STANDING_VERDICT} as verdict,
-      count(distinct c.id)::integer as cases, count(repeats.ts)::integer as repeats
-    from ${cases} c left join repeats on case_id = c.id
+      count(*)::integer as cases, sum(${REPEATED})::integer as repeats
+    from ${cases} c
     group by 1, 2`.execute(db);
 
   return {

@@ -1,3 +1,5 @@
+// The embedded database gathers no statistics, and would join two summaries row by row. So every statement
+// starts from the period's cases, and looks up each one's rows by index.
 import type { Overview, Period } from "../../domain/overview.js";
 import type { Db } from "../tables.js";
 import { bandCounts, verdictCounts } from "./counts.js";

@@ -2,9 +2,9 @@
 import { sql } from "kysely";
 import type { Overview } from "../../domain/overview.js";
 import type { Db } from "../tables.js";
-import { STANDING_VERDICT } from "./counts.js";
+import { REPEATED, STANDING_VERDICT } from "./counts.js";
 import type { Span } from "./period.js";
-import { costsOf } from "./spreads.js";
+import { SPENT } from "./spreads.js";
 
 const MOST = 8;
 
@@ -14,17 +14,20 @@ const MOST = 8;
  */
 export async function overturned(db: Db, { cases }: Span): Promise<Overview["overturned"]> {
   const { rows } = await sql<Overview["overturned"]>`
-    with decisions as (
-      select case_id, version, person, at, decision = 'rejected' as against from approvals
-      union all
-      select case_id, version - 1, body -> 'setBy', at, true from conclusions where body ->> 'setBy' is not null
-    ), decided as (
-      select c.id, c.title, judged.verdict as "from", ${STANDING_VERDICT} as "to", d.person, d.at,
-        d.against and not (c.state = 'approved' and c.verdict = judged.verdict) as is_overturned
-      from ${cases} c
-      join decisions d on d.case_id = c.id
-      join conclusions judged on judged.case_id = c.id and judged.version = d.version
-      where judged.body ->> 'setBy' is null
+    with decided as (
+      select c.id, c.title, d.verdict as "from", ${STANDING_VERDICT} as "to", d.person, d.at,
+        d.against and not (c.state = 'approved' and c.verdict = d.verdict) as is_overturned
+      from ${cases} c, lateral (
+        select judged.verdict, given.* from (
+          select version, person, at, decision = 'rejected' as against from approvals where case_id = c.id
+          union all
+          select version - 1, body -> 'setBy', at, true from conclusions
+          where case_id = c.id and body ->> 'setBy' is not null
+        ) given
+        join conclusions judged on judged.case_id = c.id and judged.version = given.version
+        where judged.body ->> 'setBy' is null
+        order by given.at
+      ) d
     ), firsts as (
       select distinct on (id) id as "caseId", title, "from", "to", person ->> 'name' as "by"
       from decided where is_overturned order by id, at
@@ -41,7 +44,8 @@ export async function overturned(db: Db, { cases }: Span): Promise<Overview["ove
 export async function repeatedIssues(db: Db, { cases }: Span): Promise<Overview["issues"]> {
   const { rows } = await sql<Overview["issues"][number]>`
     with raised as (
-      select c.id, regexp_replace(regexp_replace(issue, '^F[0-9]+: ', ''), '\\m([EF])[0-9]+\\M', '\\1…', 'g') as text
+      select c.id, regexp_replace(regexp_replace(regexp_replace(issue,
+        '^F[0-9]+: ', ''), '\\mF[0-9]+\\M', '[finding]', 'g'), '\\mE[0-9]+\\M', '[evidence]', 'g') as text
       from ${cases} c
       join rounds on case_id = c.id,
       jsonb_array_elements(packets) packet, jsonb_array_elements_text(packet -> 'issues') issue
@@ -56,21 +60,19 @@ export async function repeatedIssues(db: Db, { cases }: Span): Promise<Overview[
 }
 
 /** A sender's alerts have a subject, which leaves out a title's times and counts. Others join them by title. */
-export async function noisiestRules(db: Db, span: Span): Promise<Overview["rules"]> {
+export async function noisiestRules(db: Db, { cases }: Span): Promise<Overview["rules"]> {
   const { rows } = await sql<Overview["rules"][number]>`
     with ruled as (
-      select c.id, c.title, ${STANDING_VERDICT} as verdict,
+      select c.id, c.title, ${STANDING_VERDICT} as verdict, ${REPEATED} as repeats, spent.usd,
         coalesce(max(c.subject) over (partition by c.title), c.title) as rule
-      from ${span.cases} c
+      from ${cases} c, ${SPENT}
     )
     select mode() within group (order by title) as title,
-      (count(*) + coalesce(sum(repeated.times), 0))::integer as alerts,
+      sum(1 + repeats)::integer as alerts,
       count(*)::integer as cases,
       count(*) filter (where verdict = 'benign')::integer as benign,
-      coalesce(sum(costs.usd), 0) as "costUsd"
+      sum(usd) as "costUsd"
     from ruled
-    left join (select case_id as id, count(*) as times from repeats group by case_id) repeated using (id)
-    left join ${costsOf(span)} costs using (id)
     group by rule
     order by alerts desc, max(id) desc
     limit ${MOST}`.execute(db);

@@ -9,33 +9,30 @@ const DOLLARS = [0.01, 0.05, 0.1, 0.25, 0.5, 1];
 
 export function secondsToVerdict(db: Db, { cases }: Span): Promise<Spread> {
   const values = sql`
-    select greatest(0, extract(epoch from min(conclusions.at) - c.created_at))::float8 as value
-    from ${cases} c join conclusions on case_id = c.id
-    where body ->> 'setBy' is null
-    group by c.id, c.created_at`;
+    select greatest(0, extract(epoch from first.at - c.created_at))::float8 as value
+    from ${cases} c,
+    lateral (select min(at) as at from conclusions where case_id = c.id and body ->> 'setBy' is null) first
+    where first.at is not null`;
   return spreadOf(db, values, SECONDS);
 }
 
-/** One row for each case that called a model. A call that used no tokens cost nothing, priced or not. */
-export function costsOf({ cases }: Span): RawBuilder<unknown> {
-  return sql`(
-    select c.id, c.state, coalesce(sum(cost_usd), 0) as usd,
-      bool_or(cost_usd is null and input_tokens + output_tokens > 0) as unpriced
-    from ${cases} c join model_calls on case_id = c.id
-    group by c.id, c.state)`;
-}
+/** What the case `c` spent. A call that used no tokens cost nothing, priced or not. */
+export const SPENT = sql`lateral (
+  select count(*) as calls, coalesce(sum(cost_usd), 0) as usd,
+    bool_or(cost_usd is null and input_tokens + output_tokens > 0) as unpriced
+  from model_calls where case_id = c.id) spent`;
 
-export function costPerCase(db: Db, span: Span): Promise<Spread> {
+export function costPerCase(db: Db, { cases }: Span): Promise<Spread> {
   const values = sql`
-    select usd as value from ${costsOf(span)} costs
-    where not unpriced and state not in ('queued', 'investigating')`;
+    select usd as value from ${cases} c, ${SPENT}
+    where calls > 0 and not unpriced and state not in ('queued', 'investigating')`;
   return spreadOf(db, values, DOLLARS);
 }
 
-export async function spending(db: Db, span: Span): Promise<Overview["spending"]> {
+export async function spending(db: Db, { cases }: Span): Promise<Overview["spending"]> {
   const { rows } = await sql<Overview["spending"]>`
     select coalesce(sum(usd), 0) as "totalUsd", count(*) filter (where unpriced)::integer as "unpricedCases"
-    from ${costsOf(span)} costs`.execute(db);
+    from ${cases} c, ${SPENT}`.execute(db);
   return rows[0] ?? { totalUsd: 0, unpricedCases: 0 };
 }
 

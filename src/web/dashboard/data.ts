@@ -4,6 +4,7 @@ import { z } from "zod";
 import type { DashboardReader } from "../../domain/dashboard.js";
 import { PERIODS } from "../../domain/overview.js";
 
+const SESSION_COOKIE = /(?:^|;)\s*casethread_session=/;
 const counted = z
   .string()
   .regex(/^[1-9]\d*$/)
@@ -18,9 +19,9 @@ function answer(response: Response, found: object | undefined, missing: string):
 
 export function dataRouter(reader: DashboardReader): Router {
   const router = Router();
-  router.use((_request, response, next) => {
-    response.set("cache-control", "no-store");
-    next();
+  // The page cannot see its cookie, and a sandbox with no token has nothing to sign out of.
+  router.get("/session", (request, response) => {
+    response.json({ isSignedIn: SESSION_COOKIE.test(request.get("cookie") ?? "") });
   });
 
   router.get("/cases/:id", async (request, response) => {

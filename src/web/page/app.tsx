@@ -1,9 +1,13 @@
 import type { ReactNode } from "react";
+import { z } from "zod";
 import { CasePage } from "./case/case-page.js";
 import { ListPage } from "./list/list-page.js";
 import { OverviewPage } from "./overview/overview-page.js";
 import { CASES, Link, OVERVIEW, useAddress } from "./router.js";
 import logo from "./shared/logo.svg";
+import { useData } from "./use-data.js";
+
+const session = z.object({ isSignedIn: z.boolean() });
 
 export function App(): ReactNode {
   const path = useAddress().pathname.replace(/\/$/, "").toLowerCase();
@@ -17,7 +21,7 @@ export function App(): ReactNode {
       <header className="masthead">
         <span className="brand">
           <img src={logo} alt="" width="26" height="26" />
-          Casethread
+          <span>Casethread</span>
         </span>
         <nav aria-label="Dashboard">
           <Link href={CASES} aria-current={path === CASES ? "page" : path !== OVERVIEW}>
@@ -27,10 +31,20 @@ export function App(): ReactNode {
             Overview
           </Link>
         </nav>
+        <SignOut />
       </header>
       <main id="content" tabIndex={-1}>
         {caseId ? <CasePage key={caseId} id={caseId} /> : page}
       </main>
     </>
+  );
+}
+
+function SignOut(): ReactNode {
+  if (!useData("/api/dashboard/session", session).data?.isSignedIn) return null;
+  return (
+    <form method="post" action="/sign-out">
+      <button>Sign out</button>
+    </form>
   );
 }

@@ -21,19 +21,13 @@ export function Sidebar({ file }: OfCase): ReactNode {
   );
 }
 
-/** Senders mark a label as `*Severity*`. Its stars stay, since in a command they would mean something else. */
+/** A heading or label that opens a line in Slack's bold, such as `*Severity*`. Any other star is left alone. */
+const LABEL = /^\*(\p{L}[^*\n]{0,200})\*(?=$|:|(?<=:\*) )/mu;
+
 function withLabels(text: string): ReactNode {
-  return text.split(/^\*([^*\n]{1,200})\*/m).map((piece, index) =>
-    index % 2 === 0 ? (
-      piece
-    ) : (
-      <strong key={index}>
-        <span>*</span>
-        {piece}
-        <span>*</span>
-      </strong>
-    ),
-  );
+  return text
+    .split(LABEL)
+    .map((piece, index) => (index % 2 === 0 ? piece : <strong key={index}>{piece}</strong>));
 }
 
 function Work({ file }: OfCase): ReactNode {

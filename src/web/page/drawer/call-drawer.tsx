@@ -69,7 +69,9 @@ function Transcript({ exchange: { request, reply } }: { exchange: Exchange }): R
     <>
       <h3>Answer</h3>
       {reply.outcome === "ok" ? (
-        <pre className="text">{said(reply)}</pre>
+        <pre className="text answer" tabIndex={0}>
+          {said(reply)}
+        </pre>
       ) : (
         <p className="callout warning">{reply.detail || "The model gave no answer."}</p>
       )}

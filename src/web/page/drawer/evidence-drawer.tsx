@@ -14,6 +14,8 @@ import { useData } from "../use-data.js";
 import { markText } from "./quote-marks.js";
 import { Marked, Rows } from "./rows.js";
 
+/** The note that retention leaves in place of a result. */
+const REMOVED = "This result was removed after the retention period.";
 const evidenceRecord = record<Evidence>();
 const namedArguments = z.record(z.string(), z.unknown());
 
@@ -96,12 +98,8 @@ interface ResultProps {
 
 function Result({ evidence, cited, row }: ResultProps): ReactNode {
   const { rows, notes, rowCount, truncated } = evidence;
-  if (rows.length < rowCount) {
-    return (
-      <p className="callout">
-        This result was removed after the retention period. The query and its quotes are kept.
-      </p>
-    );
+  if (rows.length < rowCount || (rows.length === 0 && notes[0] === REMOVED)) {
+    return <p className="callout">{REMOVED} The query and its quotes are kept.</p>;
   }
 
   const quotes = new Map<number, string[]>();

@@ -51,7 +51,8 @@ function Row({ listed }: { listed: Listed }): ReactNode {
       <td className="number muted wide-only">
         {costUsd ? dollars(costUsd) : listed.mode === "sweep" && "Sweep"}
       </td>
-      <td className="number muted">
+      <td className="number muted opened">
+        {" "}
         <time dateTime={createdAt} title={moment(createdAt)}>
           {ago(createdAt)}
         </time>
