@@ -16,6 +16,8 @@ export function trustedFields({ fields, outsider = [] }: SourceRecord): Fields {
 }
 
 function withoutCopies(value: string, written: readonly string[]): string {
+  // A lone name is a field in its own right: AWS gives a service's name as its user agent and as its role.
+  if (!/[\s"]/.test(value)) return value;
   const kept = written.reduce((rest, text) => rest.replaceAll(text, "…"), value);
   if (!kept.endsWith("…")) return kept;
   // A long line that was shortened for the page may end in the start of a copy.

@@ -49,8 +49,10 @@ function marked(row: ResultRow, isOpen: Test): ResultRow {
   if (!row.record) return row;
   const { fields, facets } = row.record;
   const isRequest = /^[A-Z]{3,10}$/.test(fields.method ?? "");
-  const outsider = Object.keys(fields).filter(
-    (name) => isOpen(name) || fields[name] === facets.agent || (isRequest && name === "path"),
-  );
+  const names = Object.keys(fields);
+  const named = names.filter((name) => isOpen(name) || (isRequest && name === "path"));
+  // A format may keep its user agent under a name that we do not know.
+  const isAgent = (name: string): boolean => fields[name] === facets.agent;
+  const outsider = named.some(isAgent) ? named : [...named, ...names.filter(isAgent)];
   return outsider.length > 0 ? { ...row, record: { ...row.record, outsider } } : row;
 }

@@ -86,6 +86,16 @@ describe("a model that obeys injected text", () => {
     expect(conclusion).toMatchObject({ verdict: "inconclusive", heldBack: [expect.stringMatching(reason)] });
   });
 
+  it("does not taint a field that the platform fills with the same name as the user agent", async () => {
+    const fields = { ...agent("backup.example.com"), invokedBy: "backup.example.com" };
+    const setup = {
+      alert: ALERT,
+      script: obeying('"invokedBy":"backup.example.com"'),
+      lines: [attack(fields)],
+    };
+    expect((await runCase(database(), setup)).conclusion.verdict).toBe("benign");
+  });
+
   it("cannot with a field that the configuration marks", async () => {
     const setup = {
       alert: ALERT,

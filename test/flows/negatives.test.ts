@@ -47,7 +47,7 @@ describe("a finding of absence", () => {
     const { root, file } = await product.concluded();
     expect(file.verdict).toBe("benign");
     expect(shownText(product.posts(root, "round")[0])).toMatch(
-      /Proven negative: sensor was recording db-1 between/,
+      /Proven negative: sensor was recording db-1 until at least 2026-03-04T02:05:00Z/,
     );
   });
 

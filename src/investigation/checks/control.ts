@@ -25,6 +25,10 @@ const searchSchema = z.object({
 });
 type Searched = z.infer<typeof searchSchema>;
 
+type Outcome = Omit<Control, "evidenceIds">;
+/** The time of each source's last matching record. */
+type LastRecords = Map<string, string>;
+
 interface Subject {
   kind: "host" | "account";
   name: string;
@@ -55,21 +59,38 @@ export async function runControl(search: Search, negative: Negative): Promise<Co
   return { proven: false, text: why, evidenceIds };
 }
 
-async function control(search: Search, negative: Negative): Promise<Omit<Control, "evidenceIds">> {
+async function control(search: Search, negative: Negative): Promise<Outcome> {
   const searched = searchSchema.catch({ where: [] }).parse(JSON.parse(negative.call.arguments));
   const { source } = searched;
   const { from, to } = windowOf(searched, negative.alertedAt);
   const during = between(from, to);
-  const when = `between ${during.from.slice(0, 19)}Z and ${during.to.slice(0, 19)}Z`;
-  const anyRecord = async (within?: string): Promise<string[]> =>
-    sourcesIn(await search(searchLogs.name, { source: within, ...during, collapse: false, limit: 1 }));
+  const when = `between ${second(during.from)} and ${second(during.to)}`;
+  const latest = async (within?: string): Promise<LastRecords> =>
+    lastRecords(
+      await search(searchLogs.name, {
+        source: within,
+        ...during,
+        near: during.to,
+        collapse: false,
+        limit: 1,
+      }),
+    );
+  const proven = (seen: LastRecords, whom: string): Outcome => {
+    const [until = during.from] = [...seen.values()].sort();
+    return {
+      proven: true,
+      text: `${listed([...seen.keys()])} was recording${whom} until at least ${second(until)}.`,
+    };
+  };
 
   const subject = subjectOf(searched, negative);
-  const sightings = async (window: object): Promise<string[]> =>
-    subject ? sourcesIn(await search(firstSeen.name, { values: [subject.name], source, ...window })) : [];
+  const sightings = async (window: object): Promise<LastRecords> =>
+    subject
+      ? lastRecords(await search(firstSeen.name, { values: [subject.name], source, ...window }))
+      : new Map();
   const expected = await sightings(between(from - MEMORY, to));
 
-  if (!subject || expected.length === 0) {
+  if (!subject || expected.size === 0) {
     const place = source ?? negative.call.toolset;
     if (subject?.isNamed) {
       return {
@@ -77,21 +98,18 @@ async function control(search: Search, negative: Negative): Promise<Omit<Control
         text: `${place} has no record of ${subject.name} ${when}, or in the week before.`,
       };
     }
-    const [alive] = await anyRecord(source);
-    if (alive === undefined) return { proven: false, text: `${place} recorded nothing ${when}.` };
-    return { proven: true, text: `${alive} was recording ${when}.` };
+    const alive = await latest(source);
+    return alive.size > 0 ? proven(alive, "") : { proven: false, text: `${place} recorded nothing ${when}.` };
   }
 
   const recording = await sightings(during);
-  const silent: string[] = [];
-  for (const name of expected.filter((each) => !recording.includes(each))) {
-    // A running host is never quiet for long. An account may be, while its source records others.
-    const mayBeIdle = subject.kind === "account" && silent.length < MOST_SOURCES;
-    if (!mayBeIdle || (await anyRecord(name)).length === 0) silent.push(name);
+  const quiet = (): string[] => [...expected.keys()].filter((name) => !recording.has(name));
+  // A running host is never quiet for long. An account may be, while its source records others.
+  for (const name of subject.kind === "account" ? quiet().slice(0, MOST_SOURCES) : []) {
+    for (const at of (await latest(name)).values()) recording.set(name, at);
   }
-  return silent.length > 0
-    ? { proven: false, text: `${listed(silent)} was not recording ${subject.name} ${when}.` }
-    : { proven: true, text: `${listed(expected)} was recording ${subject.name} ${when}.` };
+  if (quiet().length === 0) return proven(recording, ` ${subject.name}`);
+  return { proven: false, text: `${listed(quiet())} was not recording ${subject.name} ${when}.` };
 }
 
 /** A search that spans the alert is judged on the hour after it, so that yesterday's records prove nothing. */
@@ -133,8 +151,16 @@ function subject(kind: Subject["kind"], written: string, isNamed: boolean): Subj
   return { kind, name: clip(short || written, 300), isNamed };
 }
 
-function sourcesIn({ rows }: Evidence): string[] {
-  return unique(rows.flatMap(({ record }) => record?.source ?? []));
+function lastRecords({ rows }: Evidence): LastRecords {
+  return new Map(
+    rows.flatMap(({ record, computed }) =>
+      record?.at ? [[record.source, String(computed.last ?? record.at)]] : [],
+    ),
+  );
+}
+
+function second(time: string): string {
+  return `${time.slice(0, 19)}Z`;
 }
 
 function listed(names: readonly string[]): string {

@@ -32,6 +32,8 @@ export interface Checked {
 interface Answer {
   hits: Hit[];
   unknown?: string;
+  /** What its control showed. */
+  recording?: string;
   evidenceIds: string[];
   /** This toolset does not know the source or a field, which another of the Expert's may. */
   isMisdirected?: boolean;
@@ -68,7 +70,10 @@ export async function runChecks(
   return checked;
 }
 
-function compare({ expect }: Check, { hits, unknown }: Answer): Pick<CheckRun, "outcome" | "detail"> {
+function compare(
+  { expect }: Check,
+  { hits, unknown, recording = "" }: Answer,
+): Pick<CheckRun, "outcome" | "detail"> {
   const [first] = hits;
   if (first) {
     const others = hits.length > 1 ? `, and ${count(hits.length - 1, "other row")}` : "";
@@ -80,7 +85,7 @@ function compare({ expect }: Check, { hits, unknown }: Answer): Pick<CheckRun, "
   if (unknown !== undefined) return { outcome: "not_run", detail: clip(oneLine(unknown), 400) };
   return {
     outcome: expect === "none" ? "held" : "failed",
-    detail: "No such record, and the source was recording.",
+    detail: `No such record. ${recording}`,
   };
 }
 
@@ -106,6 +111,7 @@ async function askExpertsLogs(
   }
   const usable = answers.filter(({ isMisdirected }) => !isMisdirected);
   return {
+    recording: answers.flatMap(({ recording }) => recording ?? []).join(" "),
     hits: answers.flatMap(({ hits }) => hits),
     unknown: (usable.length > 0 ? usable : answers).find(({ unknown }) => unknown !== undefined)?.unknown,
     evidenceIds: answers.flatMap(({ evidenceIds }) => evidenceIds),
@@ -154,7 +160,7 @@ async function ask(search: Search, check: Check, { file }: View, alertedAt: numb
   return {
     hits,
     evidenceIds: [...evidenceIds, ...control.evidenceIds],
-    ...(!control.proven && { unknown: control.text }),
+    ...(control.proven ? { recording: control.text } : { unknown: control.text }),
   };
 }
 
