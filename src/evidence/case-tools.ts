@@ -91,8 +91,10 @@ export function criticGrants(record: CaseRecord, roster: readonly RosterEntry[])
     description: "See a toolset's data, gaps and tools, to judge whether it was used well.",
     input: z.strictObject({ name: z.string() }),
     run({ name }) {
-      const toolset = toolsets.find((candidate) => candidate.name === name);
-      if (!toolset) return Promise.resolve(queryError(`There is no toolset ${name}. Call list_toolsets.`));
+      const toolset =
+        toolsets.find((set) => set.name === name) ?? toolsets.find((set) => set.expert === name);
+      const known = toolsets.map((set) => set.name).join(", ");
+      if (!toolset) return Promise.resolve(queryError(`There is no toolset ${name}. They are: ${known}.`));
       const tools = toolset.tools.map(
         (tool) => `${tool.name}: ${tool.description} ${JSON.stringify(tool.parameters)}`,
       );

@@ -77,6 +77,12 @@ describe("a finding of absence", () => {
       onHost,
       false,
     ],
+    [
+      "only other hosts still name it",
+      [sensor("01:00:00", "db-1"), sensor("02:05:00", "web-1", { peer: "db-1" })],
+      onHost,
+      false,
+    ],
     ["the source never knew the host", [sensor("02:05:00", "web-1")], onHost, false],
     [
       "the search was of an earlier time that was recorded",

@@ -2,18 +2,23 @@
 import { z } from "zod";
 import type { Control } from "../../domain/checks.js";
 import type { Evidence } from "../../domain/evidence.js";
-import { firstSeen, queryTime, searchLogs } from "../../domain/log-queries.js";
+import { queryTime } from "../../domain/log-queries.js";
 import { clip, unique } from "../../domain/text.js";
 import { extractEntities, mentions } from "../../evidence/entities/index.js";
+import {
+  isAddress,
+  lastRecord,
+  lastRecordsOf,
+  MEMORY,
+  type LastRecords,
+  type Subject,
+} from "./last-records.js";
 import { between, isAnswered, type Search } from "./searcher.js";
 
 const MINUTE = 60_000;
 /** Two clocks may differ by this much. */
 const SKEW = MINUTE;
 const AFTERMATH = 60 * MINUTE;
-/** A source that recorded the subject this recently is expected to go on doing so. */
-const MEMORY = 7 * 24 * 60 * MINUTE;
-const MOST_SOURCES = 6;
 
 const text = z.string().optional().catch(undefined);
 const searchSchema = z.object({
@@ -26,15 +31,6 @@ const searchSchema = z.object({
 type Searched = z.infer<typeof searchSchema>;
 
 type Outcome = Omit<Control, "evidenceIds">;
-/** The time of each source's last matching record. */
-type LastRecords = Map<string, string>;
-
-interface Subject {
-  kind: "host" | "account";
-  name: string;
-  /** The search or the claim names it, and not only the alert. */
-  isNamed: boolean;
-}
 
 export interface Negative {
   /** The search that found nothing. */
@@ -62,21 +58,11 @@ export async function runControl(search: Search, negative: Negative): Promise<Co
 async function control(search: Search, negative: Negative): Promise<Outcome> {
   const searched = searchSchema.catch({ where: [] }).parse(JSON.parse(negative.call.arguments));
   const { source } = searched;
-  const { from, to } = windowOf(searched, negative.alertedAt);
-  const during = between(from, to);
-  const when = `between ${second(during.from)} and ${second(during.to)}`;
-  const latest = async (within?: string): Promise<LastRecords> =>
-    lastRecords(
-      await search(searchLogs.name, {
-        source: within,
-        ...during,
-        near: during.to,
-        collapse: false,
-        limit: 1,
-      }),
-    );
+  const window = windowOf(searched, negative.alertedAt);
+  const { from, to } = between(window.from, window.to);
+  const when = `between ${second(from)} and ${second(to)}`;
   const proven = (seen: LastRecords, whom: string): Outcome => {
-    const [until = during.from] = [...seen.values()].sort();
+    const [until = from] = [...seen.values()].sort();
     return {
       proven: true,
       text: `${listed([...seen.keys()])} was recording${whom} until at least ${second(until)}.`,
@@ -84,32 +70,24 @@ async function control(search: Search, negative: Negative): Promise<Outcome> {
   };
 
   const subject = subjectOf(searched, negative);
-  const sightings = async (window: object): Promise<LastRecords> =>
-    subject
-      ? lastRecords(await search(firstSeen.name, { values: [subject.name], source, ...window }))
-      : new Map();
-  const expected = await sightings(between(from - MEMORY, to));
-
-  if (!subject || expected.size === 0) {
-    const place = source ?? negative.call.toolset;
-    if (subject?.isNamed) {
-      return {
-        proven: false,
-        text: `${place} has no record of ${subject.name} ${when}, or in the week before.`,
-      };
-    }
-    const alive = await latest(source);
-    return alive.size > 0 ? proven(alive, "") : { proven: false, text: `${place} recorded nothing ${when}.` };
+  const known = subject ? await lastRecordsOf(search, subject, source, window) : new Map<string, string>();
+  if (subject && known.size > 0) {
+    const silent = [...known].filter(([, at]) => at < from).map(([name]) => name);
+    if (silent.length === 0) return proven(known, ` ${subject.name}`);
+    return { proven: false, text: `${listed(silent)} was not recording ${subject.name} ${when}.` };
   }
 
-  const recording = await sightings(during);
-  const quiet = (): string[] => [...expected.keys()].filter((name) => !recording.has(name));
-  // A running host is never quiet for long. An account may be, while its source records others.
-  for (const name of subject.kind === "account" ? quiet().slice(0, MOST_SOURCES) : []) {
-    for (const at of (await latest(name)).values()) recording.set(name, at);
+  const place = source ?? negative.call.toolset;
+  if (subject?.isNamed) {
+    return {
+      proven: false,
+      text: `${place} has no record of ${subject.name} ${when}, or in the week before.`,
+    };
   }
-  if (quiet().length === 0) return proven(recording, ` ${subject.name}`);
-  return { proven: false, text: `${listed(quiet())} was not recording ${subject.name} ${when}.` };
+  const alive = await lastRecord(search, { source, from, to });
+  return alive
+    ? proven(new Map([[alive.source, alive.at ?? from]]), "")
+    : { proven: false, text: `${place} recorded nothing ${when}.` };
 }
 
 /** A search that spans the alert is judged on the hour after it, so that yesterday's records prove nothing. */
@@ -146,17 +124,9 @@ function subjectOf(searched: Searched, { call, claim, alert }: Negative): Subjec
 
 /** Without its domain, which sources write differently. */
 function subject(kind: Subject["kind"], written: string, isNamed: boolean): Subject {
-  const isAddress = /^[\d.]+$|:/.test(written);
-  const short = kind === "host" ? (isAddress ? written : written.split(".")[0]) : written.split("\\").at(-1);
+  const short =
+    kind === "host" ? (isAddress(written) ? written : written.split(".")[0]) : written.split("\\").at(-1);
   return { kind, name: clip(short || written, 300), isNamed };
-}
-
-function lastRecords({ rows }: Evidence): LastRecords {
-  return new Map(
-    rows.flatMap(({ record, computed }) =>
-      record?.at ? [[record.source, String(computed.last ?? record.at)]] : [],
-    ),
-  );
 }
 
 function second(time: string): string {
