@@ -32,8 +32,8 @@ export interface Checked {
 interface Answer {
   hits: Hit[];
   unknown?: string;
-  /** What its control showed. */
-  recording?: string;
+  /** How it is known that there is no such record. */
+  why?: string;
   evidenceIds: string[];
   /** This toolset does not know the source or a field, which another of the Expert's may. */
   isMisdirected?: boolean;
@@ -72,7 +72,7 @@ export async function runChecks(
 
 function compare(
   { expect }: Check,
-  { hits, unknown, recording = "" }: Answer,
+  { hits, unknown, why = "" }: Answer,
 ): Pick<CheckRun, "outcome" | "detail"> {
   const [first] = hits;
   if (first) {
@@ -85,7 +85,7 @@ function compare(
   if (unknown !== undefined) return { outcome: "not_run", detail: clip(oneLine(unknown), 400) };
   return {
     outcome: expect === "none" ? "held" : "failed",
-    detail: `No such record. ${recording}`,
+    detail: `No such record. ${why}`,
   };
 }
 
@@ -111,7 +111,7 @@ async function askExpertsLogs(
   }
   const usable = answers.filter(({ isMisdirected }) => !isMisdirected);
   return {
-    recording: answers.flatMap(({ recording }) => recording ?? []).join(" "),
+    why: answers.flatMap(({ why }) => why ?? []).join(" "),
     hits: answers.flatMap(({ hits }) => hits),
     unknown: (usable.length > 0 ? usable : answers).find(({ unknown }) => unknown !== undefined)?.unknown,
     evidenceIds: answers.flatMap(({ evidenceIds }) => evidenceIds),
@@ -153,6 +153,9 @@ async function ask(search: Search, check: Check, { file }: View, alertedAt: numb
   }
   const evidenceIds = calls.map(({ id }) => id);
   if (hits.length > 0) return { hits, evidenceIds };
+  if (call.rows.length > 0 && !call.truncated) {
+    return { hits, evidenceIds, why: "Only text that an outsider can write matches it." };
+  }
 
   const partial = calls.find((each) => each.truncated || !isAnswered(each));
   if (partial) return notKnown(`${partial.id} was cut short or failed, so it shows no absence.`, ...calls);
@@ -160,7 +163,7 @@ async function ask(search: Search, check: Check, { file }: View, alertedAt: numb
   return {
     hits,
     evidenceIds: [...evidenceIds, ...control.evidenceIds],
-    ...(control.proven ? { recording: control.text } : { unknown: control.text }),
+    ...(control.proven ? { why: control.text } : { unknown: control.text }),
   };
 }
 

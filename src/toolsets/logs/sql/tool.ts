@@ -46,6 +46,7 @@ export async function answerSql({ query }: { query: string }, context: QueryCont
   const notes = [
     hasMore ? `The first ${MAX_ROWS} rows; there are more.` : `${count(output.length, "row")}.`,
     ...(reply.limited && !hasMore ? ["Its LIMIT or OFFSET may have left rows out."] : []),
+    ...(rows.length > output.length ? ["Each is followed by its record, in a row of its own."] : []),
     ...(unattached ? [`Only the first ${MAX_ATTACHED} records are attached.`] : []),
   ];
   return resultOf(scope, rows, notes, hasMore || reply.limited);
