@@ -1,6 +1,12 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { ALERT, writeIncident } from "../support/incident.js";
+import { loadSettings } from "../../src/cli/config/settings.js";
+import { createClosers } from "../../src/cli/wiring/closers.js";
+import type { Lab } from "../../src/cli/wiring/evaluation.js";
+import { silentLogger } from "../../src/domain/logger.js";
+import { createRedactor } from "../../src/evidence/redaction/index.js";
+import type { Database } from "../../src/store/database.js";
+import { ALERT, scratchFolder, writeIncident } from "../support/incident.js";
 
 export const LABEL = {
   logs: ["processes.jsonl"],
@@ -16,4 +22,12 @@ export async function writeCase(root: string, name: string, label: object = {}, 
   await writeFile(join(folder, "alert.txt"), alert);
   await writeFile(join(folder, "case.json"), JSON.stringify({ ...LABEL, ...label }));
   return folder;
+}
+
+/** A lab with no model, on the test file's database. */
+export async function labOn(database: Database): Promise<Lab> {
+  const scratch = await scratchFolder();
+  const settings = await loadSettings({ folder: scratch, env: {} });
+  const redactor = createRedactor("a key for the tests");
+  return { settings, logger: silentLogger, closers: createClosers(), database, redactor, scratch };
 }
