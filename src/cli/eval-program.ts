@@ -7,7 +7,7 @@ import type { EvalOptions } from "./commands/eval.js";
 import type { Context } from "./wiring/database.js";
 
 type Run = (logLevel: string, work: (context: Context) => Promise<void>) => Promise<void>;
-type Options = EvalOptions & Partial<Recipe> & { generate?: boolean };
+type Options = EvalOptions & Partial<Recipe> & { generate?: boolean; critic?: boolean };
 
 /** A case's logs are held in memory while they are sorted. */
 const MOST_RECORDS = 1_000_000;
@@ -24,7 +24,7 @@ function recordCount(text: string): number {
 }
 
 export function addEvalCommand(program: Command, run: Run): void {
-  const ofCases = ["setup", "case", "fresh", "stored"];
+  const ofCases = ["setup", "case", "stored"];
   program
     .command("eval")
     .description("score the verdicts and reports on labelled cases")
@@ -40,18 +40,38 @@ export function addEvalCommand(program: Command, run: Run): void {
     .option("--stored", "run nothing, and score the stored results")
     .option("--jobs <number>", "how many run at once", wholeNumber, 1)
     .addOption(
-      new Option("--generate", "write hard cases into the folder instead").conflicts([...ofCases, "out"]),
+      new Option("--generate", "write hard cases into the folder instead").conflicts([
+        ...ofCases,
+        "out",
+        "fresh",
+        "critic",
+      ]),
+    )
+    .addOption(
+      new Option("--critic", "measure the Critic on planted faults instead, with no folder").conflicts(
+        ofCases,
+      ),
     )
     .option("--seed <number>", "of what is generated (default: 1)", wholeNumber)
-    .option("--records <number>", "in each generated case (default: 100000)", recordCount)
+    .option(
+      "--records <number>",
+      "in each generated case (default: 100000, or 10000 for --critic)",
+      recordCount,
+    )
     .option("--json", "print JSON")
     .action(async (dir: string | undefined, options: Options) => {
-      const { generate, seed, records, json } = options;
-      const recipe = { seed: seed ?? 1, records: records ?? 100_000 };
+      const { generate, critic, seed, records, json } = options;
+      const recipe = { seed: seed ?? 1, records: records ?? (critic ? 10_000 : 100_000) };
+      if (critic) {
+        if (dir !== undefined) throw new InputError("--critic makes its own data, and takes no folder.");
+        return run("warn", async (context) =>
+          (await import("./commands/eval-critic.js")).criticCommand(context, recipe, options),
+        );
+      }
       if (dir === undefined) throw new InputError("Give the folder of the cases.");
       if (generate)
         return (await import("./commands/eval-generate.js")).generateCommand(dir, { ...recipe, json });
-      if (seed ?? records) throw new InputError("--seed and --records go with --generate.");
+      if (seed ?? records) throw new InputError("--seed and --records go with --generate or --critic.");
       return run("warn", async (context) =>
         (await import("./commands/eval.js")).evalCommand(context, dir, options),
       );

@@ -1,4 +1,5 @@
 // An evaluation's figures, for a terminal.
+import type { CriticScore, Tally } from "../eval/critic/score.js";
 import { TIERS } from "../eval/outcome.js";
 import { BANDS, type CaseScore, type Figures, type SetupScore } from "../eval/score.js";
 import { table } from "./terminal.js";
@@ -77,14 +78,35 @@ function totalsText(scores: readonly SetupScore[]): string {
   ]);
 }
 
-export function share(part: number, all: number): string {
+export function criticText(score: CriticScore): string {
+  const { byFault, faulty, sound, mistakes, failedRounds } = score;
+  const row = ([name, tally]: [string, Tally]): string[] => [
+    name,
+    ...[tally.findings, tally.stoppedByCitation, tally.stoppedByReview, tally.passed].map(whole),
+  ];
+  const tallies = Object.entries({ ...byFault, "all faulty": faulty, sound });
+  return [
+    table([["KIND", "FINDINGS", "STOPPED BY CITATION CHECK", "BY REVIEW", "PASSED"], ...tallies.map(row)]),
+    "",
+    `Faults stopped: ${share(faulty.findings - faulty.passed, faulty.findings)}.`,
+    `Sound findings lost: ${share(sound.findings - sound.passed, sound.findings)}.`,
+    `Model calls: ${score.modelCalls}. Cost: ${dollars(score.costUsd)}.`,
+    ...failedRounds.map(({ round, error }) => `${round} failed: ${error}`),
+    ...mistakes.map(
+      ({ round, fault, score: given, claim, reason }) =>
+        `${round}, ${fault ?? "sound"}, scored ${given.toFixed(2)}: ${claim} (${reason})`,
+    ),
+  ].join("\n");
+}
+
+function share(part: number, all: number): string {
   return `${part} of ${all}${all > 0 ? ` (${Math.round((100 * part) / all)}%)` : ""}`;
 }
 
-export function whole(value: number): string {
+function whole(value: number): string {
   return value.toLocaleString("en-US");
 }
 
-export function dollars(usd: number | null): string {
+function dollars(usd: number | null): string {
   return usd === null ? "no price" : `$${usd.toFixed(usd === 0 ? 0 : 3)}`;
 }

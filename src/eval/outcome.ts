@@ -9,7 +9,7 @@ import { CASE_TOOLSET } from "../evidence/dispatcher.js";
 export const TIERS = ["top", "mid", "cheap"] as const;
 export type Tier = (typeof TIERS)[number];
 
-const spend = z.object({
+export const spendSchema = z.object({
   tier: z.enum(TIERS),
   task: z.string(),
   model: z.string(),
@@ -17,7 +17,7 @@ const spend = z.object({
   outputTokens: z.number(),
   costUsd: z.number().nullable(),
 });
-export type Spend = z.infer<typeof spend>;
+export type Spend = z.infer<typeof spendSchema>;
 
 export const outcomeSchema = z.object({
   alert: z.string(),
@@ -31,7 +31,7 @@ export const outcomeSchema = z.object({
   rounds: z.number(),
   /** Queries of the data, without the calls that only read or write the case. */
   toolCalls: z.number(),
-  modelCalls: z.array(spend),
+  modelCalls: z.array(spendSchema),
   seconds: z.number(),
 });
 export type Outcome = z.infer<typeof outcomeSchema>;

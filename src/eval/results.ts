@@ -2,10 +2,10 @@
 import { randomUUID } from "node:crypto";
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { z } from "zod";
 import { codeOf, InputError, messageOf } from "../domain/errors.js";
 import type { LabelledCase } from "./case-folder.js";
 import { outcomeSchema, type Outcome } from "./outcome.js";
-import type { Setup } from "./setups/names.js";
 
 export const RESULT_FILES = { result: "result.json", report: "report.md", audit: "audit.json" };
 
@@ -16,40 +16,35 @@ export async function prepareResults(out: string): Promise<void> {
   });
 }
 
-export async function storedOutcome(
-  out: string,
-  setup: Setup,
-  { name, alert }: LabelledCase,
-): Promise<Outcome | undefined> {
-  const path = join(out, setup, name, RESULT_FILES.result);
-  let outcome: Outcome;
+export async function readResult<T>(folder: string, schema: z.ZodType<T>): Promise<T | undefined> {
+  const path = join(folder, RESULT_FILES.result);
   try {
-    outcome = outcomeSchema.parse(JSON.parse(await readFile(path, "utf8")));
+    return schema.parse(JSON.parse(await readFile(path, "utf8")));
   } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ENOTDIR") return undefined;
     throw new InputError(`${path} is not a result that can be read. Remove it, or use --fresh.`);
   }
-  if (outcome.alert !== alert)
-    throw new InputError(`${path} is the result for another alert. Use --fresh, or another --out.`);
+}
+
+export async function storedOutcome(folder: string, { alert }: LabelledCase): Promise<Outcome | undefined> {
+  const outcome = await readResult(folder, outcomeSchema);
+  if (outcome && outcome.alert !== alert)
+    throw new InputError(`${folder} holds the result for another alert. Use --fresh, or another --out.`);
   return outcome;
 }
 
-export async function storeOutcome(
-  out: string,
-  setup: Setup,
-  name: string,
-  { outcome, audit }: { outcome: Outcome; audit: object | undefined },
+export async function storeResult(
+  folder: string,
+  { result, report, audit }: { result: object; report?: string; audit: object | undefined },
 ): Promise<void> {
-  const folder = join(out, setup, name);
+  // Another process may be summing the results meanwhile.
+  async function writeWhole(name: string, text: string): Promise<void> {
+    const partial = join(folder, `.${randomUUID()}`);
+    await writeFile(partial, `${text.trimEnd()}\n`);
+    await rename(partial, join(folder, name));
+  }
   await mkdir(folder, { recursive: true });
-  await writeWhole(join(folder, RESULT_FILES.result), JSON.stringify(outcome, null, 2));
-  await writeWhole(join(folder, RESULT_FILES.report), outcome.markdown);
-  await writeWhole(join(folder, RESULT_FILES.audit), JSON.stringify(audit ?? null, null, 2));
-}
-
-/** Another process may be summing the results meanwhile. */
-export async function writeWhole(path: string, text: string): Promise<void> {
-  const partial = join(path, "..", `.${randomUUID()}`);
-  await writeFile(partial, `${text.trimEnd()}\n`);
-  await rename(partial, path);
+  await writeWhole(RESULT_FILES.result, JSON.stringify(result, null, 2));
+  if (report !== undefined) await writeWhole(RESULT_FILES.report, report);
+  await writeWhole(RESULT_FILES.audit, JSON.stringify(audit ?? null, null, 2));
 }

@@ -1,9 +1,9 @@
-import pLimit from "p-limit";
+import { join } from "node:path";
 import { InputError } from "../../domain/errors.js";
 import { count, unique } from "../../domain/text.js";
 import { readCases, type LabelledCase } from "../../eval/case-folder.js";
 import type { Outcome } from "../../eval/outcome.js";
-import { prepareResults, storedOutcome, storeOutcome } from "../../eval/results.js";
+import { prepareResults, storedOutcome, storeResult } from "../../eval/results.js";
 import { scoreSetup } from "../../eval/score.js";
 import type { Setup } from "../../eval/setups/names.js";
 import { validateGuidance } from "../../toolsets/runbooks/index.js";
@@ -11,7 +11,7 @@ import type { Settings } from "../config/settings.js";
 import { scoresText } from "../eval-text.js";
 import { interruption, print, printJson, tell } from "../terminal.js";
 import type { Context } from "../wiring/database.js";
-import { attemptCase, openLab } from "../wiring/evaluation.js";
+import { attemptCase, eachUntilInterrupted, openLab } from "../wiring/evaluation.js";
 
 export interface EvalOptions {
   setup?: Setup[];
@@ -39,7 +39,10 @@ export async function evalCommand(context: Context, dir: string, options: EvalOp
   const trials: Trial[] = [];
   for (const setup of setups) {
     for (const labelled of cases) {
-      const outcome = out === undefined || fresh ? undefined : await storedOutcome(out, setup, labelled);
+      const outcome =
+        out === undefined || fresh
+          ? undefined
+          : await storedOutcome(join(out, setup, labelled.name), labelled);
       trials.push({ setup, labelled, outcome });
     }
   }
@@ -67,20 +70,19 @@ async function runTrials(context: Context, trials: Trial[], { out, jobs }: EvalO
   if (out !== undefined) await prepareResults(out);
   const signal = interruption();
   const lab = await openLab(context);
-  const limit = pLimit(jobs);
 
-  const running = trials.map((trial) =>
-    limit(async () => {
-      signal.throwIfAborted();
-      const { outcome, audit } = await attemptCase(lab, trial.setup, trial.labelled, signal);
-      if (out !== undefined) await storeOutcome(out, trial.setup, trial.labelled.name, { outcome, audit });
-      trial.outcome = outcome;
-      tell(`${titleOf(trial)}: ${outcome.error ?? outcome.verdict} (${Math.round(outcome.seconds)} s)`);
-    }),
-  );
-  await Promise.allSettled(running);
-  if (signal.aborted) throw new Error(`Interrupted.${out === undefined ? "" : " Finished cases were kept."}`);
-  await Promise.all(running);
+  await eachUntilInterrupted(trials, { jobs, signal }, async (trial) => {
+    const { setup, labelled } = trial;
+    const { outcome, audit } = await attemptCase(lab, setup, labelled, signal);
+    if (out !== undefined)
+      await storeResult(join(out, setup, labelled.name), {
+        result: outcome,
+        report: outcome.markdown,
+        audit,
+      });
+    trial.outcome = outcome;
+    tell(`${titleOf(trial)}: ${outcome.error ?? outcome.verdict} (${Math.round(outcome.seconds)} s)`);
+  });
 }
 
 /** What would fail every case alike is bad usage, and not a score of nothing. */

@@ -2,6 +2,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
+import pLimit from "p-limit";
 import { toAlert } from "../../cases/alert.js";
 import { announce } from "../../cases/intake.js";
 import { messageOf } from "../../domain/errors.js";
@@ -36,6 +37,24 @@ export async function openLab(context: Context): Promise<Lab> {
   const database = await openThrowaway();
   context.closers.add(() => database.close());
   return { ...context, database, scratch, redactor: await redactorFor(context.settings, database) };
+}
+
+/** Lets all that have started end before it throws, since they share the lab that is closed next. */
+export async function eachUntilInterrupted<Item, Result>(
+  items: readonly Item[],
+  { jobs, signal }: { jobs: number; signal: AbortSignal },
+  work: (item: Item) => Promise<Result>,
+): Promise<Result[]> {
+  const limit = pLimit(jobs);
+  const running = items.map((item) =>
+    limit(() => {
+      signal.throwIfAborted();
+      return work(item);
+    }),
+  );
+  await Promise.allSettled(running);
+  if (signal.aborted) throw new Error("Interrupted. With --out, what had finished was kept.");
+  return Promise.all(running);
 }
 
 /** Whatever goes wrong is the outcome, except an interruption. */
