@@ -10,7 +10,7 @@ export interface Health {
 }
 
 /** Anyone may ask, so requests that come together share one query, and the answer gives no reasons. */
-export function healthHandler(health: Health, deadlineMs = DEADLINE_MS): RequestHandler {
+export function healthHandler(health: Health): RequestHandler {
   let asking: Promise<boolean> | undefined;
 
   function databaseAnswers(): Promise<boolean> {
@@ -18,7 +18,7 @@ export function healthHandler(health: Health, deadlineMs = DEADLINE_MS): Request
       () => true,
       () => false,
     );
-    return Promise.race([answered, sleep(deadlineMs, false, { ref: false })]);
+    return Promise.race([answered, sleep(DEADLINE_MS, false, { ref: false })]);
   }
 
   return async (_request, response) => {

@@ -1,5 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { LONGEST_ALERT, toAlert } from "../../src/cases/alert.js";
+import { submitAlert, type SubmissionDesk } from "../../src/cases/submit.js";
+import { createRedactor } from "../../src/evidence/redaction/index.js";
 import { IDS } from "../../src/sandbox/slack/index.js";
 import { createStore } from "../../src/store/index.js";
 import { dumpTables, useDatabase } from "../support/database.js";
@@ -70,6 +72,12 @@ describe("starting a case", () => {
       refusal(422, "CASETHREAD_SHARED_CHANNELS"),
     ]);
     expect(await store.cases.list({ limit: 1 })).toEqual([]);
+  });
+
+  it("asks for a retry when Slack cannot say what the channel is", async () => {
+    const directory = { channelIds: () => Promise.reject(new Error("ratelimited")) };
+    const desk = { directory, redactor: createRedactor("key") } as unknown as SubmissionDesk;
+    expect(await submitAlert(desk, { alert: ALERT, channel: "alerts" })).toMatchObject({ outcome: "unsure" });
   });
 
   it("accepts a shared channel that is configured", async () => {

@@ -4,6 +4,7 @@ import { silentLogger } from "../../src/domain/logger.js";
 import { isConnectionLoss } from "../../src/store/database.js";
 import { createApp, type Site } from "../../src/web/app.js";
 import { startListener } from "../../src/web/listener.js";
+import { metricsRouter } from "../../src/web/metrics/index.js";
 import { clientOf } from "./support.js";
 
 async function start(site: Partial<Site>) {
@@ -48,4 +49,10 @@ it("tells an outage from a fault, and gives the cause only to the log", async ()
     body: { error: expect.not.stringContaining("a-bug") },
   });
   expect(error).toHaveBeenLastCalledWith({ method: "GET", error: "a-bug" }, "A request failed");
+});
+
+it("answers a scrape while the database hangs", async () => {
+  const hang = () => new Promise<never>(() => {});
+  const send = await start({ guarded: [metricsRouter(hang, () => null, 10)] });
+  expect((await send("/metrics")).status).toBe(503);
 });

@@ -105,6 +105,7 @@ function aboutModels({ modelCalls }: Totals): Family[] {
 }
 
 function aboutChecks({ findings, assignments, failedToolCalls }: Totals): Family[] {
+  const failures = [{ toolset: null, code: "unknown_tool", count: 0 }, ...failedToolCalls];
   const writes = failedToolCalls.filter(({ code }) => code === "critic_cannot_write");
   return [
     {
@@ -126,7 +127,7 @@ function aboutChecks({ findings, assignments, failedToolCalls }: Totals): Family
       name: "tool_errors_total",
       help: "Tool calls that failed or were refused.",
       // Not by tool, since a model may make up any name.
-      samples: failedToolCalls.map((row) => [
+      samples: failures.map((row) => [
         { toolset: row.toolset ?? "none", code: row.code ?? "none" },
         row.count,
       ]),

@@ -1,22 +1,34 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Router } from "express";
 import { collectDefaultMetrics, Counter, Gauge, Registry } from "prom-client";
 import type { Totals } from "../../domain/totals.js";
+import { HttpError } from "../errors.js";
 import type { Health } from "../health.js";
 import { familiesOf, type Family } from "./families.js";
 import { sparingly } from "./sparingly.js";
+
+/** Prometheus gives up after ten seconds, by default. */
+const DEADLINE_MS = 8_000;
 
 /** One for the process, since prom-client's monitors cannot be stopped. */
 let processMetrics: Registry | undefined;
 
 /** The figures come from the database, so they cover every worker and outlast a restart. */
-export function metricsRouter(readTotals: () => Promise<Totals>, slack: Health["slack"]): Router {
+export function metricsRouter(
+  readTotals: () => Promise<Totals>,
+  slack: Health["slack"],
+  deadlineMs = DEADLINE_MS,
+): Router {
   const totals = sparingly(readTotals);
   if (!processMetrics) collectDefaultMetrics({ register: (processMetrics = new Registry()) });
   const ofProcess = processMetrics;
 
   return Router().get("/metrics", async (_request, response) => {
+    const counted = await Promise.race([totals(), sleep(deadlineMs, null, { ref: false })]);
+    if (!counted) throw new HttpError(503, "The database did not give the figures in time.");
+
     const registry = Registry.merge([ofProcess]);
-    for (const family of [...familiesOf(await totals()), ...connection(slack())]) register(registry, family);
+    for (const family of [...familiesOf(counted), ...connection(slack())]) register(registry, family);
     response.set("content-type", registry.contentType).end(await registry.metrics());
   });
 }

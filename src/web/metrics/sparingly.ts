@@ -1,6 +1,6 @@
 const CHEAP_MS = 500;
 const REST_FACTOR = 30;
-const LONGEST_REST_MS = 300_000;
+const LONGEST_REST_MS = 60_000;
 
 /**
  * Callers that come together share one read. A slow read's result is also kept for a multiple of the time that it
@@ -12,7 +12,8 @@ export function sparingly<T>(read: () => Promise<T>): () => Promise<T> {
 
   async function timed(): Promise<T> {
     const startedAt = Date.now();
-    keepUntil = Infinity;
+    // Not for ever, since a read on a dead connection may never end.
+    keepUntil = startedAt + LONGEST_REST_MS;
     try {
       const value = await read();
       const tookMs = Date.now() - startedAt;
