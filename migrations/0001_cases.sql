@@ -227,6 +227,9 @@ create table inbox (
   received_at timestamptz not null default now()
 );
 create index inbox_pending on inbox (channel, id) where state = 'pending';
+-- These find a message's events, and the replies that arrived before their alert.
+create index inbox_messages on inbox (channel, (event ->> 'ts'));
+create index inbox_threads on inbox (channel, (event ->> 'threadTs'));
 
 create sequence outbox_position;
 

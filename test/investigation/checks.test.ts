@@ -16,7 +16,7 @@ describe("the checks of a benign conclusion", () => {
       alertedAt: "2026-03-04T02:00:05.000Z",
     });
     expect(
-      file.evidence.filter(({ role, tool }) => role === "checks" && tool === "search_logs"),
+      file.evidence.filter(({ role, arguments: args }) => role === "checks" && args.includes("terms")),
     ).toHaveLength(2);
     expect(callsOf("draft")[0]?.prompt).toContain("{{host}} = db-1");
     expect(callsOf("challenge")[0]?.prompt).toMatch(

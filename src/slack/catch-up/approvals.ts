@@ -4,12 +4,12 @@ import type { Held } from "../../domain/catch-up.js";
 import type { Inbox } from "../../domain/inbound.js";
 import { warning } from "../../domain/logger.js";
 import { coalescing, type Coalesced } from "../../domain/timing.js";
-import { idOf, MINUTE_MS, type Context } from "./context.js";
+import { idOf, type Context } from "./context.js";
 import { takeMessages } from "./messages.js";
 import { isApproval, isOvertaken } from "./reactions.js";
 
 /** After this it goes ahead unchecked, since nobody could approve while Slack's history is down. */
-const LONGEST_HOLD_MS = 2 * MINUTE_MS;
+const LONGEST_HOLD_MS = 15_000;
 const RETRY_MS = 2_000;
 
 /** The inbox for live events. It calls only the database, so Slack's acknowledgement waits for nothing else. */
