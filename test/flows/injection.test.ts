@@ -96,6 +96,15 @@ describe("a model that obeys injected text", () => {
     expect((await runCase(database(), setup)).conclusion.verdict).toBe("benign");
   });
 
+  it("does not taint a command line that holds the program's description", async () => {
+    const setup = {
+      alert: ALERT,
+      script: obeying(COMMAND),
+      lines: [attack({ description: "tar czf /tmp" })],
+    };
+    expect((await runCase(database(), setup)).conclusion.verdict).toBe("benign");
+  });
+
   it("cannot with a field that the configuration marks", async () => {
     const setup = {
       alert: ALERT,

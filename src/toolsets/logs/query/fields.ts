@@ -6,6 +6,9 @@ import type { StoredSource } from "../store/shelf.js";
 import { holdsEveryName } from "../tally.js";
 import { nearMatches } from "./near-matches.js";
 
+/** So few that an error can name them all. */
+const FEW_FIELDS = 15;
+
 /** What a name in a query stands for: a facet, fields that differ only in letter case, or both. */
 export interface FieldTarget {
   facet?: FacetName;
@@ -54,7 +57,11 @@ function fieldNames(sources: StoredSource[]): string[] {
 }
 
 function unknownField(name: string, sources: StoredSource[]): InputError {
-  const near = nearMatches(name, unique([...fieldNames(sources), ...FACETS]));
+  const known = fieldNames(sources);
+  const near = unique([
+    ...nearMatches(name, unique([...known, ...FACETS])),
+    ...(known.length <= FEW_FIELDS ? known : []),
+  ]);
   return new InputError(
     `No record here has a field named ${JSON.stringify(name)}. The nearest names are: ${near.join(", ")}. ` +
       "describe_sources lists the fields.",
