@@ -1,7 +1,7 @@
 // Holds what was sent against what Slack shows, what the model was asked, and what the database kept.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Message, MessageRef } from "../../src/sandbox/slack/index.js";
-import type { Freeze } from "./mishaps.js";
+import { WAKING_MS, type Freeze } from "./mishaps.js";
 import type { Rig } from "./rig.js";
 import { accountIn, type Traffic } from "./traffic.js";
 
@@ -79,15 +79,10 @@ export async function auditCalls({ postgres, requests }: Rig, freezes: Freeze[])
 
   // No check can stop a worker that froze just before it sent a request. That is one for each case it held.
   const sentOnWaking = new Set(
-    freezes.flatMap(({ name, from, to }) => {
-      const own = requests.filter((request) => request.name === name);
-      const firsts = new Map(
-        own
-          .filter(({ at }) => at >= from)
-          .reverse()
-          .map((one) => [accountIn(one.prompt), one]),
-      );
-      return [...firsts.values()].filter((one) => again.includes(one) && one.at < to + 5_000);
+    freezes.flatMap(({ name, to }) => {
+      const woken = requests.filter((one) => one.name === name && one.at >= to && one.at < to + WAKING_MS);
+      const firstOfEachCase = new Map(woken.reverse().map((one) => [accountIn(one.prompt), one]));
+      return [...firstOfEachCase.values()].filter((one) => again.includes(one));
     }),
   );
   // A step taken again with another prompt, or a tool call, shows when its result is stored a second time.

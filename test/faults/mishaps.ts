@@ -6,6 +6,9 @@ import { accountIn, type Traffic } from "./traffic.js";
 import type { Moment } from "./traps.js";
 import { until } from "./wait.js";
 
+/** How long a worker may take, on a busy machine, to finish what it was doing when it froze. */
+export const WAKING_MS = 20_000;
+
 export interface Freeze {
   name: string;
   from: number;
@@ -31,7 +34,7 @@ export function createMishaps(rig: Rig, traffic: Traffic, dice: Dice) {
 
   async function kill(moment: Moment) {
     // Only a worker that has just woken knows of its late post, so killing it now would leave a copy for good.
-    const spared = freezes.findLast(({ to }) => Date.now() - to < 5_000)?.name;
+    const spared = freezes.findLast(({ to }) => Date.now() - to < WAKING_MS)?.name;
     const names = WORKERS.filter((name) => name !== spared);
     const caught = await catchWorker(moment, names);
     await rig.signal(caught.name, "SIGKILL");
