@@ -5,7 +5,8 @@ import { WAKING_MS, type Freeze } from "./mishaps.js";
 import type { Rig } from "./rig.js";
 import { accountIn, type Traffic } from "./traffic.js";
 
-const STUCK_MS = 120_000;
+/** Longer than the five minutes between two readings of history. */
+const STUCK_MS = 330_000;
 
 /** Waits until all is done, or nothing has moved for so long that the rest must be lost. */
 export async function drained({ postgres }: Rig, { alerts, replies }: Traffic) {

@@ -47,7 +47,10 @@ export function createMishaps(rig: Rig, traffic: Traffic, dice: Dice) {
     await sleep(dice.below(1_000));
     await rig.signal("serve", "SIGKILL");
     count("kill -9 of serve");
-    await sleep(1_000);
+    // As after a long downtime, these can only be read back from history.
+    const stopLosing = slack.faults.loseEvents();
+    await Promise.all([traffic.send(1), sleep(2_000)]);
+    stopLosing();
     await rig.launch("serve");
   }
 

@@ -92,6 +92,9 @@ export async function startRig(seed: number) {
 
   // All at once, on an empty database.
   await Promise.all(PROCESSES.map(launch));
+  // What was posted before a channel was first read does not count as missed.
+  const channelsRead = () => new Set(slack.calls("conversations.history").map(({ args }) => args["channel"]));
+  await until("every channel has been read", () => channelsRead().size === CHANNELS.length);
   return {
     postgres,
     slack,

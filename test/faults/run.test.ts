@@ -26,6 +26,7 @@ const FAULTS = [
   "database restart",
   "dropped socket",
   "redelivered event",
+  "event that Slack gave up on",
   "Slack 429",
   "Slack accept-then-500",
   "model 429",

@@ -1,4 +1,5 @@
 // What senders and people do, and the small things that go wrong in Slack as they do it.
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { onTestFinished } from "vitest";
 import { IDS, type MessageRef, type Sent } from "../../src/sandbox/slack/index.js";
@@ -26,6 +27,7 @@ export function createTraffic({ slack, count }: Rig, dice: Dice) {
   const replies: (MessageRef & { rootTs: string })[] = [];
   const underWay: Promise<unknown>[] = [];
   const ending = new AbortController();
+  setMaxListeners(0, ending.signal);
   onTestFinished(() => ending.abort());
 
   const nextChannel = dice.deck(CHANNELS);
@@ -46,6 +48,7 @@ export function createTraffic({ slack, count }: Rig, dice: Dice) {
   function track(channel: string, sending: Promise<Sent>, isRedelivered: boolean): MessageRef {
     later(0, async () => {
       const sent = await sending;
+      if (!sent.acked) count("event that Slack gave up on");
       if (isRedelivered && (await slack.faults.redeliver(sent)).acked) count("redelivered event");
     });
     return { channel, ts: slack.messages(channel).at(-1)!.ts };
