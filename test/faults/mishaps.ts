@@ -79,7 +79,11 @@ export function createMishaps(rig: Rig, traffic: Traffic, dice: Dice) {
   /** Its post reaches Slack after another has made the same one, and the first try to delete it is refused. */
   async function freezeInPost() {
     const caught = await catchWorker("post");
-    const { outboxId } = JSON.parse(new URLSearchParams(caught.text).get("metadata")!).event_payload;
+    const metadata = new URLSearchParams(caught.text).get("metadata")!;
+    const { outboxId } = JSON.parse(metadata).event_payload;
+    const arrivals = () =>
+      slack.calls("chat.postMessage").filter(({ args }) => JSON.stringify(args["metadata"]) === metadata)
+        .length;
     await whileFrozen(caught.name, async () => {
       const query = "select from outbox where id = $1 and ts is not null";
       await until(
@@ -87,7 +91,9 @@ export function createMishaps(rig: Rig, traffic: Traffic, dice: Dice) {
         async () => (await postgres.rows(query, outboxId)).length,
       );
       slack.faults.rateLimit("chat.delete");
+      const before = arrivals();
       caught.release();
+      await until("the late post reaches Slack", () => arrivals() > before);
       return undefined;
     });
     count("frozen worker in mid-post");

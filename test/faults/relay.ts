@@ -7,18 +7,19 @@ import { onTestFinished } from "vitest";
 
 interface Hooks {
   beforePost(body: string): Promise<void>;
-  onStatus(status: number): void;
+  onAnswer(method: string, status: number): void;
 }
 
 /** Gives the address for SLACK_API_URL. A request is passed on even if its sender has died meanwhile. */
 export async function startRelay(apiUrl: string, hooks: Hooks) {
   async function pass(request: IncomingMessage, response: ServerResponse) {
     const body = await text(request);
-    if (request.url === "/api/chat.postMessage") await hooks.beforePost(body);
+    const method = request.url!.replace("/api/", "");
+    if (method === "chat.postMessage") await hooks.beforePost(body);
     const { authorization = "", "content-type": type = "" } = request.headers;
     const headers = { authorization, "content-type": type };
-    const answer = await fetch(new URL(apiUrl).origin + request.url, { method: "POST", headers, body });
-    hooks.onStatus(answer.status);
+    const answer = await fetch(apiUrl + method, { method: "POST", headers, body });
+    hooks.onAnswer(method, answer.status);
     response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
   }
 

@@ -41,13 +41,16 @@ export async function startRig(seed: number) {
   const model = await startModel(createDice(seed, "model"), traps, count);
   const { processes: logs } = await writeIncident(await scratchFolder());
 
+  let takenDown = 0;
+
   async function placeOf(name: string) {
     const cwd = await scratchFolder();
     // `serve` hears of a case first, and would leave the workers idle if it had room.
     await writeFile(join(cwd, "casethread.yml"), `concurrency: ${name === "serve" ? 1 : 4}`);
     const relay = await startRelay(slack.apiUrl, {
       beforePost: (body) => traps.pass("post", name, body),
-      onStatus(status) {
+      onAnswer(method, status) {
+        if (method === "chat.delete" && status === 200) takenDown++;
         if (status === 429) count("Slack 429");
         if (status === 500) count("Slack accept-then-500");
       },
@@ -102,6 +105,7 @@ export async function startRig(seed: number) {
     requests: model.requests,
     injected,
     count,
+    takenDown: () => takenDown,
     launch,
     /** Resolves when the process has ended. */
     signal: (name: string, signal: NodeJS.Signals) =>

@@ -59,7 +59,6 @@ it(
 
     const { storedCalls, sentOnWaking, ...ofCalls } = await auditCalls(rig, freezes);
     const wrong = { ...(await auditThreads(rig, traffic)), ...ofCalls };
-    const takenDown = rig.slack.calls("chat.delete").filter(({ status }) => status === 200).length;
     console.log({
       seed,
       seconds: Math.round((Date.now() - startedAt) / 1000),
@@ -68,7 +67,7 @@ it(
       modelRequests: rig.requests.length,
       storedCalls,
       injected: Object.fromEntries(FAULTS.map((fault) => [fault, rig.injected[fault] ?? 0])),
-      byWakingWorkers: { postsTakenDown: takenDown, requestsSent: sentOnWaking },
+      byWakingWorkers: { postsTakenDown: rig.takenDown(), requestsSent: sentOnWaking },
       ...Object.fromEntries(Object.entries(wrong).map(([name, list]) => [name, list.length])),
     });
 
