@@ -36,6 +36,7 @@ export async function connectSlack(settings: SlackSettings, logger: Logger): Pro
     client: postingClient(settings, logger),
     botId: us.botId,
     onCall: settings.onCall,
+    publicUrl: settings.publicUrl,
     logger,
   };
   return {

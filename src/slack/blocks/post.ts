@@ -20,6 +20,8 @@ interface RenderOptions {
   onCall: string | null;
   /** Slack's permalink to the case's thread, which a repeat points to. */
   link?: string | null;
+  /** Where people reach the dashboard, which the status card links to. */
+  publicUrl?: string | null;
 }
 
 export function renderPost(post: MessagePost, file: CaseFile, options: RenderOptions): RenderedPost {
@@ -28,7 +30,7 @@ export function renderPost(post: MessagePost, file: CaseFile, options: RenderOpt
     case "root":
       return quiet(rootMessage(file));
     case "status":
-      return quiet(statusCard(file));
+      return quiet(statusCard(file, options.publicUrl));
     case "round": {
       const round = file.rounds.find(({ number }) => number === post.round);
       return quiet(round ? roundMessage(file, round) : textMessage(`Round ${post.round} is not on record.`));

@@ -7,6 +7,7 @@ export interface Sender {
   botId: string;
   /** The user or user group that an escalation mentions. */
   onCall: string | null;
+  publicUrl?: string | null;
   logger: Logger;
 }
 
