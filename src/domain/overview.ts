@@ -43,6 +43,8 @@ export interface Overview {
   failedCheck: number;
   /** `decided` cases had a conclusion approved, rejected or replaced by a person. */
   overturned: { decided: number; cases: number; latest: Overturned[] };
+  /** Cases with a verdict that one of its own checks took back. */
+  retracted: number;
   issues: { text: string; times: number; cases: number; latestCaseId: number }[];
   rules: { title: string; alerts: number; cases: number; benign: number; costUsd: number }[];
 }

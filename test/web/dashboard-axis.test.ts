@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { layAxis, markersAt } from "../../src/web/page/case/time-axis.js";
+import { fitAxis, layAxis, markersAt } from "../../src/web/page/case/time-axis.js";
 import { duration } from "../../src/web/page/format.js";
 
 const [SECOND, MINUTE, DAY] = [1000, 60_000, 86_400_000];
@@ -26,6 +26,14 @@ it("cuts nothing from events that are spread evenly, however far apart", () => {
 it("cuts out each silence between several bursts", () => {
   const times = [0, DAY, 2 * DAY].flatMap((start) => [start, start + MINUTE, start + 2 * MINUTE]);
   expect(layAxis(times, 860).cuts.map(({ before }) => before)).toEqual([3, 6]);
+});
+
+it("outgrows a phone only when its events would run together there", () => {
+  const burst = [0, 1, 2, 3, 4, 5].map((n) => 60 * DAY + n * SECOND);
+  expect(fitAxis([0, ...burst], 330).width).toBe(330);
+  const { width, positions } = fitAxis([0, 30 * DAY, ...burst, 61 * DAY], 330);
+  expect(width).toBeGreaterThan(330);
+  expect(markersAt(positions)).toHaveLength(9);
 });
 
 it("centres a single moment, under one marker", () => {

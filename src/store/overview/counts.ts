@@ -1,4 +1,4 @@
-// Cases by verdict, and findings by band.
+// Cases by verdict, findings by band, and retractions.
 import { sql } from "kysely";
 import type { Verdict } from "../../domain/conclusion.js";
 import { findingLabel } from "../../domain/findings.js";
@@ -53,4 +53,12 @@ export async function bandCounts(db: Db, { cases }: Span): Promise<Pick<Overview
     })),
     failedCheck: total(rows.filter(({ verified }) => !verified)),
   };
+}
+
+export async function retractedCount(db: Db, { cases }: Span): Promise<number> {
+  const { rows } = await sql<{ cases: number }>`
+    select count(distinct c.id)::integer as cases
+    from ${cases} c join check_runs on case_id = c.id
+    where occasion = 'recheck' and outcome = 'failed'`.execute(db);
+  return rows[0]?.cases ?? 0;
 }

@@ -2,7 +2,7 @@
 // starts from the period's cases, and looks up each one's rows by index.
 import type { Overview, Period } from "../../domain/overview.js";
 import type { Db } from "../tables.js";
-import { bandCounts, verdictCounts } from "./counts.js";
+import { bandCounts, retractedCount, verdictCounts } from "./counts.js";
 import { spanOf } from "./period.js";
 import { noisiestRules, overturned, repeatedIssues } from "./rankings.js";
 import { costPerCase, secondsToVerdict, spending } from "./spreads.js";
@@ -19,6 +19,7 @@ export async function readOverview(db: Db, period: Period, now: Date): Promise<O
     costUsd: await costPerCase(db, span),
     spending: await spending(db, span),
     overturned: await overturned(db, span),
+    retracted: await retractedCount(db, span),
     issues: await repeatedIssues(db, span),
     rules: await noisiestRules(db, span),
   };

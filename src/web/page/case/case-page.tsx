@@ -7,6 +7,7 @@ import { casePath, navigate, useAddress } from "../router.js";
 import { record } from "../server.js";
 import { stream, useData } from "../use-data.js";
 import { EvidenceList, ModelCalls } from "./calls.js";
+import { CheckHistory } from "./checks.js";
 import { CaseHead, SectionLinks } from "./head.js";
 import { Journal } from "./journal.js";
 import { targetIn, type OfCase } from "./links.js";
@@ -45,6 +46,7 @@ function CaseView({ file }: OfCase): ReactNode {
         <div className="stack">
           <TimelinePanel file={file} />
           <Rounds file={file} />
+          <CheckHistory file={file} />
           <Journal file={file} />
           <EvidenceList file={file} />
           <ModelCalls file={file} />

@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
-import { findingLabel, type CheckedCitation, type Finding } from "../../../domain/findings.js";
+import { CHECKS } from "../../../domain/checks.js";
+import { findingLabel, isBlindSpot, type CheckedCitation, type Finding } from "../../../domain/findings.js";
 import { clip } from "../../../domain/text.js";
 import { findingGrade } from "../../../report/wording.js";
 import { bandClass } from "../parts/badges.js";
 import { Link } from "../router.js";
-import { evidenceHref, type OfCase } from "./links.js";
+import { EvidenceChips, evidenceHref, type OfCase } from "./links.js";
 
 type OfFinding = OfCase & { finding: Finding };
 
@@ -16,6 +17,9 @@ const BASIS: Record<CheckedCitation["basis"], string> = {
 };
 
 export function Grade({ finding }: { finding: Finding }): ReactNode {
+  // Neither says anything with its score: one is not credible whatever it scored, and the other is a warning.
+  if (isBlindSpot(finding)) return <span className="grade warning">Blind spot</span>;
+  if (finding.injection) return <span className="grade danger">Text aimed at the investigator</span>;
   return <span className={`grade ${bandClass(findingLabel(finding.score))}`}>{findingGrade(finding)}</span>;
 }
 
@@ -34,8 +38,19 @@ export function FindingItem({ file, finding }: OfFinding): ReactNode {
       </p>
       <p className="claim">{finding.claim}</p>
       <Quotes file={file} finding={finding} citations={finding.citations} />
+      {finding.control && (
+        <p className="small">
+          <strong>{finding.control.proven ? "Proven negative:" : "Not proven:"}</strong>{" "}
+          {finding.control.text} <EvidenceChips file={file} ids={finding.control.evidenceIds} />
+        </p>
+      )}
       {finding.verified ? (
-        finding.reason && <p className="small muted">Critic: {finding.reason}</p>
+        finding.reason && (
+          <p className="small muted">
+            {finding.expert !== CHECKS && "Critic: "}
+            {finding.reason}
+          </p>
+        )
       ) : (
         <p className="small error">Dropped by the citation check: {finding.problems.join("; ")}</p>
       )}
@@ -55,11 +70,12 @@ export function Quotes({ file, finding, citations, hrefOf }: QuotesProps): React
   return (
     <ul className="quotes">
       {citations.map((citation, index) => {
-        const { evidenceId, quote, basis } = citation;
+        const { evidenceId, quote, basis, outsider } = citation;
+        const note = outsider ? "an outsider could have written this" : BASIS[basis];
         const words = (
           <>
             <b>{evidenceId}</b> {quote && <code className={basis}>{clip(quote, 240)}</code>}{" "}
-            {BASIS[basis] && <i>{BASIS[basis]}</i>}
+            {note && <i>{note}</i>}
           </>
         );
         const exists = file.evidence.some(({ id }) => id === evidenceId);

@@ -31,17 +31,20 @@ export function SectionLinks({ file }: OfCase): ReactNode {
     ["verdict", "Verdict"],
     ["timeline", "Timeline"],
     ["rounds", "Rounds", file.rounds.length],
+    ["checks", "Checks", file.checkRuns.length],
     ["journal", "Journal", file.journal.length],
     ["evidence", "Evidence", file.evidence.length],
     ["calls", "Model calls", file.modelCalls.length],
   ];
   return (
     <nav className="sections" aria-label="Sections">
-      {sections.map(([id, title, size]) => (
-        <a key={id} href={`#${id}`}>
-          {title} {size !== undefined && <span className="tally">{size}</span>}
-        </a>
-      ))}
+      {sections
+        .filter(([id, , size]) => id !== "checks" || size !== 0)
+        .map(([id, title, size]) => (
+          <a key={id} href={`#${id}`}>
+            {title} {size !== undefined && <span className="tally">{size}</span>}
+          </a>
+        ))}
     </nav>
   );
 }

@@ -40,6 +40,10 @@ export function EvidenceChip({ file, ...target }: OfCase & Target): ReactNode {
   );
 }
 
+export function EvidenceChips({ file, ids }: OfCase & { ids: readonly string[] }): ReactNode {
+  return ids.map((id) => <EvidenceChip key={id} file={file} evidence={id} />);
+}
+
 /** For a finding's or a call's id. */
 export function IdChip({ file, id }: OfCase & { id: string }): ReactNode {
   if (!file.findings.some((finding) => finding.id === id)) return <EvidenceChip file={file} evidence={id} />;

@@ -1,10 +1,12 @@
 import type { ReactNode } from "react";
 import { isRunning, openRound } from "../../../domain/case.js";
+import { CHECKS } from "../../../domain/checks.js";
 import type { Finding } from "../../../domain/findings.js";
-import { expertTitle, type Packet, type Round } from "../../../domain/round.js";
+import type { Round } from "../../../domain/round.js";
 import { count, unique } from "../../../domain/text.js";
-import { bestFirst, capitalised } from "../../../report/wording.js";
-import { Empty, Panel, Points } from "../parts/frame.js";
+import { capitalised } from "../../../report/wording.js";
+import { Empty, Panel } from "../parts/frame.js";
+import { ExpertWork } from "./expert-work.js";
 import { FindingItem } from "./finding.js";
 import type { OfCase } from "./links.js";
 
@@ -18,6 +20,8 @@ export function Rounds({ file }: OfCase): ReactNode {
       {file.rounds.map((round) => (
         <RoundView key={round.number} file={file} round={round} isLive={round === live} />
       ))}
+      {/* A failed check's findings belong to a round that may not have started. */}
+      <FoundByCode file={file} findings={file.findings.filter(({ round }) => round > file.rounds.length)} />
     </Panel>
   );
 }
@@ -51,6 +55,7 @@ function RoundView({ file, round, isLive }: OfRound): ReactNode {
             ))}
         </div>
       ))}
+      <FoundByCode file={file} findings={findings.filter(({ expert }) => expert === CHECKS)} />
       {round.review !== null && (
         <div className="turn">
           <h4>Critic</h4>
@@ -68,65 +73,16 @@ function RoundView({ file, round, isLive }: OfRound): ReactNode {
   );
 }
 
-function ExpertWork({ file, round, isLive, expert }: OfRound & { expert: string }): ReactNode {
-  const findings = file.findings.filter((one) => one.round === round.number && one.expert === expert);
-  const answers = round.answers.filter((answer) => answer.expert === expert);
-  const packets = round.packets.filter((packet) => packet.expert === expert);
-  const queries = file.evidence.filter((call) => call.round === round.number && call.role === expert).length;
-  const isAwaited = answers.length <= packets.filter(({ assign }) => assign === "worker").length;
+function FoundByCode({ file, findings }: OfCase & { findings: Finding[] }): ReactNode {
+  if (findings.length === 0) return null;
   return (
     <div className="turn">
-      <h4>{expertTitle(expert)}</h4>
+      <h4>Checks</h4>
       <div>
-        {bestFirst(findings).map((finding) => (
+        {findings.map((finding) => (
           <FindingItem key={finding.id} file={file} finding={finding} />
         ))}
-        {answers.map(
-          ({ attempt, failure }) =>
-            failure && (
-              <p key={attempt} className="callout warning">
-                {failure}
-              </p>
-            ),
-        )}
-        {packets.map((packet) => (
-          <Issues key={packet.attempt} packet={packet} findings={findings} attempts={answers.length} />
-        ))}
-        {isAwaited && isLive && (
-          <p className="muted">
-            <span className="pulse" /> Looking…{" "}
-            {queries > 0 && `${count(queries, "query", "queries")} so far`}
-          </p>
-        )}
-        {findings.length + packets.length === 0 && !(isAwaited && isLive) && (
-          <p className="muted">No findings.</p>
-        )}
       </div>
     </div>
-  );
-}
-
-function Issues({
-  packet,
-  findings,
-  attempts,
-}: {
-  packet: Packet;
-  findings: Finding[];
-  attempts: number;
-}): ReactNode {
-  const { assign, attempt, issues } = packet;
-  if (assign === "stop") {
-    // Code repeats a dropped finding's reason as an issue, and the finding already shows it.
-    const news = issues.filter((issue) => !findings.some(({ id, reason }) => issue === `${id}: ${reason}`));
-    return news.length > 0 && <p className="small muted">Critic: {news.join(" ")}</p>;
-  }
-  const title = assign === "human" ? "The Critic asks a person to look" : "The Critic sent it back";
-  return (
-    <Points
-      className={assign === "human" ? "callout warning" : "callout"}
-      title={attempts > 1 ? `${title} (attempt ${attempt})` : title}
-      items={issues}
-    />
   );
 }

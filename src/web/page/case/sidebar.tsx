@@ -45,7 +45,7 @@ function Work({ file }: OfCase): ReactNode {
           "Failed the citation check": dropped,
           "Tokens in": usage.modelCalls > 0 && whole(usage.inputTokens),
           "Tokens out": usage.modelCalls > 0 && whole(usage.outputTokens),
-          Cost: costText(file),
+          Cost: costText(file)?.replace(/^cost /, ""),
         }}
       />
     </Panel>

@@ -10,11 +10,21 @@ const LARGE_SHARE = 0.35;
 const SHORTEST_CUT_MS = 60_000;
 const MARKER_SPACING = 3;
 
+const ROOMY_WIDTH = 860;
+
 export interface Axis {
+  width: number;
   /** Where each event is. Time runs at one scale everywhere but in the cuts. */
   positions: number[];
   /** Each comes just before the event at `before`. */
   cuts: { before: number; x: number; width: number; ms: number }[];
+}
+
+/** An axis for this much room, or a wider one to scroll if that would tell many more events apart. */
+export function fitAxis(times: readonly number[], room: number): Axis {
+  const fitted = layAxis(times, room);
+  const roomy = layAxis(times, Math.max(room, ROOMY_WIDTH));
+  return markersAt(roomy.positions).length >= 2 * markersAt(fitted.positions).length ? roomy : fitted;
 }
 
 /** `times` are in order. Positions run from 0 to `width`. */
@@ -29,7 +39,7 @@ export function layAxis(times: readonly number[], width: number): Axis {
   const margin = (shownMs > 0 ? Math.min(LEAST_STRETCH, room) : room / (cutBefore.size + 1)) / 2;
   const scale = shownMs > 0 ? (room - 2 * margin * (cutBefore.size + 1)) / shownMs : 0;
 
-  const axis: Axis = { positions: [], cuts: [] };
+  const axis: Axis = { width, positions: [], cuts: [] };
   let x = margin;
   for (const [index, ms] of steps.entries()) {
     if (cutBefore.has(index)) axis.cuts.push({ before: index, x: x + margin, width: CUT_WIDTH, ms });

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { useEffect, useRef, type ReactNode } from "react";
 import type { TimelineEvent } from "../../../domain/timeline.js";
 import { clock, duration, monthDay } from "../format.js";
 import { markersAt, type Axis } from "./time-axis.js";
@@ -12,11 +12,26 @@ const LABEL_WIDTH = 60;
 interface AxisProps {
   events: TimelineEvent[];
   axis: Axis;
-  width: number;
+  /** The width on show, which may be less than the axis has. */
+  room: number;
 }
 
 /** The list below it says the same in words, so a screen reader is given only a summary. */
-export function TimelineAxis({ events, axis, width }: AxisProps): ReactNode {
+export function TimelineAxis({ events, axis, room }: AxisProps): ReactNode {
+  const box = useRef<HTMLDivElement>(null);
+  const alertX = axis.positions[events.findIndex(({ isAlert }) => isAlert)] ?? 0;
+  useEffect(() => {
+    box.current?.scrollTo({ left: alertX - room / 2 });
+  }, [alertX, room]);
+  return (
+    <div ref={box} className="scrolls" tabIndex={axis.width > room ? 0 : undefined}>
+      <Drawing events={events} axis={axis} />
+    </div>
+  );
+}
+
+function Drawing({ events, axis }: Omit<AxisProps, "room">): ReactNode {
+  const { width } = axis;
   const placed = events.map((event, index) => ({ ...event, index, x: axis.positions[index] ?? 0 }));
   const alert = placed.find(({ isAlert }) => isAlert);
   const within = (x: number, size: number): number => Math.min(Math.max(x, size / 2), width - size / 2);

@@ -7,7 +7,7 @@ import { bandClass } from "../parts/badges.js";
 import { Empty, Panel } from "../parts/frame.js";
 import { useWidth } from "../parts/use-width.js";
 import { Cited, type OfCase } from "./links.js";
-import { layAxis } from "./time-axis.js";
+import { fitAxis } from "./time-axis.js";
 import { TimelineAxis } from "./timeline-axis.js";
 
 export function TimelinePanel({ file }: OfCase): ReactNode {
@@ -68,14 +68,14 @@ function offset(ms: number): string {
 
 function Events({ file, events }: OfCase & { events: TimelineEvent[] }): ReactNode {
   const [measured, width] = useWidth();
-  const axis = layAxis(
+  const axis = fitAxis(
     events.map(({ at }) => Date.parse(at)),
     width,
   );
   const alert = events.find(({ isAlert }) => isAlert);
   return (
     <div ref={measured}>
-      {width > 0 && <TimelineAxis events={events} axis={axis} width={width} />}
+      {width > 0 && <TimelineAxis events={events} axis={axis} room={width} />}
       <ol className="events">
         {events.map((event, index) => {
           const { day } = utcParts(event.at);

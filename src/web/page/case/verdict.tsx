@@ -7,6 +7,7 @@ import { moment } from "../format.js";
 import { Points } from "../parts/frame.js";
 import { casePath, Link, useAddress, withQuery } from "../router.js";
 import { Icon } from "../shared/icon.js";
+import { PrecedentNote, Retraction, WrongIf } from "./checks.js";
 import { Cited, type OfCase } from "./links.js";
 
 export function VerdictPanel({ file }: OfCase): ReactNode {
@@ -26,6 +27,7 @@ export function VerdictPanel({ file }: OfCase): ReactNode {
           <strong>Needs a person.</strong> {file.needsPerson}
         </p>
       )}
+      <Retraction file={file} version={(shown ?? file).version - 1} />
       {shown ? <Concluded file={file} conclusion={shown} /> : <Progress file={file} />}
     </section>
   );
@@ -74,6 +76,7 @@ function Progress({ file }: OfCase): ReactNode {
       <p className="lead">
         {file.leaning ? `Leaning: ${file.leaning}` : "No verdict yet. This page updates by itself."}
       </p>
+      {file.version === 1 && <PrecedentNote file={file} />}
     </>
   );
 }
@@ -94,11 +97,14 @@ function Concluded({ file, conclusion }: OfCase & { conclusion: Conclusion }): R
       {version === file.version && file.state === "rejected" && (
         <p className="callout warning">A person rejected this verdict.</p>
       )}
+      <Retraction file={file} version={version} />
       <p className="lead">{conclusion.summary}</p>
+      {version === 1 && <PrecedentNote file={file} />}
       <Points className="callout warning" title="Why this is not called benign" items={conclusion.heldBack} />
       <Points className="callout danger" title="Other concerns" items={conclusion.otherConcerns.map(cited)} />
       <Points className="callout" title="Caveats" items={conclusion.caveats} />
       <Points title="Facts" items={conclusion.facts.map(cited)} />
+      <WrongIf file={file} version={version} />
       <div className="columns">
         <Points title="Next steps" items={conclusion.nextSteps} />
         <Points title="Not seen" items={conclusion.notSeen} />

@@ -117,19 +117,20 @@ function Record({ row, quotes }: { row: ResultRow; quotes: string[] }): ReactNod
           From <Marked cell={source} /> {at.text && "at"} <Marked cell={at} />
         </p>
       )}
-      <Entries entries={fields} />
+      <Entries entries={fields} outsider={row.record?.outsider?.map(reveal)} />
     </div>
   );
 }
 
-function Entries({ entries }: { entries: Entry[] }): ReactNode {
+function Entries({ entries, outsider }: { entries: Entry[]; outsider?: string[] }): ReactNode {
   if (entries.length === 0) return null;
   return (
     <dl>
       {entries.map(({ name, value }, index) => (
         <div key={index}>
           <dt>
-            <Marked cell={name} />
+            <Marked cell={name} />{" "}
+            {outsider?.includes(name.text) && <span className="outsider">outsider can write</span>}
           </dt>
           <dd>
             <Marked cell={value} />

@@ -73,7 +73,11 @@ export function Issues({ overview: { issues } }: { overview: Overview }): ReactN
   );
 }
 
-export function OverturnedVerdicts({ overview: { overturned } }: { overview: Overview }): ReactNode {
+export function OverturnedVerdicts({
+  overview: { overturned, retracted },
+}: {
+  overview: Overview;
+}): ReactNode {
   const { decided, cases, latest } = overturned;
   const aside = cases > latest.length && (
     <span className="small muted">
@@ -115,6 +119,11 @@ export function OverturnedVerdicts({ overview: { overturned } }: { overview: Ove
             ))}
           </tbody>
         </table>
+      )}
+      {retracted > 0 && (
+        <p className="small muted">
+          Besides, a failed check retracted the verdict of {count(retracted, "case")}.
+        </p>
       )}
     </Panel>
   );
