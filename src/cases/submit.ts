@@ -4,8 +4,8 @@ import type { Directory } from "../domain/chat.js";
 import { messageOf } from "../domain/errors.js";
 import type { Redactor } from "../domain/redactor.js";
 import type { Mode } from "../domain/round.js";
-import type { CaseWriter } from "../domain/store.js";
-import type { FindSubmission, Submission, SubmittedCase } from "../domain/submission.js";
+import type { CaseWriter, NewCase } from "../domain/store.js";
+import type { FindSubmission, Submission } from "../domain/submission.js";
 import type { AccessSettings } from "./access.js";
 import { toAlert } from "./alert.js";
 import { announce } from "./intake.js";
@@ -45,7 +45,7 @@ export async function submitAlert(desk: SubmissionDesk, request: AlertRequest): 
   if (channel !== null && typeof channel !== "string") return channel;
 
   const thread = channel === null ? null : { channel, ts: null };
-  const input: SubmittedCase = { alert: toAlert(text), thread, startedBy: null, mode: desk.mode, submission };
+  const input: NewCase = { alert: toAlert(text), thread, startedBy: null, mode: desk.mode, submission };
   const caseId = await desk.writer.open(input, async (change) => {
     await change.post({ kind: "root" });
     await announce(change, input);

@@ -1,4 +1,5 @@
-export type Severity = "critical" | "high" | "medium" | "low" | "unknown";
+export const SEVERITIES = ["critical", "high", "medium", "low", "unknown"] as const;
+export type Severity = (typeof SEVERITIES)[number];
 
 export interface Alert {
   /** Decoded and redacted. */

@@ -7,8 +7,16 @@ import type { JournalEntry, Person, Phase } from "./journal.js";
 import type { Mode, Round } from "./round.js";
 import { EMPTY_TIMELINE, type Timeline } from "./timeline.js";
 
-export type CaseState =
-  "queued" | "investigating" | "awaiting_approval" | "approved" | "rejected" | "stopped" | "failed";
+export const STATES = [
+  "queued",
+  "investigating",
+  "awaiting_approval",
+  "approved",
+  "rejected",
+  "stopped",
+  "failed",
+] as const;
+export type CaseState = (typeof STATES)[number];
 
 export interface Thread {
   channel: string;

@@ -10,6 +10,7 @@ import type { JournalNote, Person } from "./journal.js";
 import type { ModelReply, ModelRequest } from "./model.js";
 import type { Post } from "./outbox.js";
 import type { Mode, Round } from "./round.js";
+import type { Submission } from "./submission.js";
 
 export type CasePatch = Partial<
   Pick<
@@ -67,6 +68,7 @@ export interface NewCase {
   mode: Mode;
   /** For a sender's alert, by which its repeats and its resolved notice find the case. */
   likeness?: { fingerprint: string; subject: string; at: Date };
+  submission?: Submission;
 }
 
 /** Cases in one channel whose alerts were sent in a span of time. */
@@ -75,7 +77,7 @@ export type Likeness = { channel: string; from: Date; to: Date } & (
 );
 
 export interface CaseWriter {
-  /** Opens a case and makes its first change. Null, with nothing changed, if the thread already has a case. */
+  /** Opens a case and makes its first change. Null, with nothing changed, if its thread or its submission has one. */
   open(input: NewCase, first: (change: CaseChange) => Promise<void>): Promise<number | null>;
   change<T>(caseId: number, work: (change: CaseChange) => Promise<T>): Promise<T>;
 }

@@ -1,5 +1,4 @@
 import type { CaseChange, CaseWriter } from "../domain/store.js";
-import type { SubmittedCase } from "../domain/submission.js";
 import { CASE_HANDLE, caseChange } from "./case-change.js";
 import type { Db } from "./tables.js";
 import { nullableJson } from "./values.js";
@@ -41,7 +40,7 @@ export function createCaseWriter(db: Db, nudge: Nudge, alongside?: (trx: Db) => 
         return work(change);
       }),
 
-    async open({ alert, thread, startedBy, mode, likeness, submission }: SubmittedCase, first) {
+    async open({ alert, thread, startedBy, mode, likeness, submission }, first) {
       const wanted = new Map<QueueName, Work>();
       const caseId = await db.transaction().execute(async (trx) => {
         const row = await trx

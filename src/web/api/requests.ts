@@ -2,9 +2,9 @@
 import type { Request } from "express";
 import { z } from "zod";
 import type { AlertRequest } from "../../cases/submit.js";
-import type { Severity } from "../../domain/alert.js";
+import { SEVERITIES } from "../../domain/alert.js";
 import type { CaseQuery } from "../../domain/case-search.js";
-import type { CaseState } from "../../domain/case.js";
+import { STATES } from "../../domain/case.js";
 import { VERDICTS } from "../../domain/conclusion.js";
 import { clip } from "../../domain/text.js";
 import { readJson } from "../body.js";
@@ -13,17 +13,6 @@ import { HttpError } from "../errors.js";
 const LARGEST_ID = 2 ** 31 - 1;
 const LARGEST_BODY = 2 ** 20;
 const LARGEST_PAGE = 200;
-
-export const STATES: CaseState[] = [
-  "queued",
-  "investigating",
-  "awaiting_approval",
-  "approved",
-  "rejected",
-  "stopped",
-  "failed",
-];
-const SEVERITIES: Severity[] = ["critical", "high", "medium", "low", "unknown"];
 
 function wholeNumber(min: number, max: number, advice: string): z.ZodType<number> {
   const inRange = z.number(advice).min(min, advice).max(max, advice);

@@ -1,7 +1,7 @@
+import { STATES } from "../../domain/case.js";
 import type { Totals } from "../../domain/totals.js";
 import { VERDICTS } from "../../domain/conclusion.js";
 import { findingLabel } from "../../domain/findings.js";
-import { STATES } from "../api/requests.js";
 
 type Labels = Record<string, string>;
 type Sample = [labels: Labels, value: number];
