@@ -19,6 +19,8 @@ export interface CheckedCitation extends Citation {
   rows: number[];
   /** The logged times of those rows. */
   times: string[];
+  /** What those rows call the event, if they agree. A claim may have put it in other words. */
+  action?: string;
   /** The quote is in the record only where an outsider could have written it. */
   outsider?: boolean;
 }

@@ -39,7 +39,7 @@ export function resultReader(record: CaseRecord, role?: string): Grant {
         withCall(record, id, role, (call) => {
           const rows = call.rows.slice(offset, offset + limit);
           const which = `From offset ${offset} of the ${count(call.rows.length, "row")} in ${id}. Cite them as ${id}.`;
-          const partial = call.truncated || rows.length < call.rows.length;
+          const partial = call.truncated || offset + rows.length < call.rows.length;
           return toolRows(rows, [which, ...call.notes], partial);
         }),
     }),

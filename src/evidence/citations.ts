@@ -10,6 +10,9 @@ import { indicatorsIn, mentions } from "./entities/index.js";
 import { trustedFields } from "./outsider-text.js";
 import { holdsPhrase, locateQuote, quotedPhrases } from "./quotes.js";
 
+/** A name, and not a sentence that some source keeps in its place. */
+const ACTION_NAME = /^[\w.:/()-]{1,60}(?: [\w.:/()-]{1,20}){0,5}$/;
+
 /** The calls of one case, by the id that a citation gives. */
 export type CitedCalls = ReadonlyMap<string, Evidence>;
 
@@ -79,7 +82,15 @@ function checkCitation(citation: Citation, call: Evidence | undefined): Check {
   if ("problem" in place) return failed(place.problem);
   const times = unique(place.rows.flatMap((position) => call.rows[position]?.record?.at ?? []));
   const outsider = place.basis === "primary" && isOutsiders(citation.quote, call, place.rows);
-  return { citation: { ...base, ...place, times, ...(outsider && { outsider }) }, call };
+  return {
+    citation: { ...base, ...place, times, ...actionOf(call, place.rows), ...(outsider && { outsider }) },
+    call,
+  };
+}
+
+function actionOf({ rows }: Evidence, positions: readonly number[]): { action?: string } {
+  const [action, ...others] = unique(positions.map((position) => rows[position]?.record?.facets.action));
+  return action !== undefined && others.length === 0 && ACTION_NAME.test(action) ? { action } : {};
 }
 
 /** No row holds the quote once what an outsider could have written is taken out. */

@@ -77,25 +77,33 @@ type Finalised = Written & Pick<Final, "anotherRound" | "replyOutcomes">;
 /** Without a challenge there is no finalising. The draft then stands, and the gate stays shut. */
 async function challengeAndFinalise(run: Run, draft: ConclusionDraft): Promise<Finalised> {
   let challenge: Challenge = { objections: [], directives: [] };
+  const asDrafted = (failure: string | null): Finalised => {
+    return { conclusion: draft, challenge, answers: [], failure, anotherRound: false, replyOutcomes: [] };
+  };
   try {
     const view = await run.view();
     const raised = await run.teamFor(view).critic.challenge(taskOf(run, view, "challenge"), draft);
     challenge = raised;
+    if (isUncontested(raised, view.file)) return asDrafted(null);
     const final = await direct(run, view, "finalise", (director, task) =>
       director.finalise(task, draft, raised),
     );
     return { ...final, challenge, failure: null };
   } catch (error) {
     if (!(error instanceof ModelFailure)) throw error;
-    return {
-      conclusion: draft,
-      challenge,
-      answers: [],
-      failure: error.message,
-      anotherRound: false,
-      replyOutcomes: [],
-    };
+    return asDrafted(error.message);
   }
+}
+
+/** With nothing to answer, finalising would only have the top model write the draft out again. */
+function isUncontested(
+  { objections, directives }: Challenge,
+  { checkRuns, replies, turn }: CaseFile,
+): boolean {
+  const checksHeld = checkRuns.every(
+    (run) => run.occasion !== "draft" || run.turn !== turn || run.outcome === "held",
+  );
+  return objections.length + directives.length + replies.length === 0 && checksHeld;
 }
 
 /** A reply that Slack has been told we hold counts as having landed, though its author is still being checked. */

@@ -18,7 +18,7 @@ import {
   utcParts,
 } from "./wording.js";
 
-const QUOTES_PER_FINDING = 2;
+const QUOTES_PER_FINDING = 3;
 
 export function evidenceMark(ids: string[]): string {
   return ids.length === 0 ? "" : ` [${prose(ids.join(", "), 60)}]`;
@@ -91,9 +91,10 @@ function quoteLines(file: CaseFile, finding: Finding): string[] {
   return [...new Set(shown.map((citation) => `  - ${quoteLine(file, citation)}`)), ...proof];
 }
 
-function quoteLine(file: CaseFile, { evidenceId, quote, basis }: CheckedCitation): string {
+function quoteLine(file: CaseFile, { evidenceId, quote, basis, action }: CheckedCitation): string {
   const id = prose(evidenceId, 20);
-  if (basis === "primary") return `${id}: ${code(quote, 200)}`;
+  const event = action === undefined || quote.includes(action) ? "" : `, ${prose(action, 80)}`;
+  if (basis === "primary") return `${id}${event}: ${code(quote, 200)}`;
 
   const call = file.evidence.find((evidence) => evidence.id === evidenceId);
   const query = call ? code(`${call.tool} ${call.arguments}`, 240) : "a query";

@@ -59,6 +59,16 @@ describe("the checks of a benign conclusion", () => {
     });
   });
 
+  it("spare the finalising of an unchallenged draft only if they hold", async () => {
+    const challenge = () => ({ objections: [], directives: [] });
+    const sound = await runCase(database(), { script: { ...naming(JOB_RAN), challenge } });
+    expect([sound.conclusion.verdict, sound.callsOf("finalise").length]).toEqual(["benign", 0]);
+    const failing = await runCase(database(), {
+      script: { ...naming(aCheck({ terms: ["tar"] })), challenge },
+    });
+    expect([failing.conclusion.verdict, failing.callsOf("finalise").length]).toEqual(["inconclusive", 1]);
+  });
+
   it("cannot be dropped in silence once they have failed", async () => {
     const script = { ...naming(JOB_RAN), draft: naming(aCheck({ terms: ["logrotate"] })).draft! };
     const { conclusion } = await runCase(database(), { script });

@@ -55,12 +55,16 @@ function findingLine({ id, expert, round, score, kind, claim, citations, control
   const times = unique(citations.flatMap((citation) => citation.times)).sort();
   const shownTimes = times.length > 4 ? `${times[0]} to ${times.at(-1)}` : times.join(", ");
   const quotesRecord = citations.some((citation) => citation.basis === "primary");
+  const unnamed = unique(citations.flatMap(({ action }) => action ?? [])).filter(
+    (name) => !claim.includes(name),
+  );
   const traits = [
     `${expert === "critic" ? "missed point" : expert}, round ${round}`,
     `${score?.toFixed(2)} ${findingLabel(score)}`,
     kind === "absence" ? "absence" : !quotesRecord && "computed, quotes no record",
     control?.proven && "the source was recording",
     citations.some(({ outsider }) => outsider) && "quotes text that an outsider can write",
+    unnamed.length > 0 && `events: ${unnamed.join(", ")}`,
     shownTimes && `logged ${shownTimes}`,
   ];
   return `${id} (${traits.filter(Boolean).join("; ")}) ${claim}`;
