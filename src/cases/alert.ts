@@ -1,5 +1,6 @@
 import type { Alert, Severity } from "../domain/alert.js";
 import { clip, oneLine } from "../domain/text.js";
+import { jsonTitle } from "./json-title.js";
 
 export const LONGEST_ALERT = 100_000;
 
@@ -7,7 +8,7 @@ export const LONGEST_ALERT = 100_000;
 export function toAlert(redacted: string): Alert {
   const whole = redacted.trim();
   const text = whole.slice(0, LONGEST_ALERT).replace(/[\ud800-\udbff]$/, "");
-  const title = titleOf(text);
+  const title = titleOf(jsonTitle(text) ?? text);
   return { text, title, severity: severityOf(title, text), cut: whole.length - text.length };
 }
 
