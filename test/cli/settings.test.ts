@@ -211,6 +211,10 @@ toolsets:
 describe("a line of .env", () => {
   const read = (line: string) => parseEnvFile(`# Settings\n${line}\n`, Object.keys(environmentSchema.shape));
 
+  it("that is misspelt stops the settings from loading", async () => {
+    await expect(load({}, { ".env": "CASETHREAD_APROVERS=U012AB3CD" })).rejects.toThrow(/Did you mean/);
+  });
+
   it.each([
     ["CASETHREAD_APROVERS=U012AB3CD", /^\.env, line 2: .* Did you mean CASETHREAD_APPROVERS\?$/],
     ["casethread_approvers=U012AB3CD", /Did you mean CASETHREAD_APPROVERS/],

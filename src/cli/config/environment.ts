@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { parse } from "dotenv";
 import { z } from "zod";
+import { parseEnvFile } from "./env-file.js";
 import { readText } from "./files.js";
 
 export type Variables = Record<string, string>;
@@ -9,7 +9,8 @@ export type Variables = Record<string, string>;
 /** The process's variables over those in `.env`. One that is set to nothing counts as not set. */
 export async function loadVariables(folder: string, fromProcess: NodeJS.ProcessEnv): Promise<Variables> {
   const file = join(folder, ".env");
-  const all = { ...(existsSync(file) && parse(await readText(file))), ...fromProcess };
+  const known = Object.keys(environmentSchema.shape);
+  const all = { ...(existsSync(file) && parseEnvFile(await readText(file), known)), ...fromProcess };
   return Object.fromEntries(
     Object.entries(all).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
   );
