@@ -22,7 +22,8 @@ export interface Sandbox {
 export function checkSandboxHost({ host }: Settings): void {
   if (LOOPBACK.includes(host)) return;
   throw new InputError(
-    `The sandbox has no sign-in, so it listens only on this machine, but HOST is ${host}. Unset HOST.`,
+    `The sandbox has no sign-in, so it listens only on this machine, but HOST is ${host}. ` +
+      "Unset HOST, or set DATABASE_URL or the Slack tokens to run the real thing.",
   );
 }
 

@@ -75,7 +75,7 @@ export async function listFiles(path: string, skip?: string): Promise<Listing> {
 
   const matches = await expand(path, root).catch((error: unknown) => report(root, error));
   await visitAll((matches ?? []).filter((entry) => skip === undefined || !isInside(entry, skip)));
-  if (files.length === 0 && gaps.length === 0) gaps.push(`There is no file at ${path}.`);
+  if (files.length === 0 && gaps.length === 0) gaps.push(`No log file was found in or at ${path}.`);
   return { files, gaps: gaps.toSorted() };
 }
 
