@@ -27,8 +27,9 @@ describe("the sql tool", () => {
     const query = `SELECT id, 'appr' || 'oved' AS action, time FROM logs
       WHERE (fields->>'userIdentity.userName') = 'maya' ORDER BY time DESC; -- latest first`;
     const { rows, truncated } = await call("sql", { query });
-    expect(rows.slice(0, 2)).toMatchObject([
+    expect(rows.slice(0, 3)).toMatchObject([
       { record: null, computed: { action: "approved", time: "2026-03-01 12:00:02" } },
+      { record: null, computed: { time: "2026-03-01 12:00:01" } },
       { record: { at: at(2), fields: { eventName: "B" } } },
     ]);
     expect(JSON.stringify(rows.map(({ record }) => record))).not.toContain("approved");

@@ -46,7 +46,9 @@ export async function answerSql({ query }: { query: string }, context: QueryCont
   const notes = [
     hasMore ? `The first ${MAX_ROWS} rows; there are more.` : `${count(output.length, "row")}.`,
     ...(reply.limited && !hasMore ? ["Its LIMIT or OFFSET may have left rows out."] : []),
-    ...(rows.length > output.length ? ["Each is followed by its record, in a row of its own."] : []),
+    ...(rows.length > output.length
+      ? [`The records with those ids follow, from offset ${output.length}.`]
+      : []),
     ...(unattached ? [`Only the first ${MAX_ATTACHED} records are attached.`] : []),
   ];
   return resultOf(scope, rows, notes, hasMore || reply.limited);
@@ -79,18 +81,19 @@ async function attachRecords(
   const ids = [...new Set(output.flatMap((computed) => idOf(computed) ?? []))];
   const records = await fetchRecords(scope, ids.slice(0, MAX_ATTACHED));
   const room = roomAmong(records.size);
-  const shown = new Set<number>();
-  const rows = output.flatMap((computed): ResultRow[] => {
-    const id = idOf(computed);
-    const record = id === undefined ? undefined : records.get(id);
-    if (id === undefined || !record || shown.has(id)) return [{ record: null, computed }];
-    shown.add(id);
-    const sought = Object.values(computed).flatMap((value) =>
-      typeof value === "string" ? value.toLowerCase() : [],
-    );
-    const own = Object.entries(computed).filter(([name]) => !WHOLE_RECORD_COLUMNS.has(name));
-    return [{ record: null, computed: Object.fromEntries(own) }, recordRow(record, { id }, { sought, room })];
+  const own = output.map((computed): ResultRow => {
+    const isAttached = records.has(idOf(computed) ?? -1);
+    const kept = Object.entries(computed).filter(([name]) => !(isAttached && WHOLE_RECORD_COLUMNS.has(name)));
+    return { record: null, computed: Object.fromEntries(kept) };
   });
+  const attached = ids.flatMap((id) => {
+    const record = records.get(id);
+    const cells = Object.values(output.find((computed) => idOf(computed) === id) ?? {});
+    const sought = cells.flatMap((value) => (typeof value === "string" ? value.toLowerCase() : []));
+    return record ? [recordRow(record, { id }, { sought, room })] : [];
+  });
+  // The output comes first, so that wide records do not push it off the page.
+  const rows = [...own, ...attached];
   return { rows, unattached: ids.length > MAX_ATTACHED };
 }
 
