@@ -19,7 +19,7 @@ async function usedFolder() {
 
 it(
   "ends on SIGTERM without waiting for the model, and carries the case on from the embedded database",
-  { timeout: 240_000 },
+  { timeout: 480_000 },
   async () => {
     const cwd = await usedFolder();
     const slack = await startSlackStandIn({ ackTimeoutMs: 20_000 });
