@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { readPairs } from "../../../../src/toolsets/logs/read/fields/pairs.js";
 import { read, readOne } from "./read.js";
 
 const SECRET = ["not", "a", "real", "Passw0rd"].join("-");
@@ -89,4 +90,13 @@ it.each([
   expect(all).toContain("[REDACTED:");
   expect(all).not.toContain(SECRET);
   expect(all).not.toContain(hex(SECRET));
+});
+
+it("reads words in brackets as one value, unless they hold pairs of their own", () => {
+  expect(readPairs("a=(not set), b=(c=1 d=2) e=3").pairs).toEqual([
+    ["a", "(not set)"],
+    ["b", "(c=1"],
+    ["d", "2)"],
+    ["e", "3"],
+  ]);
 });

@@ -20,7 +20,9 @@ export function readPairs(text: string, spaces = false): Pairs {
     const start = name.index + name[0].length;
     const close = closingQuote(text, start);
     if (close < 0) {
-      position = spaces ? (nameFrom(text, start + 1)?.index ?? text.length) : nextSpace(text, start);
+      position = spaces
+        ? (nameFrom(text, start + 1)?.index ?? text.length)
+        : nextSpace(text, pastBrackets(text, start));
       pairs.push([name[1] ?? "", text.slice(start, position).trim().replace(/[,;]$/, "")]);
     } else {
       position = close + 1;
@@ -47,6 +49,14 @@ function closingQuote(text: string, start: number): number {
     close = text.indexOf(quote, close + 1);
   }
   return close;
+}
+
+const BRACKETED = /\([^()=\n]{1,100}\)/y;
+
+/** `state=(not set)` is one value. */
+function pastBrackets(text: string, start: number): number {
+  BRACKETED.lastIndex = start;
+  return BRACKETED.test(text) ? BRACKETED.lastIndex : start;
 }
 
 const SPACE = /\s/g;
