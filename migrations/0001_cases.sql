@@ -10,6 +10,7 @@ create table cases (
     state in ('queued', 'investigating', 'awaiting_approval', 'approved', 'rejected', 'stopped', 'failed')
   ),
   title text not null,
+  rule text not null,
   alert text not null,
   alert_cut integer not null,
   severity text not null,

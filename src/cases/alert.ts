@@ -1,6 +1,7 @@
 import type { Alert, Severity } from "../domain/alert.js";
 import { clip, oneLine } from "../domain/text.js";
 import { jsonTitle } from "./json-title.js";
+import { ruleOf } from "./rule.js";
 
 export const LONGEST_ALERT = 100_000;
 
@@ -9,7 +10,13 @@ export function toAlert(redacted: string): Alert {
   const whole = redacted.trim();
   const text = whole.slice(0, LONGEST_ALERT).replace(/[\ud800-\udbff]$/, "");
   const title = titleOf(jsonTitle(text) ?? text);
-  return { text, title, severity: severityOf(title, text), cut: whole.length - text.length };
+  return {
+    text,
+    title,
+    rule: ruleOf(title, text),
+    severity: severityOf(title, text),
+    cut: whole.length - text.length,
+  };
 }
 
 function titleOf(text: string): string {

@@ -6,7 +6,6 @@ import type { CaseChange } from "../domain/store.js";
 import { clip, count, oneLine } from "../domain/text.js";
 import { parametersOf } from "../evidence/parameters.js";
 import { permitted, type Desk } from "./desk.js";
-import { ruleOf } from "./rule.js";
 
 const DAY_MS = 24 * 3_600_000;
 const MOST_CORRECTIONS = 3;
@@ -22,7 +21,7 @@ export async function learn(change: CaseChange, file: CaseFile, by: Person, days
   if (days === 0) return revoked;
 
   await change.addPrecedent({
-    rule: ruleOf(file.alert),
+    rule: file.alert.rule,
     channel: file.thread?.channel ?? null,
     verdict,
     headline,

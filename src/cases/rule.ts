@@ -1,4 +1,3 @@
-import type { Alert } from "../domain/alert.js";
 import { clip, oneLine, unique } from "../domain/text.js";
 import { extractEntities } from "../evidence/entities/index.js";
 import { steadyText } from "./likeness/steady-text.js";
@@ -9,8 +8,9 @@ const RULE_LINE =
 const PART_OF_RULE: ReadonlySet<string> = new Set(["action", "other", "process"]);
 
 /** Which rule fired: the title and any line that names the rule, less times, counts, and who or where. */
-export function ruleOf({ title, text }: Alert): string {
-  const named = RULE_LINE.exec(text.slice(0, 20_000))?.[1] ?? [];
+export function ruleOf(title: string, whole: string): string {
+  const text = whole.slice(0, 20_000);
+  const named = RULE_LINE.exec(text)?.[1] ?? [];
   const words = unique([oneLine(steadyText(title)), named].flat()).join(" · ");
   const entities = extractEntities(text).filter(({ kind }) => !PART_OF_RULE.has(kind));
   const general = entities

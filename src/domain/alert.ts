@@ -5,6 +5,8 @@ export interface Alert {
   /** Decoded and redacted. */
   text: string;
   title: string;
+  /** The same for all alerts of one detection rule. */
+  rule: string;
   severity: Severity;
   /** How many characters were cut from the end. */
   cut: number;

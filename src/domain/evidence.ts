@@ -2,6 +2,9 @@ import type { ResultRow } from "./tools.js";
 
 export type EvidenceStatus = "ok" | "empty" | "error" | "denied";
 
+/** The note that retention leaves in place of a result. */
+export const REMOVED = "This result was removed after the retention period.";
+
 /** One tool call, without its result. */
 export interface EvidenceSummary {
   /** `E1`, `E2`, ... within a case. */

@@ -1,4 +1,3 @@
-import { ruleOf } from "../cases/rule.js";
 import type { Alert } from "../domain/alert.js";
 import type { Precedent } from "../domain/checks.js";
 import { isBlindSpot } from "../domain/findings.js";
@@ -63,7 +62,7 @@ export function startRun(investigator: Investigator, record: CaseRecord, signal:
       signal.throwIfAborted();
       const file = await record.read();
       guidance ??= investigator.guidance(file.alert);
-      precedents ??= record.precedents(ruleOf(file.alert), file.thread?.channel ?? null);
+      precedents ??= record.precedents(file.alert.rule, file.thread?.channel ?? null);
       const unproven = file.findings
         .filter(isBlindSpot)
         .map(({ id, claim, control }) => `${control?.text} So ${id} shows nothing: ${claim}`);

@@ -141,7 +141,7 @@ export function toCase(row: CaseRow): Case {
   return {
     id: row.id,
     state: row.state,
-    alert: { text: row.alert, title: row.title, severity: row.severity, cut: row.alert_cut },
+    alert: { text: row.alert, title: row.title, rule: row.rule, severity: row.severity, cut: row.alert_cut },
     thread: row.channel === null ? null : { channel: row.channel, ts: row.thread_ts },
     repeats: row.repeats,
     startedBy: row.started_by,

@@ -47,6 +47,7 @@ export function createCaseWriter(db: Db, nudge: Nudge, alongside?: (trx: Db) => 
           .insertInto("cases")
           .values({
             title: alert.title,
+            rule: alert.rule,
             alert: alert.text,
             alert_cut: alert.cut,
             severity: alert.severity,

@@ -1,10 +1,10 @@
 import { sql, type RawBuilder } from "kysely";
+import { REMOVED } from "../domain/evidence.js";
 import type { Db } from "./tables.js";
 import { json } from "./values.js";
 
 /** Small enough that no statement holds up the embedded database's one connection. */
 const BATCH = 200;
-const REMOVED = "This result was removed after the retention period.";
 /** Slack may deliver an event again for a day, and its key is what makes that harmless. */
 const SHORTEST_EVENT_LIFE = sql`interval '2 days'`;
 

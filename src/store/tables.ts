@@ -25,6 +25,7 @@ export interface Tables {
     id: Generated<number>;
     state: Generated<CaseState>;
     title: string;
+    rule: string;
     alert: string;
     alert_cut: number;
     severity: Severity;

@@ -1,8 +1,7 @@
 import { expect, it } from "vitest";
 import { toAlert } from "../../src/cases/alert.js";
-import { ruleOf } from "../../src/cases/rule.js";
 
-const rule = (text: string) => ruleOf(toAlert(text));
+const rule = (text: string) => toAlert(text).rule;
 
 it.each([
   ["SSH brute force on web-3\nHost: web-3", "SSH brute force on db-11\nHost: db-11"],

@@ -154,7 +154,7 @@ export const hostileCase: fc.Arbitrary<HostileCase> = fc
     const file = threeRoundCase({
       state,
       version: state === "awaiting_approval" ? 1 : 2,
-      alert: { title: text(), text: text(), severity: "high", cut: size },
+      alert: { title: text(), rule: text(), text: text(), severity: "high", cut: size },
       startedBy: person(),
       leaning: text(),
       needsPerson: text(),

@@ -20,6 +20,7 @@ export function aCase(changes: Partial<CaseFile> = {}): CaseFile {
     state: "queued",
     alert: {
       title: "Access key created for ci-deploy",
+      rule: "access key created for …",
       text: "Access key created for ci-deploy\nAccount: production\nFrom 198.51.100.24 at 2026-03-04T09:11:04Z",
       severity: "medium",
       cut: 0,

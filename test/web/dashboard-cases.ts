@@ -10,11 +10,10 @@ const REPLY = { outcome: "ok" as const, text: "{}", toolCalls: [], replay: null,
 
 interface Extras {
   evidence?: Evidence[];
-  subject?: string;
 }
 
 /** It has no thread, so no worker takes it up. Gives its id. */
-export async function storeCase({ db }: Database, file: CaseFile, { evidence = [], subject }: Extras = {}) {
+export async function storeCase({ db }: Database, file: CaseFile, { evidence = [] }: Extras = {}) {
   const store = createStore(db);
   const { alert, mode, state, phase, version, verdict, needsPerson, endReason } = file;
   const id = (await store.writer.open({ alert, mode, thread: null, startedBy: null }, async (change) => {
@@ -41,7 +40,7 @@ export async function storeCase({ db }: Database, file: CaseFile, { evidence = [
     for (let n = 0; n < file.repeats; n++)
       await change.addRepeat({ channel: "C1", ts: `${change.caseId}.${n}` });
   }))!;
-  await db.updateTable("cases").set({ created_at: file.createdAt, subject }).where("id", "=", id).execute();
+  await db.updateTable("cases").set({ created_at: file.createdAt }).where("id", "=", id).execute();
 
   const record = await store.claim(id);
   for (const { id: step, at: _at, rowCount: _rowCount, ...call } of evidence)

@@ -1,5 +1,6 @@
 import { sql } from "kysely";
 import { expect, it } from "vitest";
+import { toAlert } from "../../src/cases/alert.js";
 import type { Approval, CaseFile } from "../../src/domain/case.js";
 import type { Verdict } from "../../src/domain/conclusion.js";
 import type { Period } from "../../src/domain/overview.js";
@@ -13,9 +14,8 @@ const NOW = new Date("2026-03-04T10:30:00Z");
 const OPENED = Date.parse(aCase().createdAt);
 
 const overview = (period: Period = "7d") => createDashboardReader(database().db).overview(period, NOW);
-const add = (changes: Partial<CaseFile>, subject?: string) =>
-  storeCase(database(), aCase(changes), { subject });
-const titled = (title: string) => ({ alert: { ...aCase().alert, title } });
+const add = (changes: Partial<CaseFile>) => storeCase(database(), aCase(changes));
+const titled = (title: string) => ({ alert: toAlert(title) });
 const after = (seconds: number) => new Date(OPENED + seconds * 1000).toISOString();
 
 function concluded(...verdicts: (Verdict | `set ${Verdict}`)[]): Partial<CaseFile> {
@@ -180,19 +180,16 @@ it("ranks the Critic's issues, taking those that differ only in ids, case or pun
   ]);
 });
 
-it("ranks rules by their alerts, repeats included, however a case came in", async () => {
-  await add(
-    {
-      ...titled("12 failed logins"),
-      ...concluded("benign"),
-      repeats: 2,
-      modelCalls: [aModelCall({ costUsd: 0.25 }), aModelCall({ costUsd: 0.5 })],
-    },
-    "logins",
-  );
-  await add({ ...titled("40 failed logins"), ...concluded("malicious") }, "logins");
+it("ranks rules by their alerts, repeats included, whatever their counts", async () => {
+  await add({
+    ...titled("12 failed logins"),
+    ...concluded("benign"),
+    repeats: 2,
+    modelCalls: [aModelCall({ costUsd: 0.25 }), aModelCall({ costUsd: 0.5 })],
+  });
+  await add({ ...titled("40 failed logins"), ...concluded("malicious") });
   await add(titled("12 failed logins"));
-  await add({ ...titled("Root shell"), repeats: 9 }, "shell");
+  await add({ ...titled("Root shell"), repeats: 9 });
   await add({ ...titled("Long ago"), repeats: 20, createdAt: "2025-01-01T00:00:00Z" });
 
   expect((await overview()).rules).toEqual([

@@ -59,12 +59,11 @@ export async function repeatedIssues(db: Db, { cases }: Span): Promise<Overview[
   return rows;
 }
 
-/** A sender's alerts have a subject, which leaves out a title's times and counts. Others join them by title. */
+/** A rule is shown by its commonest title. */
 export async function noisiestRules(db: Db, { cases }: Span): Promise<Overview["rules"]> {
   const { rows } = await sql<Overview["rules"][number]>`
     with ruled as (
-      select c.id, c.title, ${STANDING_VERDICT} as verdict, ${REPEATED} as repeats, spent.usd,
-        coalesce(max(c.subject) over (partition by c.title), c.title) as rule
+      select c.id, c.title, ${STANDING_VERDICT} as verdict, ${REPEATED} as repeats, spent.usd, c.rule
       from ${cases} c, ${SPENT}
     )
     select mode() within group (order by title) as title,

@@ -5,7 +5,7 @@ import { HttpError } from "../errors.js";
 import { isSame, isSession, newSession, SESSION_MS } from "./credentials.js";
 import { SIGN_IN_POLICY, signInPage } from "./sign-in-page.js";
 
-const COOKIE = "casethread_session";
+export const COOKIE = "casethread_session";
 const LARGEST_FORM = 16_384;
 const HOME = "/dashboard";
 const WRONG_TOKEN = "That is not the token.";

@@ -3,8 +3,9 @@ import { Router, type Response } from "express";
 import { z } from "zod";
 import type { DashboardReader } from "../../domain/dashboard.js";
 import { PERIODS } from "../../domain/overview.js";
+import { COOKIE } from "../access/guard.js";
 
-const SESSION_COOKIE = /(?:^|;)\s*casethread_session=/;
+const SESSION_COOKIE = new RegExp(`(?:^|;)\\s*${COOKIE}=`);
 const counted = z
   .string()
   .regex(/^[1-9]\d*$/)

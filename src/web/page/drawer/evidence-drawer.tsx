@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { z } from "zod";
-import type { Evidence, EvidenceSummary } from "../../../domain/evidence.js";
+import { REMOVED, type Evidence, type EvidenceSummary } from "../../../domain/evidence.js";
 import type { CheckedCitation } from "../../../domain/findings.js";
 import { expertTitle } from "../../../domain/round.js";
 import { resultWords } from "../case/calls.js";
@@ -13,11 +13,6 @@ import { Dialog } from "../shared/dialog.js";
 import { useData } from "../use-data.js";
 import { markText } from "./quote-marks.js";
 import { Marked, Rows } from "./rows.js";
-
-/** The note that retention leaves in place of a result. */
-const REMOVED = "This result was removed after the retention period.";
-const evidenceRecord = record<Evidence>();
-const namedArguments = z.record(z.string(), z.unknown());
 
 type Props = OfCase & { target: Target; onClose: () => void };
 

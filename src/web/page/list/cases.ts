@@ -1,17 +1,8 @@
 // The list is read from the public API.
 import { z } from "zod";
+import { SEVERITIES } from "../../../domain/alert.js";
+import { STATES } from "../../../domain/case.js";
 import { VERDICTS } from "../../../domain/conclusion.js";
-
-export const SEVERITIES = ["critical", "high", "medium", "low", "unknown"] as const;
-export const STATES = [
-  "queued",
-  "investigating",
-  "awaiting_approval",
-  "approved",
-  "rejected",
-  "stopped",
-  "failed",
-] as const;
 
 const listed = z.object({
   id: z.number(),
