@@ -14,6 +14,9 @@ import { useData } from "../use-data.js";
 import { markText } from "./quote-marks.js";
 import { Marked, Rows } from "./rows.js";
 
+const evidenceRecord = record<Evidence>();
+const namedArguments = z.record(z.string(), z.unknown());
+
 type Props = OfCase & { target: Target; onClose: () => void };
 
 export function EvidenceDrawer({ file, target, onClose }: Props): ReactNode {
