@@ -1,11 +1,8 @@
-import type { CaseFile } from "../domain/case.js";
 import type { Chat } from "../domain/chat.js";
-import type { MessageRef } from "../domain/inbound.js";
 import type { Logger } from "../domain/logger.js";
-import type { Delivery, OutboxItem } from "../domain/outbox.js";
 import { createChat } from "./chat.js";
 import { lookUpClient, postingClient } from "./client.js";
-import { createDeliverer, createRemover } from "./delivery/index.js";
+import { createDeliverer, type Deliverer } from "./delivery/index.js";
 import { identify } from "./identity.js";
 import { listen, type ListenDeps, type SlackListener } from "./listen.js";
 import { missingScopes } from "./manifest.js";
@@ -17,9 +14,7 @@ export type { SlackListener, SlackSettings };
 export interface Slack {
   teamId: string;
   chat: Chat;
-  deliver: (item: OutboxItem, file: CaseFile) => Promise<Delivery>;
-  /** Deletes one of our own messages. It never throws. */
-  remove: (message: MessageRef) => Promise<void>;
+  deliver: Deliverer;
   /** Starts taking events. A process that only runs jobs does not call it. */
   listen(deps: ListenDeps): Promise<SlackListener>;
 }
@@ -43,7 +38,6 @@ export async function connectSlack(settings: SlackSettings, logger: Logger): Pro
     teamId: us.teamId,
     chat,
     deliver: createDeliverer(sender),
-    remove: createRemover(sender),
     listen: (deps) => listen({ settings, us, client, chat, logger }, deps),
   };
 }

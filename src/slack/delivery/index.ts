@@ -1,19 +1,21 @@
 import type { CaseFile } from "../../domain/case.js";
-import { messageOf } from "../../domain/errors.js";
-import type { MessageRef } from "../../domain/inbound.js";
 import type { Delivery, OutboxItem } from "../../domain/outbox.js";
 import { renderPost } from "../blocks/index.js";
 import type { Destination, Sender } from "./destination.js";
 import { failedDelivery } from "./failure.js";
 import { createLinks, type LinkTo } from "./links.js";
-import { deliverMessage, remove } from "./message.js";
+import { deliverMessage } from "./message.js";
 import { matchReaction } from "./reaction.js";
 import { uploadReport } from "./report-file.js";
 import { whisper } from "./send.js";
 
 const SENT: Delivery = { status: "sent", ts: null };
 
-type Deliverer = (item: OutboxItem, file: CaseFile, isHeld?: Destination["isHeld"]) => Promise<Delivery>;
+export type Deliverer = (
+  item: OutboxItem,
+  file: CaseFile,
+  isHeld?: Destination["isHeld"],
+) => Promise<Delivery>;
 
 /** The deliverer never throws: every failure is a `retry` or `undeliverable`. */
 export function createDeliverer(sender: Sender): Deliverer {
@@ -21,14 +23,6 @@ export function createDeliverer(sender: Sender): Deliverer {
   return (item, file, isHeld = () => Promise.resolve(true)) =>
     deliver({ ...sender, isHeld }, linkTo, item, file).catch((error: unknown) =>
       failedDelivery(error, item.attempts),
-    );
-}
-
-/** Deletes one of our own messages, and never throws. */
-export function createRemover(sender: Sender): (message: MessageRef) => Promise<void> {
-  return ({ channel, ts }) =>
-    remove({ ...sender, channel }, [ts]).catch((error: unknown) =>
-      sender.logger.warn({ channel, ts, error: messageOf(error) }, "Could not delete a surplus post"),
     );
 }
 
