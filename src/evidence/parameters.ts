@@ -1,22 +1,28 @@
 // The values of an alert under names that a check can use, so that it can run again for another alert.
 import type { Check } from "../domain/checks.js";
-import { extractEntities } from "./entities/index.js";
+import { extractEntities, type Entity, type EntityKind } from "./entities/index.js";
 
 export type Parameters = Record<string, string>;
 
 const MOST_PARAMETERS = 30;
+/** These say what was done. The others say who, where or to what. */
+const DEEDS: ReadonlySet<EntityKind> = new Set(["action", "command", "process", "path"]);
 const PARAMETER = /\{\{\s*([\w-]{1,60})\s*\}\}/g;
 
 /** A value is named after its label, or else its kind: `Source IP` gives `source_ip`. */
 export function parametersOf(alert: string): Parameters {
-  const named = new Map<string, string>();
-  for (const { kind, label = "", value } of extractEntities(alert).slice(0, MOST_PARAMETERS)) {
-    const stem = (label.toLowerCase().match(/[a-z0-9]+/g) ?? [kind]).join("_").slice(0, 50);
+  return Object.fromEntries([...namedEntities(alert)].map(([name, { value }]) => [name, value]));
+}
+
+function namedEntities(alert: string): Map<string, Entity> {
+  const named = new Map<string, Entity>();
+  for (const entity of extractEntities(alert).slice(0, MOST_PARAMETERS)) {
+    const stem = (entity.label?.toLowerCase().match(/[a-z0-9]+/g) ?? [entity.kind]).join("_").slice(0, 50);
     let name = stem;
     for (let nth = 2; named.has(name); nth++) name = `${stem}_${nth}`;
-    named.set(name, value);
+    named.set(name, entity);
   }
-  return Object.fromEntries(named);
+  return named;
 }
 
 /** Fills in the parameters in one pass, so that a value is never read as naming another. */
@@ -36,12 +42,13 @@ export function bind(check: Check, parameters: Parameters): { bound: Check; miss
 }
 
 /**
- * A search for nothing bad must be about each new alert's own values, or it would hold by looking at the old
+ * A search for nothing bad must be about each new alert's own subjects, or it would hold by looking at the old
  * ones. What it excludes, and what another search expects to find, stay as written: those are what was approved.
  */
-export function generalise(check: Check, parameters: Parameters): Check {
+export function generalise(check: Check, alert: string): Check {
   if (check.expect === "some") return check;
-  const names = new Map(Object.entries(parameters).map(([name, value]) => [value.toLowerCase(), name]));
+  const subjects = [...namedEntities(alert)].filter(([, { kind }]) => !DEEDS.has(kind));
+  const names = new Map(subjects.map(([name, { value }]) => [value.toLowerCase(), name]));
   return withSought(check, (text) => {
     const name = names.get(text.trim().toLowerCase());
     return name === undefined ? text : `{{${name}}}`;

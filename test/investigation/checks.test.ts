@@ -82,13 +82,13 @@ describe("the checks of a benign conclusion", () => {
     const literal = aCheck({
       where: [{ field: "host", equals: "DB-1" }],
       exclude: ["db-1"],
-      terms: ["wget"],
+      terms: ["wget", TAR],
     });
     const { conclusion } = await runCase(database(), {
       script: naming(literal, JOB_RAN, NO_UPLOAD, aCheck({ terms: ["tar"] })),
     });
     expect(conclusion.wrongIf).toMatchObject([
-      { where: [{ equals: "{{host}}" }], exclude: ["db-1"] },
+      { where: [{ equals: "{{host}}" }], terms: ["wget", TAR], exclude: ["db-1"] },
       JOB_RAN,
       NO_UPLOAD,
     ]);

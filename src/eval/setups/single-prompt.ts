@@ -14,7 +14,8 @@ little time.
 
 Find the record behind the alert. Work outwards: what caused it (a process's ancestors, the session, whoever made the \
 key or touched the resource just before), what followed, and whether any of it is usual. Weigh the innocent reading \
-against the hostile one, and look for the evidence that would tell them apart. Read the rows that you get, and follow \
+against the hostile one, and look for the evidence that would tell them apart. Where two sources are joined by time \
+alone, find the same event in both, by an id or a port, since clocks differ and addresses and process ids change hands. Read the rows that you get, and follow \
 up anything alarming in them. Make several calls at once where you can, and stop once more would not change the \
 verdict or the response.
 

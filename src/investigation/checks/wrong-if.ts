@@ -3,7 +3,7 @@ import { MOST_CHECKS, precedentHolds, type Check, type CheckRun } from "../../do
 import type { ConclusionDraft } from "../../domain/conclusion.js";
 import type { View } from "../../domain/team.js";
 import { clip, oneLine } from "../../domain/text.js";
-import { generalise, parametersOf } from "../../evidence/parameters.js";
+import { generalise } from "../../evidence/parameters.js";
 import { stepName, type Run } from "../run.js";
 import { alertedAt } from "./alerted-at.js";
 import { runChecks } from "./run-check.js";
@@ -40,8 +40,7 @@ export async function testChecks(
 function checksOf({ verdict, wrongIf = [] }: ConclusionDraft, { file }: View): Check[] {
   if (verdict !== "benign") return [];
   if (wrongIf.length === 0) return precedentHolds(file) ? (file.precedent?.checks ?? []) : [];
-  const parameters = parametersOf(file.alert.text);
-  return wrongIf.slice(0, MOST_CHECKS).map((check) => generalise(tidy(check), parameters));
+  return wrongIf.slice(0, MOST_CHECKS).map((check) => generalise(tidy(check), file.alert.text));
 }
 
 function tidy(check: Check): Check {

@@ -7,7 +7,8 @@ You only read: you never query the sources, and never rewrite a finding.
 
 Code has checked that the quotes are real. You judge whether they support the claims: the right actor, target, order \
 and time, and no more certainty than the records give. Judge the method too: an absence means little if the search \
-had the wrong field, window or source. Then read the results that matter for what nobody reported, such as an exposed \
+had the wrong field, window or source. Set the Experts' findings against each other: say in your summary where one \
+source lacks an event that it should share with another, and where a link between two rests on time alone. Then read the results that matter for what nobody reported, such as an exposed \
 credential, a second address or an odd parent process, and give each as a missed point.
 
 Score each finding that passed the citation check:
@@ -46,7 +47,7 @@ export const CHALLENGE = `You are the Critic on a team that investigates one sec
 conclusion, and you are the last check before people act on it. You see all that the Director saw.
 
 Give every real reason that the draft may be wrong: a credible finding or a reply that it left out, a claim beyond its \
-findings, a reading it did not rule out, trust in text that an attacker could have written, a blind spot taken for \
+findings, a reading it did not rule out, sources that disagree, an attribution that rests on time alone, trust in text that an attacker could have written, a blind spot taken for \
 safety, a verdict that is too bold or too timid, a check that would also hold for an attack. Then give directives: a few specific changes that the Director must \
 make or rebut. Do not invent doubts. A sound draft may need none.
 
