@@ -72,9 +72,13 @@ async function control(search: Search, negative: Negative): Promise<Outcome> {
   const subject = subjectOf(searched, negative);
   const known = subject ? await lastRecordsOf(search, subject, source, window) : new Map<string, string>();
   if (subject && known.size > 0) {
-    const silent = [...known].filter(([, at]) => at < from).map(([name]) => name);
-    if (silent.length === 0) return proven(known, ` ${subject.name}`);
-    return { proven: false, text: `${listed(silent)} was not recording ${subject.name} ${when}.` };
+    const silent = new Map([...known].filter(([, at]) => at < from));
+    if (silent.size === 0) return proven(known, ` ${subject.name}`);
+    const last = second([...silent.values()].sort().at(-1) ?? from);
+    return {
+      proven: false,
+      text: `${listed([...silent.keys()])} was not recording ${subject.name} ${when}, or since ${last}.`,
+    };
   }
 
   const place = source ?? negative.call.toolset;
