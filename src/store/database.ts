@@ -3,6 +3,7 @@ import pg from "pg";
 import type { ConstructorOptions } from "pg-boss";
 import { codeOf, messageOf } from "../domain/errors.js";
 import type { Logger } from "../domain/logger.js";
+import { preparing } from "./prepared.js";
 import type { Db, Tables } from "./tables.js";
 import { StorableCompiler } from "./values.js";
 
@@ -37,7 +38,7 @@ export async function openPostgres(url: string, logger: Logger): Promise<Databas
   pool.on("error", warn);
   pool.on("connect", (client) => client.on("error", warn));
 
-  const db = kyselyOn(new PostgresDialect({ pool }));
+  const db = kyselyOn(new PostgresDialect({ pool: preparing(pool) }));
   try {
     await sql`select 1`.execute(db);
   } catch (error) {

@@ -31,6 +31,8 @@ export interface Lane {
 export function createLane(boss: PgBoss, queue: QueueName, logger: Logger): Lane {
   const unsent = new Map<string, Work>();
   const running = new Map<string, { controller: AbortController; ended: Promise<void> }>();
+  /** Has every key that is running here, with the work that was asked for since. */
+  const followUps = new Map<string, Work | null>();
   const timers: (() => Promise<void>)[] = [];
   let handler: Handler | undefined;
   let stopping = false;
@@ -39,6 +41,8 @@ export function createLane(boss: PgBoss, queue: QueueName, logger: Logger): Lane
   const sending = coalescing(sendJobs, warning(logger, `Jobs could not be sent to ${queue}`));
 
   function send(work: Work): void {
+    // A key's next job cannot start before the running one ends, so it is sent then, once.
+    if (followUps.has(work.key)) return void followUps.set(work.key, work);
     unsent.set(work.key, work);
     sending.trigger();
   }
@@ -61,6 +65,7 @@ export function createLane(boss: PgBoss, queue: QueueName, logger: Logger): Lane
     const askedAt = Date.now();
     for (const { id, data } of await boss.fetch<{ key: string }>(queue, { batchSize })) {
       const controller = new AbortController();
+      followUps.set(data.key, null);
       const run = current.run(data.key, controller.signal, holding(id, askedAt));
       running.set(id, { controller, ended: closeJob(id, data.key, run) });
     }
@@ -88,6 +93,9 @@ export function createLane(boss: PgBoss, queue: QueueName, logger: Logger): Lane
     if (typeof waitMs === "number") setTimeout(() => send({ queue, key }), waitMs).unref();
     await boss.deleteJob(queue, id).catch(warning(logger, `A job on ${queue} could not be closed`));
     running.delete(id);
+    const followUp = followUps.get(key);
+    followUps.delete(key);
+    if (followUp && !stopping) send(followUp);
     fetching.trigger();
   }
 
