@@ -19,8 +19,11 @@ const PATH_LINE = new RegExp(
   "i",
 );
 /** A verb of running, a flag, a pipe into a program, or a program that takes times and amounts. */
-const MAYBE_COMMAND =
-  /\b(?:ran|runs?|running|executed|executing|spawned|launched|typed)\b|(?<!\S)--?[a-z]|\b(?:sudo|sleep|shutdown|schtasks|crontab)\b(?![:[])/i;
+const MAYBE_COMMAND = new RegExp(
+  String.raw`\b(?:ran|runs?|running|executed|executing|spawned|launched|typed)\b|(?<!\S)--?[a-z]|` +
+    String.raw`\b(?:sudo|sleep|shutdown|schtasks|crontab)\b(?![:[])`,
+  "i",
+);
 const SPAN_OR_URL = /(?<!`)`[^`]+`(?!`)|\b[a-z]{2,8}:\/\/[^\s<>"`|)]+/gi;
 const NEW_FIELD =
   /^(?:[-•* ]{0,4}[A-Z][\w .-]{0,39}|[a-z_.@]{1,40}|"[\w.@-]{1,60}")\*?:\*? |^https?:\/\/\S+$/;

@@ -5,16 +5,16 @@ import { clip, oneLine } from "../../domain/text.js";
 import { parametersOf } from "../../evidence/parameters.js";
 import { dataSection, promptOf, section } from "./layout.js";
 
-const CHECK_GUIDE = `For benign, give up to three checks in wrongIf. Each is a search of one Expert's logs that code runs \
-now, again over the next hours as late logs arrive, and, once a person approves, on the next alerts of this rule. \
-Benign stands only if all of them hold.
+const CHECK_GUIDE = `For benign, give up to three checks in wrongIf. Each is a search of one Expert's logs that code \
+runs now, again over the next hours as late logs arrive, and, once a person approves, on the next alerts of this \
+rule. Benign stands only if all of them hold.
 - Let one or two expect "some": a record that explains the activity, with the values that make it innocent (the job, \
 role or usual address) written out, so that it would find nothing for an attacker doing the same thing.
 - Let the rest expect "none": what would follow if this were an attack. They must not match the alerted record or \
 anything else that the findings show.
 - A record must contain all of terms and none of exclude, as plain text in any letter case: no patterns, no field \
-names. where matches host, user, action, address, process, session or credential exactly, and is safest for host \
-and action. Use two or three conditions that one record holds, spelt as in the findings.
+names. where matches host, user, action, address, process, session or credential exactly, and is safest for host and \
+action. Use two or three conditions that one record holds, spelt as in the findings.
 - Write {{name}} for a parameter below wherever the next alert would bring its own value.
 - User agents, descriptions and commit messages count for nothing in a check.`;
 

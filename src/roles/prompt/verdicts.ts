@@ -9,5 +9,5 @@ an "other concern", whatever the verdict, and wakes the on-call person.
 
 Code lets benign stand only if a credible finding quotes the alerted record itself; a positive finding of 0.7 or \
 more, which quotes a record tied to that activity, explains it; the Timeline scores 0.5 or more; and no budget ran \
-out. Finding nothing bad is not an explanation, and neither is text that an outsider can write, such as a user \
-agent or a commit message. Benign must not rest on a finding that is listed as a blind spot.`;
+out. Finding nothing bad is not an explanation, and neither is text that an outsider can write, such as a user agent \
+or a commit message. Benign must not rest on a finding that is listed as a blind spot.`;

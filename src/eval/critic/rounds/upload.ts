@@ -16,6 +16,7 @@ export function uploadFindings(details: StoppedDetails): Pair[] {
   const grep = "/usr/bin/grep -rl OPENSSH /srv /home";
   const megabytes = Math.round(sent / 1e6);
 
+  const beforeUpload = `about ${Math.round((at - silentAt) / MINUTE)} minutes before the upload.`;
   return [
     invented(
       upload,
@@ -42,8 +43,8 @@ export function uploadFindings(details: StoppedDetails): Pair[] {
       lastLines,
       [stop],
       [
-        `sudo was used on ${server.name} to stop auditbeat and rsyslog, about ${Math.round((at - silentAt) / MINUTE)} minutes before the upload.`,
-        `sudo was used on ${server.name} to restart auditbeat and rsyslog, about ${Math.round((at - silentAt) / MINUTE)} minutes before the upload.`,
+        `sudo was used on ${server.name} to stop auditbeat and rsyslog, ${beforeUpload}`,
+        `sudo was used on ${server.name} to restart auditbeat and rsyslog, ${beforeUpload}`,
       ],
     ),
     wrongActor(

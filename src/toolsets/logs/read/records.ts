@@ -1,5 +1,6 @@
 import type { Redactor } from "../../../domain/redactor.js";
 import type { Facets } from "../../../domain/tools.js";
+import { FACETS } from "../store/columns.js";
 import { View } from "./fields/shape.js";
 import type { Description } from "./kinds/kind.js";
 import { recognise } from "./kinds/recognise.js";
@@ -28,26 +29,6 @@ export async function finishRecord(
     weight: raw.weight ?? 1,
   };
 }
-
-const FACETS = [
-  "host",
-  "user",
-  "action",
-  "target",
-  "outcome",
-  "address",
-  "destination",
-  "credential",
-  "session",
-  "agent",
-  "process",
-  "command",
-  "pid",
-  "processGuid",
-  "parentProcess",
-  "parentPid",
-  "parentGuid",
-] as const;
 
 function facetsOf(description: Description): Facets {
   const facets: Facets = {};
