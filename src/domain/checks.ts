@@ -40,6 +40,8 @@ export interface CheckRun {
 /** Whether a source was recording when a search of it found nothing. */
 export interface Control {
   proven: boolean;
+  /** The source has not gone silent: it does not know the host or account at all. */
+  neverRecorded?: boolean;
   /** What was recording, or what was not, as a sentence. */
   text: string;
   evidenceIds: string[];

@@ -48,6 +48,8 @@ export interface SourceRecord {
 export interface ResultRow {
   record: SourceRecord | null;
   computed: Record<string, string | number>;
+  /** The record's fields that were left out. They are only for marking outsider text, and are never stored. */
+  omitted?: Fields;
 }
 
 export interface ToolResult {

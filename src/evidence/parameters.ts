@@ -1,6 +1,6 @@
 // The values of an alert under names that a check can use, so that it can run again for another alert.
 import type { Check } from "../domain/checks.js";
-import { extractEntities, type Entity, type EntityKind } from "./entities/index.js";
+import { extractEntities, shortName, type Entity, type EntityKind } from "./entities/index.js";
 
 export type Parameters = Record<string, string>;
 
@@ -21,6 +21,8 @@ function namedEntities(alert: string): Map<string, Entity> {
     let name = stem;
     for (let nth = 2; named.has(name); nth++) name = `${stem}_${nth}`;
     named.set(name, entity);
+    const short = shortName(entity);
+    if (short !== entity.value) named.set(`${name}_short`, { ...entity, value: short });
   }
   return named;
 }

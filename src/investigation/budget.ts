@@ -20,7 +20,9 @@ const CONCLUDING: ReadonlySet<string> = new Set(["director.draft", "critic.chall
 export function budgetLeft(file: CaseFile, budget: Budget): BudgetLeft {
   const all = file.modelCalls.filter((call) => call.version === file.version);
   const calls = all.slice(0, all.findLastIndex((call) => !CONCLUDING.has(call.task)) + 1);
-  const rounds = file.rounds.filter((round) => round.version === file.version && round.timeline !== null);
+  // A precedent's round is free, so that the team still has all of its own.
+  const paid = file.rounds.slice(file.precedent ? 1 : 0);
+  const rounds = paid.filter((round) => round.version === file.version && round.timeline !== null);
   const queries = file.evidence.filter(
     ({ role, round }) => role !== "director" && file.rounds[round - 1]?.version === file.version,
   );

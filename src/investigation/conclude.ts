@@ -30,6 +30,8 @@ export async function conclude(run: Run): Promise<Concluded> {
   const { conclusion: draft } = await direct(run, view, "draft", (director, task) => director.draft(task));
   await tryChecks(run, view, draft);
   const written = await challengeAndFinalise(run, draft);
+  // For the logs that have come in meanwhile.
+  if (written.conclusion.verdict === "benign") run.refreshSources();
   const last = await run.view();
   if (written.anotherRound && canInvestigate(last)) return "round";
 
@@ -64,7 +66,7 @@ async function enterPhase(run: Run): Promise<View> {
 async function tryChecks(run: Run, view: View, draft: ConclusionDraft): Promise<void> {
   const { runs } = await testChecks(run, view, draft, "draft");
   if (runs.length > 0)
-    await run.record.once(stepName(view, "draft-checks"), (change) => change.addCheckRuns(runs));
+    await run.record.once(stepName(view, "checks-tried"), (change) => change.addCheckRuns(runs));
 }
 
 async function reconsider(change: CaseChange, file: CaseFile): Promise<"reconsider"> {

@@ -1,7 +1,7 @@
 // Turns what the Director wrote into the conclusion that code stands behind.
 import { isSevere } from "../domain/alert.js";
 import { latestTimeline, type CaseFile } from "../domain/case.js";
-import { retractedBy, type CheckRun } from "../domain/checks.js";
+import { retractedBy, runsOn, type CheckRun } from "../domain/checks.js";
 import type { Challenge, Conclusion, ConclusionDraft, Statement } from "../domain/conclusion.js";
 import type { Evidence } from "../domain/evidence.js";
 import { expertTitle } from "../domain/round.js";
@@ -58,7 +58,7 @@ export function settleConclusion(
     heldBack,
     caveats: [
       ...retraction,
-      ...(verdict === "benign" ? droppedChecks(file, runs) : []),
+      ...(verdict === "benign" ? unique(droppedChecks(file, runs)) : []),
       ...caveats(written, gated, view),
     ].filter((caveat) => !heldBack.includes(caveat)),
     blindSpots: view.blindSpots,
@@ -91,9 +91,9 @@ function injections({ otherConcerns }: ConclusionDraft, { findings }: CaseFile):
 }
 
 /** The Director may mend a check that it wrote badly, but people are told that one failed. */
-function droppedChecks({ checkRuns, turn }: CaseFile, kept: readonly CheckRun[]): string[] {
-  return checkRuns
-    .filter((run) => run.occasion === "draft" && run.turn === turn && run.outcome !== "held")
+function droppedChecks(file: CaseFile, kept: readonly CheckRun[]): string[] {
+  return runsOn(file, "draft", file.version)
+    .filter((run) => run.outcome !== "held")
     .filter((run) => run.outcome === "failed" || !kept.some(({ text }) => text === run.text))
     .map(({ text, outcome, detail }) => {
       const what = outcome === "failed" ? "failed" : "could not run";

@@ -1,5 +1,6 @@
 // Marks the fields that whoever makes a request can fill with anything, so that `benign` never rests on them.
 import picomatch from "picomatch";
+import { clip } from "../domain/text.js";
 import type { ResultRow, Tool, Toolset } from "../domain/tools.js";
 
 /** Any part of a dotted name, in any letter case and with any separators. What is nested under one goes with it. */
@@ -9,6 +10,9 @@ const IN_RECORDS = new RegExp(
     "tags|tagset|tagspecificationset|labels|ur[il]|ur[il](?:path|stem|query)|(?:cs|request)ur[il](?:stem|query)?)$",
 );
 const IN_COMMITS = /^(?:message|subject)$/;
+
+const COPY_OPENING = 8;
+const LONGEST_RESTORED = 20_000;
 
 type Test = (field: string) => boolean;
 
@@ -45,14 +49,28 @@ function marking(tool: Tool, isOpen: Test): Tool {
   };
 }
 
-function marked(row: ResultRow, isOpen: Test): ResultRow {
+function marked({ omitted, ...row }: ResultRow, isOpen: Test): ResultRow {
   if (!row.record) return row;
-  const { fields, facets } = row.record;
-  const isRequest = /^[A-Z]{3,10}$/.test(fields.method ?? "");
-  const names = Object.keys(fields);
+  const { fields: shown, facets } = row.record;
+  const all = { ...omitted, ...shown };
+  const isRequest = /^[A-Z]{3,10}$/.test(all.method ?? "");
+  const names = Object.keys(all);
   const named = names.filter((name) => isOpen(name) || (isRequest && name === "path"));
   // A format may keep its user agent under a name that we do not know.
-  const isAgent = (name: string): boolean => fields[name] === facets.agent;
-  const outsider = named.some(isAgent) ? named : [...named, ...names.filter(isAgent)];
-  return outsider.length > 0 ? { ...row, record: { ...row.record, outsider } } : row;
+  const isAgent = (name: string): boolean => all[name] === facets.agent;
+  const open = named.some(isAgent) ? named : [...named, ...names.filter(isAgent)];
+
+  // One that was left out comes back if a raw line shows it, or nobody could tell which part of the line it is.
+  const isInLine = (value: string): boolean =>
+    value.length >= COPY_OPENING &&
+    Object.values(shown).some((text) => text !== value && text.includes(value.slice(0, COPY_OPENING)));
+  const restored = Object.entries(omitted ?? {}).filter(
+    ([name, value]) => open.includes(name) && isInLine(value),
+  );
+  const fields = {
+    ...shown,
+    ...Object.fromEntries(restored.map(([name, value]) => [name, clip(value, LONGEST_RESTORED)])),
+  };
+  const outsider = open.filter((name) => name in fields);
+  return outsider.length > 0 ? { ...row, record: { ...row.record, fields, outsider } } : row;
 }

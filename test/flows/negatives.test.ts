@@ -67,6 +67,17 @@ describe("a finding of absence", () => {
     expect(product.callsOf("draft")[0]?.prompt).not.toMatch(/^F3 \(/m);
   });
 
+  it("is controlled too when it is tucked into a positive finding", async () => {
+    const setup = await withSensor([sensor("01:55:00", "db-1")], onHost);
+    const expert = (call: Call) => {
+      const [tar, job] = soundFindings(call);
+      const nothing = { evidenceId: evidenceId(call, "search_logs"), quote: "" };
+      return { findings: [tar, { ...job, citations: [...job!.citations, nothing] }] };
+    };
+    const { file } = await runCase(database(), { ...setup, script: { ...setup.script, expert } });
+    expect(file.findings[1]).toMatchObject({ kind: "positive", control: { proven: false } });
+  });
+
   const maya = { user: { name: "maya" } };
   const byMaya = { source: "sensor", where: [{ field: "user", equals: "maya" }] };
   it.each([
@@ -81,6 +92,12 @@ describe("a finding of absence", () => {
       "only other hosts still name it",
       [sensor("01:00:00", "db-1"), sensor("02:05:00", "web-1", { peer: "db-1" })],
       onHost,
+      false,
+    ],
+    [
+      "the search starts after the last record",
+      [sensor("02:00:05", "db-1")],
+      { ...onHost, from: "2026-03-04T02:05:00Z" },
       false,
     ],
     ["the source never knew the host", [sensor("02:05:00", "web-1")], onHost, false],

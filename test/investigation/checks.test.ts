@@ -1,14 +1,15 @@
 import { describe, expect, it } from "vitest";
 import { aCheck, JOB_RAN, naming, NO_UPLOAD } from "../support/checks.js";
 import { useDatabase } from "../support/database.js";
-import { ALERT, CRON_JOB, exec, TAR } from "../support/incident.js";
-import { runCase } from "../support/run-case.js";
+import { addLines, ALERT, exec, TAR } from "../support/incident.js";
+import { openCase, runCase } from "../support/run-case.js";
+import { final, pause, usual } from "../support/scripted-team.js";
 
 const database = useDatabase();
 const curl = (command: string, more = {}) => exec("02:04:00", "db-1", 4300, 1, command, more);
 
 describe("the checks of a benign conclusion", () => {
-  it("run through the dispatcher, once if the Director keeps them, and the Critic sees how they came out", async () => {
+  it("run through the dispatcher, for the draft and afresh for the conclusion, and the Critic sees how they came out", async () => {
     const { conclusion, file, callsOf } = await runCase(database(), { script: naming(JOB_RAN, NO_UPLOAD) });
     expect(conclusion).toMatchObject({
       verdict: "benign",
@@ -17,7 +18,7 @@ describe("the checks of a benign conclusion", () => {
     });
     expect(
       file.evidence.filter(({ role, arguments: args }) => role === "checks" && args.includes("terms")),
-    ).toHaveLength(2);
+    ).toHaveLength(4);
     expect(callsOf("draft")[0]?.prompt).toContain("{{host}} = db-1");
     expect(callsOf("challenge")[0]?.prompt).toMatch(
       /Held: wrong if the backup job.*Found 2026-03-04T02:00:01/,
@@ -67,6 +68,42 @@ describe("the checks of a benign conclusion", () => {
       script: { ...naming(aCheck({ terms: ["tar"] })), challenge },
     });
     expect([failing.conclusion.verdict, failing.callsOf("finalise").length]).toEqual(["inconclusive", 1]);
+  });
+
+  it("see a line that arrives while the draft is challenged", async () => {
+    const held = pause();
+    const { work, read, logs } = await openCase(database(), {
+      script: { ...naming(NO_UPLOAD), challenge: held.step },
+    });
+    const working = work();
+    await held.reached;
+    await addLines(logs.processes, curl("curl -T x 203.0.113.77"));
+    held.release();
+    await working;
+    expect((await read()).checkRuns.map(({ outcome }) => outcome)).toEqual(["held", "failed"]);
+  });
+
+  it("are still reported if they failed a round earlier", async () => {
+    const failing = naming(aCheck({ terms: ["logrotate"] }));
+    const { conclusion } = await runCase(database(), {
+      script: {
+        draft: (call) => (call.nth === 1 ? failing.draft!(call) : usual(call)),
+        finalise: (call) => final(call, { anotherRound: call.nth === 1 }),
+      },
+    });
+    expect(conclusion).toMatchObject({
+      verdict: "benign",
+      caveats: [expect.stringContaining("A check of the draft failed")],
+    });
+  });
+
+  it("follow a host that they name without its domain", async () => {
+    const script = naming(aCheck({ where: [{ field: "host", equals: "db-1" }] }));
+    const { file } = await runCase(database(), { script, alert: ALERT.replace("db-1", "db-1.corp.example") });
+    expect(file.checkRuns[0]).toMatchObject({
+      outcome: "held",
+      check: { where: [{ equals: "{{host_short}}" }] },
+    });
   });
 
   it("cannot be dropped in silence once they have failed", async () => {
@@ -132,7 +169,7 @@ describe("the checks of a benign conclusion", () => {
     expect(await outcomeOf(expected, curl("ansible-runner play"))).toBe("held");
     expect(await outcomeOf(expected, curl("curl 203.0.113.77", agent))).toBe("failed");
 
-    const excusing = aCheck({ exclude: ["patch-mirror", CRON_JOB] });
+    const excusing = aCheck({ exclude: ["patch-mirror", "ansible-runner"] });
     expect(await outcomeOf(excusing, curl("curl patch-mirror"))).toBe("held");
     expect(await outcomeOf(excusing, curl("curl 203.0.113.77", agent))).toBe("failed");
   });

@@ -30,3 +30,13 @@ export interface Entity {
   /** What the text called it, such as `Source IP`. */
   label?: string;
 }
+
+export function isAddress(name: string): boolean {
+  return /^[\d.]+$|:/.test(name);
+}
+
+/** A host or a user without its domain, which sources write differently. Anything else as it is. */
+export function shortName({ kind, value }: Entity): string {
+  if (kind === "host") return isAddress(value) ? value : value.split(".")[0] || value;
+  return kind === "user" ? value.split("\\").at(-1) || value : value;
+}

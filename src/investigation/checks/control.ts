@@ -4,15 +4,8 @@ import type { Control } from "../../domain/checks.js";
 import type { Evidence } from "../../domain/evidence.js";
 import { queryTime } from "../../domain/log-queries.js";
 import { clip, unique } from "../../domain/text.js";
-import { extractEntities, mentions } from "../../evidence/entities/index.js";
-import {
-  isAddress,
-  lastRecord,
-  lastRecordsOf,
-  MEMORY,
-  type LastRecords,
-  type Subject,
-} from "./last-records.js";
+import { extractEntities, mentions, shortName } from "../../evidence/entities/index.js";
+import { lastRecord, lastRecordsOf, MEMORY, type LastRecords, type Subject } from "./last-records.js";
 import { between, isAnswered, type Search } from "./searcher.js";
 
 const MINUTE = 60_000;
@@ -85,6 +78,7 @@ async function control(search: Search, negative: Negative): Promise<Outcome> {
   if (subject?.isNamed) {
     return {
       proven: false,
+      neverRecorded: true,
       text: `${place} has no record of ${subject.name} ${when}, or in the week before.`,
     };
   }
@@ -102,7 +96,7 @@ function windowOf(searched: Searched, alertedAt: number): { from: number; to: nu
   if (to <= alertedAt + SKEW) return { from: Math.max(from, to - MEMORY), to };
   if (from >= alertedAt + AFTERMATH) return { from, to: Math.min(to, from + MEMORY) };
   return {
-    from: Math.min(Math.max(from, alertedAt - SKEW), alertedAt),
+    from: Math.max(from, alertedAt - SKEW),
     to: Math.min(to, alertedAt + AFTERMATH),
   };
 }
@@ -126,11 +120,8 @@ function subjectOf(searched: Searched, { call, claim, alert }: Negative): Subjec
   return candidates.sort((a, b) => rank(b) - rank(a))[0];
 }
 
-/** Without its domain, which sources write differently. */
-function subject(kind: Subject["kind"], written: string, isNamed: boolean): Subject {
-  const short =
-    kind === "host" ? (isAddress(written) ? written : written.split(".")[0]) : written.split("\\").at(-1);
-  return { kind, name: clip(short || written, 300), isNamed };
+function subject(kind: Subject["kind"], value: string, isNamed: boolean): Subject {
+  return { kind, name: clip(shortName({ kind: kind === "host" ? kind : "user", value }), 300), isNamed };
 }
 
 function second(time: string): string {

@@ -1,6 +1,7 @@
 // When each source last recorded a host or an account.
 import { firstSeen, searchLogs } from "../../domain/log-queries.js";
 import type { SourceRecord } from "../../domain/tools.js";
+import { isAddress } from "../../evidence/entities/index.js";
 import { between, type Search } from "./searcher.js";
 
 /** A source that recorded the subject this recently is expected to go on doing so. */
@@ -17,10 +18,6 @@ export interface Subject {
 
 /** A time for each source. */
 export type LastRecords = Map<string, string>;
-
-export function isAddress(name: string): boolean {
-  return /^[\d.]+$|:/.test(name);
-}
 
 export async function lastRecord(
   search: Search,

@@ -15,8 +15,7 @@ export async function withControls<Checked extends CheckedFinding>(
   step: string,
   findings: readonly Checked[],
 ): Promise<Checked[]> {
-  const isNegative = ({ kind, verified }: CheckedFinding): boolean => verified && kind === "absence";
-  if (!findings.some(isNegative)) return [...findings];
+  if (findings.every((finding) => fruitless(finding).length === 0)) return [...findings];
   const toolsets = roster.flatMap((expert) => expert.toolsets);
   const occasion = { step: `${step}/control`, round: file.rounds.length };
   const at = await alertedAt(dispatch.record, file, findings);
@@ -35,13 +34,18 @@ export async function withControls<Checked extends CheckedFinding>(
 
   const controlled: Checked[] = [];
   for (const finding of findings) {
-    const ids = isNegative(finding) ? unique(finding.citations.map(({ evidenceId }) => evidenceId)) : [];
     const controls: Control[] = [];
-    for (const call of await dispatch.record.evidence(ids)) {
+    for (const call of await dispatch.record.evidence(fruitless(finding))) {
       if (!call.truncated) controls.push(...(await controlOf(call, finding.claim)));
     }
     const control = controls.find(({ proven }) => !proven) ?? controls[0];
     controlled.push(control ? { ...finding, control } : finding);
   }
   return controlled;
+}
+
+/** The searches that it says found nothing. A finding that also reports an event may cite one too. */
+function fruitless({ kind, verified, citations }: CheckedFinding): string[] {
+  const searches = citations.filter(({ basis }) => verified && (kind === "absence" || basis === "absence"));
+  return unique(searches.map(({ evidenceId }) => evidenceId));
 }

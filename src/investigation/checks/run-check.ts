@@ -4,7 +4,7 @@ import { searchLogs } from "../../domain/log-queries.js";
 import { expertTitle } from "../../domain/round.js";
 import type { View } from "../../domain/team.js";
 import { clip, count, oneLine, unique } from "../../domain/text.js";
-import type { SourceRecord } from "../../domain/tools.js";
+import type { Fields, SourceRecord } from "../../domain/tools.js";
 import { SOURCE_FAILED, type Dispatch } from "../../evidence/dispatcher.js";
 import { trustedFields } from "../../evidence/outsider-text.js";
 import { bind, parametersOf } from "../../evidence/parameters.js";
@@ -35,7 +35,7 @@ interface Answer {
   /** How it is known that there is no such record. */
   why?: string;
   evidenceIds: string[];
-  /** This toolset does not know the source or a field, which another of the Expert's may. */
+  /** This toolset does not know the source, a field or the subject, which another of the Expert's may. */
   isMisdirected?: boolean;
 }
 
@@ -139,17 +139,20 @@ async function ask(search: Search, check: Check, { file }: View, alertedAt: numb
   const sought = [...terms, ...where.map(({ equals }) => equals)];
   const isGenuine = ({ record }: Hit): boolean => !sought.some((text) => onlyOutsiderSays(record, text));
   const hits = check.expect === "some" ? hitsIn(call).filter(isGenuine) : hitsIn(call);
+  const isExcused = (record: SourceRecord): boolean =>
+    exclude.some((term) => holds(trustedFields(record), term));
   const calls = [call];
   for (const term of check.expect === "none" && hits.length === 0 ? exclude : []) {
-    const others = exclude.filter((other) => other !== term);
     const excluded = await search(searchLogs.name, {
       ...query,
       terms: [...terms, term],
-      exclude: others,
+      exclude: [],
       limit: EXCLUDED_ROWS,
     });
     calls.push(excluded);
-    hits.push(...hitsIn(excluded).filter(({ record }) => onlyOutsiderSays(record, term)));
+    hits.push(
+      ...hitsIn(excluded).filter(({ record }) => onlyOutsiderSays(record, term) && !isExcused(record)),
+    );
   }
   const evidenceIds = calls.map(({ id }) => id);
   if (hits.length > 0) return { hits, evidenceIds };
@@ -163,12 +166,16 @@ async function ask(search: Search, check: Check, { file }: View, alertedAt: numb
   return {
     hits,
     evidenceIds: [...evidenceIds, ...control.evidenceIds],
-    ...(control.proven ? { why: control.text } : { unknown: control.text }),
+    ...(control.proven
+      ? { why: control.text }
+      : { unknown: control.text, isMisdirected: control.neverRecorded }),
   };
 }
 
 function onlyOutsiderSays(record: SourceRecord, text: string): boolean {
-  const isIn = (fields: object): boolean =>
-    Object.values(fields).join("\n").toLowerCase().includes(text.toLowerCase());
-  return isIn(record.fields) && !isIn(trustedFields(record));
+  return holds(record.fields, text) && !holds(trustedFields(record), text);
+}
+
+function holds(fields: Fields, text: string): boolean {
+  return Object.values(fields).join("\n").toLowerCase().includes(text.toLowerCase());
 }

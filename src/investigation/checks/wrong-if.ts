@@ -25,10 +25,9 @@ export async function testChecks(
   const checks = checksOf(draft, view);
   if (checks.length === 0) return { runs: [], alertedAt: null };
   const at = await alertedAt(run.record, view.file);
-  // One step for both occasions, so that a check which the Director kept is not searched for twice.
   const checking = {
     occasion,
-    step: stepName(view, "wrong-if"),
+    step: stepName(view, `${occasion}-checks`),
     round: view.file.rounds.length,
     alertedAt: at,
   };

@@ -43,7 +43,12 @@ export function recordRow(record: SourceRecord, computed: Computed, showing: Sho
     (name) => fields[name] !== record.fields[name] && !isBoilerplate(record, name),
   );
   const notShown: Computed = shortened.length > 0 ? { notShown: listed(shortened) } : {};
-  return { record: { ...record, fields, facets }, computed: { ...computed, ...notShown } };
+  const omitted = Object.entries(record.fields).filter(([name]) => !(name in fields));
+  return {
+    record: { ...record, fields, facets },
+    computed: { ...computed, ...notShown },
+    ...(omitted.length > 0 && { omitted: Object.fromEntries(omitted) }),
+  };
 }
 
 /** The fewer the records on a page, the more of each is shown. */
