@@ -3,7 +3,7 @@ import type { Fields, SourceRecord } from "../domain/tools.js";
 /** A shorter value, such as `-` or `curl`, is as likely to be in another field for its own reasons. */
 const SHORTEST_COPY = 8;
 /** A field that holds the whole event as text is known by its name, or by holding this many other fields. */
-const RAW_NAME = /(?:^|[._])(?:line|message|msg|raw|original|text|log)$/i;
+const RAW_NAME = /(?:^|\.)_?(?:raw_?|full_)?(?:line|message|msg|raw|original|text|log)$/i;
 const FIELDS_IN_RAW = 4;
 
 /** The record's fields, less those that an outsider can write and any copy of them in a raw line. */
