@@ -16,7 +16,9 @@ export function parametersOf(alert: string): Parameters {
 
 function namedEntities(alert: string): Map<string, Entity> {
   const named = new Map<string, Entity>();
-  for (const entity of extractEntities(alert).slice(0, MOST_PARAMETERS)) {
+  // A value with a label has first claim on its name.
+  const entities = extractEntities(alert).sort((a, b) => Number(!a.label) - Number(!b.label));
+  for (const entity of entities.slice(0, MOST_PARAMETERS)) {
     const stem = (entity.label?.toLowerCase().match(/[a-z0-9]+/g) ?? [entity.kind]).join("_").slice(0, 50);
     let name = stem;
     for (let nth = 2; named.has(name); nth++) name = `${stem}_${nth}`;

@@ -2,6 +2,7 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { toAlert } from "../../../src/cases/alert.js";
 import type { CaseFile } from "../../../src/domain/case.js";
 import { silentLogger } from "../../../src/domain/logger.js";
 import type { ExpertDefinition } from "../../../src/domain/team.js";
@@ -69,7 +70,7 @@ export async function openBench(): Promise<Bench> {
       ];
     },
     async sweep(text, experts, changes = {}) {
-      const alert = { text, title: text.split("\n")[0] ?? "", severity: "medium", cut: 0 } as const;
+      const alert = { ...toAlert(text), severity: "medium" } as const;
       const mode = changes.modelTeam ? "team" : "sweep";
       const id = await store.writer.open(
         { alert, thread: null, startedBy: null, mode },
