@@ -92,8 +92,9 @@ describe("investigating and approving", () => {
 
   it.each(["profile", "channel", "channelIds", "isInChannel"])("refuses when %s fails", async (method) => {
     const access = accessWith({}, { [method]: unavailable });
-    expect(await access.mayInvestigate("UANA", "CALERTS")).toEqual(refusal("could not check"));
-    expect(await access.mayApprove("UANA", "CALERTS")).toEqual(refusal("could not check"));
+    const unsure = { ...refusal("could not check"), unsure: true };
+    expect(await access.mayInvestigate("UANA", "CALERTS")).toEqual(unsure);
+    expect(await access.mayApprove("UANA", "CALERTS")).toEqual(unsure);
   });
 });
 

@@ -73,6 +73,7 @@ it("keeps at most one standing approval, on the current version, by an approver,
     maxReopens: 3,
     groupWindowMs: 0,
     webhookKeyPrefix: null,
+    precedentDays: 30,
   } as const;
   const inbox = inboxHandler(store.inbox, desk, silentLogger);
   const courier: Courier = {
@@ -94,8 +95,8 @@ it("keeps at most one standing approval, on the current version, by an approver,
         store.inbox.accept(...sent[sent.push([`key-${sent.length}`, event]) - 1]!);
       const work = async () => investigate(investigator, await store.claim(1), signal);
       async function settle() {
-        await inbox.run(channel, signal);
-        await deliver.run(channel, signal);
+        await inbox.run(channel, signal, async () => true);
+        await deliver.run(channel, signal, async () => true);
         return (await store.cases.read(1))!;
       }
       await send({ kind: "alert", ...root, text: ALERT });

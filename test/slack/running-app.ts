@@ -15,6 +15,7 @@ import {
   type StandInOptions,
 } from "../../src/sandbox/slack/index.js";
 import { connectSlack, type SlackSettings } from "../../src/slack/index.js";
+import { aCase } from "../support/case-files.js";
 
 export const MODES = ["socket", "http"] as const;
 type Mode = (typeof MODES)[number];
@@ -97,32 +98,16 @@ function readerOf(files: CaseFile[], evidence: Evidence[]): CaseReader {
 export function caseIn(channel: string | null, id: number, changes: Partial<CaseFile> = {}): CaseFile {
   const title = `Title ${id}`;
   const at = "2026-03-01T09:00:00.000Z";
-  return {
+  return aCase({
     id,
     state: "investigating",
-    alert: { text: title, title, severity: "high", cut: 0 },
+    alert: { text: title, title, rule: title, severity: "high", cut: 0 },
     thread: channel === null ? null : { channel, ts: `1772355600.00000${id}` },
-    startedBy: null,
-    mode: "team",
-    phase: "discovery",
-    version: 1,
     turn: 1,
-    leaning: null,
-    verdict: null,
-    needsPerson: null,
-    endReason: null,
     createdAt: at,
     updatedAt: at,
-    journal: [],
-    rounds: [],
-    findings: [],
-    conclusions: [],
-    replies: [],
-    approvals: [],
-    evidence: [],
-    modelCalls: [],
     ...changes,
-  };
+  });
 }
 
 /** Posts as our own bot. */

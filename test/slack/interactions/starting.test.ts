@@ -81,6 +81,7 @@ describe.each(MODES)("starting a case over %s", (mode) => {
     await slack.shortcut(IDS.maya, alert);
     const { channel, ts } = alert;
     expect(events()).toEqual([
+      { kind: "resolved", channel, ts, text: "[RESOLVED] Root login" },
       { kind: "start_on_message", channel, ts, user: IDS.maya, text: "[RESOLVED] Root login", note: "" },
     ]);
     expect((await slack.waitFor(() => slack.ephemerals(IDS.maya)[0])).text).toContain("thread");
