@@ -28,7 +28,9 @@ it("gives nothing away in an alert or a name", async () => {
   const { dir, files } = await generated(5);
   for (const { alert, label } of await readCases(dir))
     expect(label.mustFind.filter((fact) => alert.toLowerCase().includes(fact.toLowerCase()))).toEqual([]);
-  const telling = /attack|malicious|intruder|evil|victim|backdoor|exfil|implant|webshell|harmless/i;
+  // At the start of a word, since a random token may hold any of these.
+  const telling =
+    /(?<![a-z0-9])(?:attack|malicious|intruder|evil|victim|backdoor|exfil|implant|webshell|harmless)/i;
   const visible = [...files].filter(([path]) => !path.endsWith("case.json"));
   expect(visible.flatMap(([path, text]) => telling.exec(path + text)?.[0] ?? [])).toEqual([]);
 });
