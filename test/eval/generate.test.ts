@@ -28,9 +28,10 @@ it("gives nothing away in an alert or a name", async () => {
   const { dir, files } = await generated(5);
   for (const { alert, label } of await readCases(dir))
     expect(label.mustFind.filter((fact) => alert.toLowerCase().includes(fact.toLowerCase()))).toEqual([]);
-  // At the start of a word, since a random token may hold any of these.
-  const telling =
-    /(?<![a-z0-9])(?:attack|malicious|intruder|evil|victim|backdoor|exfil|implant|webshell|harmless)/i;
+  // In the letter cases that names have, since a random token may hold "eViL".
+  const words = "attack|malicious|intruder|evil|victim|backdoor|exfil|implant|webshell|harmless";
+  const capitalised = words.replace(/\b\w/g, (letter) => letter.toUpperCase());
+  const telling = new RegExp([words, capitalised, words.toUpperCase()].join("|"));
   const visible = [...files].filter(([path]) => !path.endsWith("case.json"));
   expect(visible.flatMap(([path, text]) => telling.exec(path + text)?.[0] ?? [])).toEqual([]);
 });
