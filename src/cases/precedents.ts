@@ -1,5 +1,6 @@
 // What is learned from an approval, and how it is unlearned.
 import { currentConclusion, type CaseFile } from "../domain/case.js";
+import { runsOn } from "../domain/checks.js";
 import type { Inbound } from "../domain/inbound.js";
 import { journalNote, type Person } from "../domain/journal.js";
 import type { CaseChange } from "../domain/store.js";
@@ -16,7 +17,8 @@ export async function learn(change: CaseChange, file: CaseFile, by: Person, days
   if (!conclusion) return "";
   const { verdict, headline, wrongIf: checks } = conclusion;
   // A precedent whose checks failed here has done its job. One that held has missed something.
-  const wasMisleading = verdict !== "benign" && verdict !== "inconclusive" && heldAtFirst(file);
+  const heldAtFirst = runsOn(file, "precedent", 1).every(({ outcome }) => outcome === "held");
+  const wasMisleading = verdict !== "benign" && verdict !== "inconclusive" && heldAtFirst;
   const revoked = wasMisleading ? await unlearn(change) : "";
   if (days === 0) return revoked;
 
@@ -33,10 +35,6 @@ export async function learn(change: CaseChange, file: CaseFile, by: Person, days
   });
   if (checks.length === 0) return revoked;
   return `For ${count(days, "day")}, alerts of this rule start from its checks. Say "revoke" to end that.`;
-}
-
-function heldAtFirst({ checkRuns }: CaseFile): boolean {
-  return checkRuns.every(({ occasion, outcome }) => occasion !== "precedent" || outcome === "held");
 }
 
 /** A person's own verdict, and what people said once they had rejected one. */

@@ -18,6 +18,9 @@ export const STATES = [
 ] as const;
 export type CaseState = (typeof STATES)[number];
 
+/** The largest id that the store can hold. */
+export const LARGEST_ID = 2 ** 31 - 1;
+
 export interface Thread {
   channel: string;
   /** The root message. Null until we have posted our own, for a case started with `/investigate`. */

@@ -1,7 +1,7 @@
 // The one statement that reads a whole case, so that its parts agree with each other.
 import { sql, type CompiledQuery, type Selectable } from "kysely";
 import { jsonArrayFrom, jsonObjectFrom } from "kysely/helpers/postgres";
-import type { Case, CaseFile } from "../domain/case.js";
+import { LARGEST_ID, type Case, type CaseFile } from "../domain/case.js";
 import type { CheckRun, Recheck } from "../domain/checks.js";
 import type { Conclusion } from "../domain/conclusion.js";
 import { EVIDENCE_SUMMARY } from "./evidence.js";
@@ -12,7 +12,6 @@ import { iso } from "./values.js";
 export const REPEATS = sql<number>`(select count(*)::integer from repeats where case_id = cases.id)`.as(
   "repeats",
 );
-const LARGEST_ID = 2 ** 31 - 1;
 
 type CaseRow = Selectable<Tables["cases"]> & { repeats: number };
 type FileRow = CaseRow &

@@ -1,5 +1,6 @@
 import type { App } from "@slack/bolt";
 import { z } from "zod";
+import { LARGEST_ID } from "../../domain/case.js";
 import {
   caseListMessage,
   helpMessage,
@@ -17,8 +18,6 @@ import { directMessageRefusal, start, startOnLink, startRefusal } from "./starti
 import { listCases, visibleChannels } from "./visible-cases.js";
 
 const LIST_LENGTH = 15;
-/** The largest id that the store can hold. */
-const MAX_CASE_ID = 2 ** 31 - 1;
 const FORM_FAILED = "Casethread could not open the form. Try again, or type your text after /investigate.";
 
 const commandSchema = z.object({
@@ -107,7 +106,7 @@ async function newestStatus(
 }
 
 async function status({ cases, access }: Context, user: string, caseId: number): Promise<Message> {
-  const file = caseId <= MAX_CASE_ID ? await cases.read(caseId) : undefined;
+  const file = caseId <= LARGEST_ID ? await cases.read(caseId) : undefined;
   if (!file?.thread || !(await access.mayRead(user, file.thread.channel))) {
     return textMessage(`There is no case ${caseId} in the channels that you can read.`);
   }

@@ -4,13 +4,12 @@ import { z } from "zod";
 import type { AlertRequest } from "../../cases/submit.js";
 import { SEVERITIES } from "../../domain/alert.js";
 import type { CaseQuery } from "../../domain/case-search.js";
-import { STATES } from "../../domain/case.js";
+import { LARGEST_ID, STATES } from "../../domain/case.js";
 import { VERDICTS } from "../../domain/conclusion.js";
 import { clip } from "../../domain/text.js";
 import { readJson } from "../body.js";
 import { HttpError } from "../errors.js";
 
-const LARGEST_ID = 2 ** 31 - 1;
 const LARGEST_BODY = 2 ** 20;
 const LARGEST_PAGE = 200;
 
