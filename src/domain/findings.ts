@@ -1,4 +1,5 @@
 import type { Control } from "./checks.js";
+import { unique } from "./text.js";
 
 export interface Citation {
   evidenceId: string;
@@ -62,6 +63,11 @@ export function isBlindSpot({ control }: Finding): boolean {
 
 export function isCredible(finding: Finding): boolean {
   return finding.verified && !isBlindSpot(finding) && (finding.score ?? 0) >= CREDIBLE;
+}
+
+/** The calls that the findings cite. */
+export function citedIds(findings: readonly Pick<FindingDraft, "citations">[]): string[] {
+  return unique(findings.flatMap(({ citations }) => citations.map(({ evidenceId }) => evidenceId)));
 }
 
 export function findingLabel(score: number | null): string {

@@ -1,6 +1,6 @@
 import { matchesAlert, matchScore } from "../alerts/match.js";
 import type { CaseFile } from "../domain/case.js";
-import type { CheckedFinding } from "../domain/findings.js";
+import { citedIds, type CheckedFinding } from "../domain/findings.js";
 import type { CaseRecord } from "../domain/store.js";
 import { unique } from "../domain/text.js";
 import { instantsOf } from "../domain/time/stamp.js";
@@ -16,7 +16,7 @@ export async function quotedRecords(
     .filter(({ verified }) => verified)
     .flatMap((finding) => finding.citations.filter(({ basis }) => basis === "primary"));
   if (citations.length === 0) return [];
-  const calls = await record.evidence(unique(citations.map(({ evidenceId }) => evidenceId)));
+  const calls = await record.evidence(citedIds([{ citations }]));
   return unique(
     citations.flatMap(({ evidenceId, rows }) => {
       const call = calls.find(({ id }) => id === evidenceId);

@@ -4,7 +4,14 @@ import { latestTimeline, type CaseFile } from "../domain/case.js";
 import type { CheckRun } from "../domain/checks.js";
 import type { ConclusionDraft } from "../domain/conclusion.js";
 import type { Evidence } from "../domain/evidence.js";
-import { CREDIBLE, HIGHLY_PLAUSIBLE, isBlindSpot, isCredible, type Finding } from "../domain/findings.js";
+import {
+  citedIds,
+  CREDIBLE,
+  HIGHLY_PLAUSIBLE,
+  isBlindSpot,
+  isCredible,
+  type Finding,
+} from "../domain/findings.js";
 import { expertTitle, standingPackets } from "../domain/round.js";
 import type { View } from "../domain/team.js";
 import { unique } from "../domain/text.js";
@@ -165,11 +172,9 @@ function doubtsAbout(findings: readonly Finding[], view: View): string[] {
 }
 
 function failingSources(relied: readonly Finding[], { file, roster }: View): string[] {
-  const citedIds = new Set(
-    relied.flatMap((finding) => finding.citations.map((citation) => citation.evidenceId)),
-  );
+  const ids = citedIds(relied);
   const cited = unique(
-    file.evidence.filter(({ id }) => citedIds.has(id)).flatMap((call) => call.toolset ?? []),
+    file.evidence.filter(({ id }) => ids.includes(id)).flatMap((call) => call.toolset ?? []),
   );
   const ready = new Set(roster.flatMap((expert) => expert.toolsets.map(({ name }) => name)));
   return cited.filter((name) => {

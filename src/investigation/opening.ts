@@ -3,7 +3,6 @@ import { OPENING_ROUND } from "../domain/evidence.js";
 import { isCredible } from "../domain/findings.js";
 import type { Changes } from "../domain/store.js";
 import type { RosterEntry, ToolAccess, View } from "../domain/team.js";
-import { unique } from "../domain/text.js";
 import { toolAccess } from "../evidence/dispatcher.js";
 import { checkDrafts, unscored, withoutRepeats } from "./answer.js";
 import { injectionFindings } from "./checks/own-findings.js";
@@ -33,13 +32,12 @@ export async function makeOpening(run: Run, view: View): Promise<Changes> {
     ...(finding.verified && { score: Math.min(most, finding.score), reason: finding.reason }),
     opening: true,
   }));
-  // Text in the results that addresses the investigator is a finding too.
-  const cited = await run.record.evidence(
-    unique(findings.flatMap(({ citations }) => citations.map(({ evidenceId }) => evidenceId))),
-  );
+  // Text in the results that addresses the investigator is a finding too, since the Experts are shown all of them.
+  const calls = run.record.file.evidence.filter((call) => call.round === OPENING_ROUND && call.rowCount > 0);
+  const fetched = await run.record.evidence(calls.map(({ id }) => id));
   const warnings = view.roster.flatMap((expert) =>
     injectionFindings(
-      cited.filter(({ role }) => role === expert.name),
+      fetched.filter(({ role }) => role === expert.name),
       expert,
       round,
     ),

@@ -1,13 +1,6 @@
 // Each step does its slow work on the case as it was given, and then says what is to change. It commits nothing.
-import { mayPing } from "../cases/escalation.js";
-import { reopen } from "../cases/reopen.js";
-import { tellBudgetIsSpent } from "../cases/steering.js";
-import { responsePost } from "../domain/burst.js";
-import { currentConclusion, hasRepliesToAnswer, latestTimeline, unreadReplies } from "../domain/case.js";
-import { NO_ANSWER_NEEDED, SET_ASIDE } from "../domain/case.js";
-import type { CaseChange } from "../domain/change.js";
-import { precedentHolds, type Precedent, type Recheck } from "../domain/checks.js";
-import type { Challenge, ConclusionDraft, Written } from "../domain/conclusion.js";
+import { latestTimeline } from "../domain/case.js";
+import { type Precedent } from "../domain/checks.js";
 import { orIfModelFails } from "../domain/errors.js";
 import { journalNote, type Phase } from "../domain/journal.js";
 import { newRound, type Round } from "../domain/round.js";
@@ -19,21 +12,18 @@ import { clip, oneLine } from "../domain/text.js";
 import { consult, withoutRepeats } from "./answer.js";
 import { alertedAt } from "../evidence/alerted-record.js";
 import { checkFinding } from "./checks/own-findings.js";
-import { applyRecheck } from "./checks/recheck.js";
 import { runChecks } from "./checks/run-check.js";
-import { testChecks } from "./checks/wrong-if.js";
+import { challenge, conclude, draft, finalise, recheck } from "./conclusion-steps.js";
+import { followUp, setRepliesAside } from "./follow-up.js";
 import { address, direct, markRead } from "./director-tasks.js";
-import { handOverAtDailyCap, handOverToSweep, startOfDay } from "./hand-over.js";
-import { catchUp, startRound, stepForLogs, waitForLogs } from "./loading.js";
-import { asDrafted, canInvestigate, draftRuns, restsOnPrecedent } from "./next-step.js";
+import { handOverAtDailyCap, handOverToSweep } from "./hand-over.js";
+import { catchUp, startRound, waitForLogs } from "./loading.js";
 import { idleExperts } from "./idle-experts.js";
 import { makeOpening } from "./opening.js";
 import type { Assignment, Situation, Step } from "./next-step.js";
 import { applyReview, reviewFindings } from "./review.js";
 import { configuredMode, stepName, taskOf, withFile, type Run } from "./run.js";
-import { withoutInventions } from "./support.js";
 import { keepTimeline } from "./timeline.js";
-import { personNeeded, settleConclusion } from "./verdict.js";
 
 /** One set of changes for each step, except that each Expert's answer is stored as soon as it comes. */
 export function perform(run: Run, view: Situation, step: Step): Promise<Changes>[] {
@@ -190,137 +180,4 @@ function closeRound(round: Round, timeline: Timeline): Changes {
     edit.saveRound({ ...round, timeline });
     edit.nextTurn();
   };
-}
-
-/** Its checks run at once, so that the challenge and the final conclusion know how they came out. */
-async function draft(run: Run, view: View): Promise<Changes> {
-  const drafted = await direct(run, view, "draft", (director, task) => director.draft(task));
-  const { runs } = await testChecks(run, view, drafted.conclusion, "draft");
-  return (edit) => {
-    edit.update({
-      phase: "conclude",
-      progress: { draft: drafted.conclusion, replyOutcomes: drafted.replyOutcomes },
-    });
-    drafted.writeJournal(edit);
-    if (draftRuns(edit.file).length === 0) edit.addCheckRuns(runs);
-  };
-}
-
-/** Without a challenge there is no finalising. The draft then stands, and the gate stays shut. */
-async function challenge(run: Run, view: View, draft: ConclusionDraft): Promise<Changes> {
-  const raised = run.teamFor(view).critic.challenge(taskOf(run, view, "challenge"), draft);
-  const none = { objections: [], directives: [] };
-  const progress = await orIfModelFails(
-    raised.then((challenge) => ({ draft, challenge, replyOutcomes: view.file.progress.replyOutcomes })),
-    (failure) => ({ draft, challenge: none, final: asDrafted(draft, none, failure) }),
-  );
-  return (edit) => edit.update({ progress });
-}
-
-async function finalise(
-  run: Run,
-  view: View,
-  draft: ConclusionDraft,
-  challenge: Challenge,
-): Promise<Changes> {
-  const { writeJournal, ...written } = await orIfModelFails(
-    direct(run, view, "finalise", (director, task) => director.finalise(task, draft, challenge)),
-    (failure) => ({ ...asDrafted(draft, challenge, failure), writeJournal: () => undefined }),
-  );
-  return (edit) => {
-    writeJournal(edit);
-    edit.update({ progress: { draft, challenge, final: { challenge, failure: null, ...written } } });
-  };
-}
-
-async function conclude(run: Run, given: View, written: Written): Promise<Changes> {
-  // A benign verdict is checked against the logs that have come in meanwhile.
-  const view = written.conclusion.verdict === "benign" ? await run.situation({ reopenSources: true }) : given;
-  // They may be too many to load at once. The next step is then to wait for them.
-  if (stepForLogs(view) === "wait for logs") return () => undefined;
-  const tested = await testChecks(run, view, written.conclusion, "conclusion");
-  const conclusion = await settleConclusion(run.record, written, view, tested);
-
-  return {
-    async locked(change) {
-      if (change.file.hasReplyInInbox) return;
-      // A precedent only shortens an investigation. Where it is not enough, the team has its rounds after all.
-      const fallsShort = conclusion.heldBack.length > 0 || !precedentHolds(change.file);
-      if (restsOnPrecedent(change.file) && fallsShort && canInvestigate(view)) {
-        return change.update({ progress: { decided: "trace" } });
-      }
-
-      markRead(change, written.replyOutcomes, null);
-      change.addCheckRuns(tested.runs);
-      change.addConclusion({ ...conclusion, ping: conclusion.escalate && (await mayPing(change)) });
-      if (conclusion.wrongIf.length > 0) change.scheduleRechecks(run.investigator.recheckMinutes);
-      const needsPerson = personNeeded(conclusion, change.file) ?? change.file.needsPerson;
-      change.update({ state: "awaiting_approval", leaning: null, needsPerson });
-      change.nextTurn();
-    },
-  };
-}
-
-/** Logs arrive late, so a benign verdict's checks run again after it is posted, with no model. */
-async function recheck(run: Run, view: View, due: Recheck): Promise<Changes> {
-  const conclusion = currentConclusion(view.file);
-  if (conclusion?.version !== due.version || conclusion.alertedAt === null)
-    return (edit) => edit.endRechecks(due.dueAt);
-  const checked = await runChecks(run, view, conclusion.wrongIf, {
-    occasion: "recheck",
-    experts: run.investigator.experts,
-    step: `recheck/${due.dueAt}`,
-    round: view.file.rounds.length,
-    alertedAt: Date.parse(conclusion.alertedAt),
-  });
-  return {
-    async locked(change) {
-      change.endRechecks(due.dueAt);
-      await applyRecheck(change, checked, run.investigator.webhookKeyPrefix);
-    },
-  };
-}
-
-/** After the conclusion the Director answers new replies, reopens the case, or lets a "thanks" be. */
-async function followUp(run: Run, view: Situation): Promise<Changes> {
-  // A model that was down when the case was concluded may be back.
-  const asked = withFile(view, { mode: view.models === "ready" ? "team" : "sweep" });
-  const { action, text, writeJournal } = await orIfModelFails(
-    direct(run, asked, "follow-up", (director, task) => director.followUp(task)),
-    async (failure) => {
-      const swept = withFile(view, { mode: "sweep" });
-      const byRule = await direct(run, swept, "follow-up", (director, task) => director.followUp(task));
-      return { ...byRule, text: `${failure} ${byRule.text}` };
-    },
-  );
-  return {
-    async locked(change) {
-      if (!hasRepliesToAnswer(change.file)) return;
-      if (view.models === "spent") await tellOfDailyCap(change, run.investigator.dailyUsd);
-      writeJournal(change);
-      change.nextTurn();
-      const why = action === "ignore" ? "" : clip(withoutInventions(text, change.file), 2000);
-      const said =
-        action === "reopen" ? await reopen(change, { why, maxReopens: run.investigator.maxReopens }) : why;
-      // A reopened case leaves the replies unread, for its next round to take up.
-      if (said === null) return;
-      const outcome = { text: said || NO_ANSWER_NEEDED, round: null, version: null };
-      for (const { number } of unreadReplies(change.file)) change.markRead(number, outcome);
-      if (said !== "") change.post(responsePost(change.file, said));
-    },
-  };
-}
-
-/** Once a day in each thread. */
-async function tellOfDailyCap(change: CaseChange, dailyUsd: number): Promise<void> {
-  if (!(await change.claimPing([`daily cap in case ${change.file.id}`], startOfDay()))) return;
-  const text = `Today's model budget of $${dailyUsd} is spent. Until midnight UTC, the sweep answers replies, with no model.`;
-  change.post({ kind: "notice", text });
-}
-
-/** These came in while there was budget, and the calls under way then used it up. */
-async function setRepliesAside(change: CaseChange): Promise<void> {
-  if (!hasRepliesToAnswer(change.file)) return;
-  for (const { number } of unreadReplies(change.file)) change.markRead(number, SET_ASIDE);
-  await tellBudgetIsSpent(change);
 }

@@ -2,7 +2,7 @@
 import type { CaseFile } from "../domain/case.js";
 import type { Evidence } from "../domain/evidence.js";
 import type { CaseRecord } from "../domain/store.js";
-import { isCredible, type Finding } from "../domain/findings.js";
+import { citedIds, isCredible, type Finding } from "../domain/findings.js";
 import { oneLine, plainId, unique } from "../domain/text.js";
 import { indicatorsIn } from "../domain/indicators/find.js";
 import { mentions } from "../domain/indicators/mentions.js";
@@ -15,8 +15,7 @@ export function credibleAmong(ids: readonly string[], file: CaseFile): Finding[]
 
 /** The calls that credible findings cite. */
 export function citedEvidence(record: CaseRecord, { findings }: CaseFile): Promise<Evidence[]> {
-  const cited = findings.filter(isCredible).flatMap((finding) => finding.citations);
-  return record.evidence(unique(cited.map((citation) => citation.evidenceId)));
+  return record.evidence(citedIds(findings.filter(isCredible)));
 }
 
 /** The addresses, hashes and domains in the text that neither the alert nor a credible finding holds. */

@@ -1,12 +1,12 @@
 import type { CaseFile } from "../domain/case.js";
 import type { Conclusion } from "../domain/conclusion.js";
-import { isBlindSpot, isCredible, type CheckedCitation, type Finding } from "../domain/findings.js";
+import { citedIds, isBlindSpot, isCredible, type CheckedCitation, type Finding } from "../domain/findings.js";
 import { count } from "../domain/text.js";
 import type { Part } from "./document.js";
 import { code, evidenceMark, prose } from "./markdown-text.js";
 import { RANK } from "./ranks.js";
 import { rankAt } from "./shed.js";
-import { bestFirst, citedIds, droppedClaim, finderOf, findingGrade } from "./wording.js";
+import { bestFirst, droppedClaim, finderOf, findingGrade } from "./wording.js";
 
 const QUOTES_PER_FINDING = 3;
 

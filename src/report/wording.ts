@@ -10,9 +10,9 @@ import {
 } from "../domain/case.js";
 import { runsOn, type CheckRun, type Precedent } from "../domain/checks.js";
 import type { Statement } from "../domain/conclusion.js";
-import { findingLabel, type Finding } from "../domain/findings.js";
+import { citedIds, findingLabel, type Finding } from "../domain/findings.js";
 import { expertTitle } from "../domain/round.js";
-import { count, oneLine, unique } from "../domain/text.js";
+import { count, oneLine } from "../domain/text.js";
 import { timelineLabel, type Timeline, type TimelineEvent } from "../domain/timeline.js";
 
 export const STATE_WORDS: Record<CaseState, string> = {
@@ -66,10 +66,6 @@ export function bestFirst(findings: readonly Finding[]): Finding[] {
 
 export function findingsById(file: CaseFile, ids: readonly string[]): Finding[] {
   return file.findings.filter((finding) => ids.includes(finding.id));
-}
-
-export function citedIds(findings: readonly Finding[]): string[] {
-  return unique(findings.flatMap((finding) => finding.citations.map((citation) => citation.evidenceId)));
 }
 
 export function evidenceBehind(file: CaseFile, statement: Pick<Statement, "findingIds">): string[] {

@@ -1,6 +1,7 @@
 // Gives a check the values of this case's alert, and of the record that raised it.
 import { bind, parametersOf, recordParameters } from "../../alerts/parameters.js";
 import type { Check } from "../../domain/checks.js";
+import { citedIds } from "../../domain/findings.js";
 import { searchLogs } from "../../domain/log-queries.js";
 import type { View } from "../../domain/team.js";
 import type { SourceRecord } from "../../domain/tools.js";
@@ -35,9 +36,7 @@ export async function bindCheck(
     whole.facets.action === facets.action &&
     Object.entries(fields).every(([name, value]) => value.includes("…") || whole.fields[name] === value);
   const toolsets = roster.flatMap((expert) => expert.toolsets).filter(({ kind }) => kind === "logs");
-  const citing = new Set(
-    file.findings.flatMap(({ citations }) => citations.map(({ evidenceId }) => evidenceId)),
-  );
+  const citing = new Set(citedIds(file.findings));
   const cited = new Set(file.evidence.filter(({ id }) => citing.has(id)).map(({ toolset }) => toolset));
   for (const toolset of toolsets.filter(({ name }) => cited.has(name))) {
     const query = { source, from: at, to: at, fields: ["*"], limit: 50 };

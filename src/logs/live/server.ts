@@ -45,7 +45,10 @@ export interface Selection {
 }
 
 export interface RowQuery extends Selection {
-  /** Ties fall the same way each time. `any` is for a sample, and lets the server stop early. Its `records` may count only what it gives. */
+  /**
+   * Ties fall the same way each time. `any` is for a sample, and lets the server stop early. Its `records` may count
+   * only what it gives.
+   */
   order: "earliest" | "latest" | "any" | { near: number };
 }
 

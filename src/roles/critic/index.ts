@@ -1,7 +1,6 @@
-import { type Finding, HIGHLY_PLAUSIBLE } from "../../domain/findings.js";
+import { citedIds, type Finding, HIGHLY_PLAUSIBLE } from "../../domain/findings.js";
 import type { CaseRecord } from "../../domain/store.js";
 import type { Critic, Task } from "../../domain/team.js";
-import { unique } from "../../domain/text.js";
 import type { Invocation } from "../model/invoke.js";
 import { markPartial } from "../model/partial.js";
 import type { ModelPlan } from "../model/plan.js";
@@ -32,10 +31,7 @@ export function modelCritic(plan: ModelPlan, record: CaseRecord): Critic {
     async review(task) {
       if (task.findings.length === 0)
         return { summary: "There were no findings to review.", scores: [], missed: [], packets: [] };
-      const ids = unique(
-        task.findings.flatMap(({ citations }) => citations.map(({ evidenceId }) => evidenceId)),
-      );
-      const prompt = reviewPrompt(task, await record.evidence(ids));
+      const prompt = reviewPrompt(task, await record.evidence(citedIds(task.findings)));
       const { answer, partial } = await researchThenAnswer(invocation(task, "review"), task.tools, {
         system: REVIEW,
         prompt,

@@ -1,11 +1,11 @@
 import { CHECKS } from "../../domain/checks.js";
 import type { Evidence } from "../../domain/evidence.js";
-import type { Finding } from "../../domain/findings.js";
+import { citedIds, type Finding } from "../../domain/findings.js";
 import { askedIn } from "../../domain/round.js";
 import type { ReviewTask } from "../../domain/team.js";
 import { oneLine, unique } from "../../domain/text.js";
 import { callLine } from "../../evidence/page.js";
-import { alertSection, journalSection } from "../prompt/channels.js";
+import { alertSection, journalSection, outsiderWarning } from "../prompt/channels.js";
 import { dataSection, promptOf } from "../prompt/layout.js";
 import { citedRows } from "../prompt/rows.js";
 
@@ -43,17 +43,13 @@ export function reviewPrompt({ view: { file }, findings }: ReviewTask, cited: re
 
 function findingText(finding: Finding): string {
   const { id, expert, kind, claim, citations, verified, problems, control, opening } = finding;
-  if (opening && verified && kind === "positive") {
-    const warning = citations.some(({ outsider }) => outsider)
-      ? "; quotes text that an outsider can write"
-      : "";
-    return `${id} (opening, passed; ${unique(citations.map(({ evidenceId }) => evidenceId)).join(", ")}${warning}) ${claim}`;
-  }
+  if (opening && verified && kind === "positive")
+    return `${id} (opening, passed; ${citedIds([finding]).join(", ")}${outsiderWarning(finding)}) ${claim}`;
   const check = verified ? "passed" : `FAILED the citation check: ${problems.join("; ")}`;
-  const quotes = citations.map(
-    ({ evidenceId, basis, quote, outsider, rows }) =>
-      `  ${evidenceId} (${outsider ? "text that an outsider can write" : basis}${rows.length > 1 ? `, in ${rows.length} rows` : ""}) ${oneLine(quote)}`,
-  );
+  const quotes = citations.map(({ evidenceId, basis, quote, outsider, rows }) => {
+    const spread = rows.length > 1 ? `, in ${rows.length} rows` : "";
+    return `  ${evidenceId} (${outsider ? "text that an outsider can write" : basis}${spread}) ${oneLine(quote)}`;
+  });
   return [
     `${id} (${opening ? "opening" : expert}, ${kind}, ${check}) ${claim}`,
     ...quotes,

@@ -41,7 +41,7 @@ export const timeline = z.object({
     )
     .default([]),
   gaps: z.array(z.object({ kind: choice(GAP_KINDS), text: z.string() })),
-  summary: z.string().describe("One or two sentences"),
+  summary: z.string().describe("One short sentence"),
   score,
 });
 

@@ -5,16 +5,18 @@ export const DECIDE = `Choose the next phase.
 not change the verdict or the first steps belongs in the conclusion.`;
 
 export const ASK_ALL = `Write one question for the Experts. Each sees only the alert, the opening, the Journal and its \
-own data. In under 50 words, ask for just what is still needed to settle the verdict and the response in this \
-round, and for nothing that the opening shows. Every Expert that you ask costs time, so name those that you do not need.`;
+own data. In under 35 words, ask for just what is still needed to settle the verdict and the response in this \
+round, and for nothing that the opening shows. One or two Experts can usually answer it. Name all the others as \
+unneeded: you can still ask them later.`;
 
 export const ASK_EACH = `Choose the Experts that can close the gaps that matter, and ask each its own question. An \
 Expert sees only the alert, the opening, the Journal and its own data, so name the exact addresses, accounts, ids and times it \
 should use.`;
 
-export const DRAFT = `Draft the conclusion. It is read on a phone: lead with what happened and why that settles the \
-verdict. Name the accounts, hosts, programs, API calls and addresses as the records do, so that people can search \
-for them. State nothing that the credible findings do not.`;
+export const DRAFT = `Draft the conclusion. It is read on a phone, in ten seconds: people see the headline, the \
+summary, other concerns, the steps and the checks, and must open the rest. Use plain words, and no finding ids in the \
+text. Name the accounts, hosts, programs, API calls and addresses as the records do, so that people can search for \
+them. State nothing that the credible findings do not.`;
 
 export const FINALISE = `The Critic has challenged your draft. Answer each directive, in order, by changing the \
 conclusion or by saying why it stands, and give the whole final conclusion. Ask for another round only if an \

@@ -24,7 +24,7 @@ const question = z.string().trim().min(1);
 const statement = z.object({ text: z.string(), findingIds: z.array(z.string()) });
 
 const check = z.object({
-  text: z.string().describe('Completes "The verdict is wrong if", in plain words'),
+  text: z.string().describe('Completes "The verdict is wrong if", in under 12 plain words'),
   expect: choice(["some", "none"]).describe("What the search finds if the verdict is right"),
   expert: z.string().trim().toLowerCase(),
   source: z.string().nullable().describe("One of that Expert's sources, or null for all of them"),
@@ -39,20 +39,28 @@ const check = z.object({
 export const conclusion = z.object({
   verdict: choice(VERDICTS),
   headline: z.string().describe("Up to eight words that follow the verdict, such as: CI rotated its own key"),
-  summary: z.string().describe("Two to four sentences"),
+  summary: z.string().describe("What happened and why that settles the verdict, in at most 50 words"),
   facts: z
     .array(statement)
-    .describe("The three to six facts that decide it. One with no credible finding is dropped"),
+    .describe(
+      "The two to four facts that decide it, a sentence each. One with no credible finding is dropped",
+    ),
   explainedBy: z
     .array(z.string())
     .describe("For benign, the findings that explain the activity. Otherwise empty"),
   otherConcerns: z
     .array(statement)
     .describe("Usually empty. Only what is apart from the alerted activity and needs action"),
-  notSeen: z.array(z.string()).describe("What the data could not show, where it matters"),
+  notSeen: z
+    .array(z.string())
+    .describe(
+      "At most two short things that the data could not show. First, the one most likely to overturn the verdict",
+    ),
   nextSteps: z
     .array(z.string())
-    .describe("For people, most urgent first. For a misfiring rule, how to tune it"),
+    .describe(
+      "Only what people must do, most urgent first, each in under 15 words. For a misfiring rule, how to tune it",
+    ),
   wrongIf: z.array(check).default([]).describe("For benign, up to three checks. Otherwise empty"),
 });
 
@@ -68,7 +76,7 @@ export const questionForAll = z.object({
   unneeded: z
     .array(z.string().trim().toLowerCase())
     .default([])
-    .describe("Experts whose data cannot answer it"),
+    .describe("Experts whose data is unlikely to change the verdict or the response"),
   replyOutcomes,
 });
 

@@ -16,12 +16,13 @@ results.
 
 Code may have made an opening: it looked for the record behind the alert, and followed its values through every \
 source. Its findings stand, so do not repeat them, but correct one that is wrong. If the rows shown answer your \
-part of the question, answer at once. Otherwise make all the calls that you need in one turn. Work outwards from the alerted \
+part of the question, answer at once. Otherwise make all the calls that you need in one turn, and then answer: the \
+Director can ask again. Work outwards from the alerted \
 record: what caused it (a process's ancestors, the session, whoever made the key or touched the resource just before), \
 what followed, and whether any of it is usual. Report anything alarming in your rows, even if you were not asked.
 
-A finding is one claim, in a sentence or two, with UTC times and with calls, programs, accounts and addresses named \
-as the records name them. Say what the records show, and leave the verdict to the Director. Give at most four, which \
+A finding is one claim, in under 40 words, with UTC times and with calls, programs, accounts and addresses named \
+as the records name them. Say what the records show, and leave the verdict to the Director. Give at most three, which \
 bear on the verdict or the response, most important first, or none. If you found the alerted record and the opening \
 did not, let one finding quote it.
 

@@ -10,7 +10,10 @@ import { withoutInjected } from "../../evidence/injection.js";
 import { MOST } from "./bounds.js";
 import { dataSection, fence, keepWithin, section, TITLES } from "./layout.js";
 
-const OUTSIDERS = "quotes text that an outsider can write";
+/** Follows a finding's other traits. */
+export function outsiderWarning({ citations }: Finding): string {
+  return citations.some(({ outsider }) => outsider) ? "; quotes text that an outsider can write" : "";
+}
 
 export function alertSection({ alert }: CaseFile): string {
   const cut = alert.cut > 0 ? `\nThe last ${count(alert.cut, "character")} were cut off.` : "";
@@ -43,9 +46,9 @@ function entryLine({ round, author, type, priority, text, citations, followUps }
 export function openingSection({ findings }: CaseFile): string {
   const lines = findings
     .filter((finding) => finding.opening && finding.verified && !isBlindSpot(finding))
-    .map(({ id, expert, claim, citations }) => {
-      const warning = citations.some(({ outsider }) => outsider) ? `; ${OUTSIDERS}` : "";
-      return `${id} (${expert}${warning}) ${withoutInjected(claim, findings)}`;
+    .map((finding) => {
+      const { id, expert, claim } = finding;
+      return `${id} (${expert}${outsiderWarning(finding)}) ${withoutInjected(claim, findings)}`;
     });
   return dataSection(
     "The opening: findings that code made by following the alert's values",
@@ -69,7 +72,8 @@ export function findingsSection(title: string, findings: readonly Finding[]): st
   return dataSection(title, "findings", [...notice, ...kept.map(findingLine)]) || section(title, "None.");
 }
 
-function findingLine({ id, expert, round, score, kind, claim, citations, control }: Finding): string {
+function findingLine(finding: Finding): string {
+  const { id, expert, round, score, kind, claim, citations, control } = finding;
   const times = unique(
     citations.flatMap((citation) => citation.times.map((time) => `${time.slice(0, 19)}Z`)),
   ).sort();
@@ -83,11 +87,10 @@ function findingLine({ id, expert, round, score, kind, claim, citations, control
     `${score?.toFixed(2)} ${findingLabel(score)}`,
     kind === "absence" ? "absence" : !quotesRecord && "computed, quotes no record",
     control?.proven && "the source was recording",
-    citations.some(({ outsider }) => outsider) && OUTSIDERS,
     unnamed.length > 0 && `events: ${unnamed.join(", ")}`,
     shownTimes && `logged ${shownTimes}`,
   ];
-  return `${id} (${traits.filter(Boolean).join("; ")}) ${claim}`;
+  return `${id} (${traits.filter(Boolean).join("; ")}${outsiderWarning(finding)}) ${claim}`;
 }
 
 export function timelineSection(title: string, file: CaseFile): string {
@@ -100,7 +103,7 @@ export function timelineSection(title: string, file: CaseFile): string {
     ...events.map((event) => {
       const marks = `${event.inferred ? " (inferred)" : ""}${event.isAlert ? " ALERT" : ""}`;
       const logged = event.loggedAt ? ` (corrected from ${event.loggedAt})` : "";
-      return `${event.at}${marks} ${safe(event.text)}${logged} [${event.findingIds.join(", ")}]`;
+      return `${event.at.slice(0, 19)}Z${marks} ${safe(event.text)}${logged} [${event.findingIds.join(", ")}]`;
     }),
     ...gaps.map((gap) => `Gap (${gap.kind}): ${safe(gap.text)}`),
   ]);

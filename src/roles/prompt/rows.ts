@@ -3,6 +3,7 @@ import type { Evidence } from "../../domain/evidence.js";
 import type { CheckedCitation, Finding } from "../../domain/findings.js";
 import { quotedValues } from "../../domain/quote-parts.js";
 import { clip, count, unique } from "../../domain/text.js";
+import type { ResultRow } from "../../domain/tools.js";
 import { callLine } from "../../evidence/page.js";
 import { layOutRows, narrowRow } from "../../evidence/rows.js";
 import { MOST } from "./bounds.js";
@@ -11,7 +12,8 @@ import { keepWithin } from "./layout.js";
 const QUOTED_ROW = 380;
 const BACKGROUND_ROW = 280;
 const BACKGROUND_ROWS = 5;
-const OPENING_ROWS = 6;
+const MOST_GROUPS = 10;
+const OPENING_ROWS = 4;
 const LEAST_FOR_A_CALL = 1_500;
 
 /**
@@ -32,8 +34,11 @@ export function citedRows(findings: readonly Finding[], calls: readonly Evidence
     if (!call) return [];
     const own = wanted.filter(({ evidenceId }) => evidenceId === id);
     const isAboutAll = own.some(({ basis, rows }) => basis === "absence" || rows.length === 0);
+    const isCounted =
+      own.some(({ opening }) => !opening) && call.rows.every(({ computed }) => "count" in computed);
     const rows = call.rows.flatMap((row, position) => {
       const quotes = own.filter((citation) => meantRow(citation, call) === position);
+      if (quotes.length === 0 && isCounted) return position < MOST_GROUPS ? `  ${groupLine(row)}` : [];
       if (quotes.length === 0 && !(isAboutAll && position < BACKGROUND_ROWS)) return [];
       const sought = quotes.flatMap(({ quote }) => quotedValues(quote));
       const width = quotes.some(({ opening }) => !opening) ? QUOTED_ROW : BACKGROUND_ROW;
@@ -45,6 +50,12 @@ export function citedRows(findings: readonly Finding[], calls: readonly Evidence
   const lines = results.flat();
   const kept = keepWithin(lines, MOST.quotedRows, { size: (line) => line.length, rank: (_, at) => -at });
   return kept.length < lines.length ? [...kept, "(The rest did not fit. Use get_tool_result.)"] : kept;
+}
+
+/** A count, without its example. */
+function groupLine({ computed: { first, last, ...counted } }: ResultRow): string {
+  const times = unique([first, last].flatMap((time) => (typeof time === "string" ? time.slice(5, 19) : [])));
+  return `${clip(JSON.stringify(counted), BACKGROUND_ROW)} ${times.join(" to ")}`;
 }
 
 /** Of the rows that hold a quote, the one whose time the claim names first, or else the first. */

@@ -1,12 +1,12 @@
 import type { CaseFile } from "../../domain/case.js";
 import { CHECKS } from "../../domain/checks.js";
-import { CREDIBLE, type Finding } from "../../domain/findings.js";
+import { citedIds, CREDIBLE, type Finding } from "../../domain/findings.js";
 import { expertTitle, type Packet, type Round, SKIPPED } from "../../domain/round.js";
 import { unique } from "../../domain/text.js";
 import { precedentSection, repliesSection } from "../../report/sections.js";
 import { rankAt } from "../../report/shed.js";
 import { isUnderWay } from "../../report/standing.js";
-import { bestFirst, capitalised, citedIds, droppedClaim, findingGrade } from "../../report/wording.js";
+import { bestFirst, capitalised, droppedClaim, findingGrade } from "../../report/wording.js";
 import { buttonRow, evidenceButton } from "./actions.js";
 import { fitMessage, type Message } from "./fit.js";
 import { ESSENTIAL, bullets, item, type Group, type Item } from "./layout.js";

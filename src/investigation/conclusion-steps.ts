@@ -1,0 +1,105 @@
+// The steps from the draft to the conclusion, and the rechecks after it.
+import { mayPing } from "../cases/escalation.js";
+import { currentConclusion } from "../domain/case.js";
+import { precedentHolds, type Recheck } from "../domain/checks.js";
+import type { Challenge, ConclusionDraft, Written } from "../domain/conclusion.js";
+import { orIfModelFails } from "../domain/errors.js";
+import type { Changes } from "../domain/store.js";
+import type { View } from "../domain/team.js";
+import { applyRecheck } from "./checks/recheck.js";
+import { runChecks } from "./checks/run-check.js";
+import { testChecks } from "./checks/wrong-if.js";
+import { direct, markRead } from "./director-tasks.js";
+import { stepForLogs } from "./loading.js";
+import { asDrafted, canInvestigate, draftRuns, restsOnPrecedent } from "./next-step.js";
+import { taskOf, type Run } from "./run.js";
+import { personNeeded, settleConclusion } from "./verdict.js";
+
+/** Its checks run at once, so that the challenge and the final conclusion know how they came out. */
+export async function draft(run: Run, view: View): Promise<Changes> {
+  const drafted = await direct(run, view, "draft", (director, task) => director.draft(task));
+  const { runs } = await testChecks(run, view, drafted.conclusion, "draft");
+  return (edit) => {
+    edit.update({
+      phase: "conclude",
+      progress: { draft: drafted.conclusion, replyOutcomes: drafted.replyOutcomes },
+    });
+    drafted.writeJournal(edit);
+    if (draftRuns(edit.file).length === 0) edit.addCheckRuns(runs);
+  };
+}
+
+/** Without a challenge there is no finalising. The draft then stands, and the gate stays shut. */
+export async function challenge(run: Run, view: View, draft: ConclusionDraft): Promise<Changes> {
+  const raised = run.teamFor(view).critic.challenge(taskOf(run, view, "challenge"), draft);
+  const none = { objections: [], directives: [] };
+  const progress = await orIfModelFails(
+    raised.then((challenge) => ({ draft, challenge, replyOutcomes: view.file.progress.replyOutcomes })),
+    (failure) => ({ draft, challenge: none, final: asDrafted(draft, none, failure) }),
+  );
+  return (edit) => edit.update({ progress });
+}
+
+export async function finalise(
+  run: Run,
+  view: View,
+  draft: ConclusionDraft,
+  challenge: Challenge,
+): Promise<Changes> {
+  const { writeJournal, ...written } = await orIfModelFails(
+    direct(run, view, "finalise", (director, task) => director.finalise(task, draft, challenge)),
+    (failure) => ({ ...asDrafted(draft, challenge, failure), writeJournal: () => undefined }),
+  );
+  return (edit) => {
+    writeJournal(edit);
+    edit.update({ progress: { draft, challenge, final: { challenge, failure: null, ...written } } });
+  };
+}
+
+export async function conclude(run: Run, given: View, written: Written): Promise<Changes> {
+  // A benign verdict is checked against the logs that have come in meanwhile.
+  const view = written.conclusion.verdict === "benign" ? await run.situation({ reopenSources: true }) : given;
+  // They may be too many to load at once. The next step is then to wait for them.
+  if (stepForLogs(view) === "wait for logs") return () => undefined;
+  const tested = await testChecks(run, view, written.conclusion, "conclusion");
+  const conclusion = await settleConclusion(run.record, written, view, tested);
+
+  return {
+    async locked(change) {
+      if (change.file.hasReplyInInbox) return;
+      // A precedent only shortens an investigation. Where it is not enough, the team has its rounds after all.
+      const fallsShort = conclusion.heldBack.length > 0 || !precedentHolds(change.file);
+      if (restsOnPrecedent(change.file) && fallsShort && canInvestigate(view)) {
+        return change.update({ progress: { decided: "trace" } });
+      }
+
+      markRead(change, written.replyOutcomes, null);
+      change.addCheckRuns(tested.runs);
+      change.addConclusion({ ...conclusion, ping: conclusion.escalate && (await mayPing(change)) });
+      if (conclusion.wrongIf.length > 0) change.scheduleRechecks(run.investigator.recheckMinutes);
+      const needsPerson = personNeeded(conclusion, change.file) ?? change.file.needsPerson;
+      change.update({ state: "awaiting_approval", leaning: null, needsPerson });
+      change.nextTurn();
+    },
+  };
+}
+
+/** Logs arrive late, so a benign verdict's checks run again after it is posted, with no model. */
+export async function recheck(run: Run, view: View, due: Recheck): Promise<Changes> {
+  const conclusion = currentConclusion(view.file);
+  if (conclusion?.version !== due.version || conclusion.alertedAt === null)
+    return (edit) => edit.endRechecks(due.dueAt);
+  const checked = await runChecks(run, view, conclusion.wrongIf, {
+    occasion: "recheck",
+    experts: run.investigator.experts,
+    step: `recheck/${due.dueAt}`,
+    round: view.file.rounds.length,
+    alertedAt: Date.parse(conclusion.alertedAt),
+  });
+  return {
+    async locked(change) {
+      change.endRechecks(due.dueAt);
+      await applyRecheck(change, checked, run.investigator.webhookKeyPrefix);
+    },
+  };
+}

@@ -1,0 +1,59 @@
+// The steps for replies that come after the conclusion.
+import { reopen } from "../cases/reopen.js";
+import { tellBudgetIsSpent } from "../cases/steering.js";
+import { responsePost } from "../domain/burst.js";
+import { hasRepliesToAnswer, unreadReplies } from "../domain/case.js";
+import { NO_ANSWER_NEEDED, SET_ASIDE } from "../domain/case.js";
+import type { CaseChange } from "../domain/change.js";
+import { orIfModelFails } from "../domain/errors.js";
+import type { Changes } from "../domain/store.js";
+import { clip } from "../domain/text.js";
+import { direct } from "./director-tasks.js";
+import { startOfDay } from "./hand-over.js";
+import type { Situation } from "./next-step.js";
+import { withFile, type Run } from "./run.js";
+import { withoutInventions } from "./support.js";
+
+/** After the conclusion the Director answers new replies, reopens the case, or lets a "thanks" be. */
+export async function followUp(run: Run, view: Situation): Promise<Changes> {
+  // A model that was down when the case was concluded may be back.
+  const asked = withFile(view, { mode: view.models === "ready" ? "team" : "sweep" });
+  const { action, text, writeJournal } = await orIfModelFails(
+    direct(run, asked, "follow-up", (director, task) => director.followUp(task)),
+    async (failure) => {
+      const swept = withFile(view, { mode: "sweep" });
+      const byRule = await direct(run, swept, "follow-up", (director, task) => director.followUp(task));
+      return { ...byRule, text: `${failure} ${byRule.text}` };
+    },
+  );
+  return {
+    async locked(change) {
+      if (!hasRepliesToAnswer(change.file)) return;
+      if (view.models === "spent") await tellOfDailyCap(change, run.investigator.dailyUsd);
+      writeJournal(change);
+      change.nextTurn();
+      const why = action === "ignore" ? "" : clip(withoutInventions(text, change.file), 2000);
+      const said =
+        action === "reopen" ? await reopen(change, { why, maxReopens: run.investigator.maxReopens }) : why;
+      // A reopened case leaves the replies unread, for its next round to take up.
+      if (said === null) return;
+      const outcome = { text: said || NO_ANSWER_NEEDED, round: null, version: null };
+      for (const { number } of unreadReplies(change.file)) change.markRead(number, outcome);
+      if (said !== "") change.post(responsePost(change.file, said));
+    },
+  };
+}
+
+/** Once a day in each thread. */
+async function tellOfDailyCap(change: CaseChange, dailyUsd: number): Promise<void> {
+  if (!(await change.claimPing([`daily cap in case ${change.file.id}`], startOfDay()))) return;
+  const text = `Today's model budget of $${dailyUsd} is spent. Until midnight UTC, the sweep answers replies, with no model.`;
+  change.post({ kind: "notice", text });
+}
+
+/** These came in while there was budget, and the calls under way then used it up. */
+export async function setRepliesAside(change: CaseChange): Promise<void> {
+  if (!hasRepliesToAnswer(change.file)) return;
+  for (const { number } of unreadReplies(change.file)) change.markRead(number, SET_ASIDE);
+  await tellBudgetIsSpent(change);
+}
