@@ -84,6 +84,27 @@ const input = z.strictObject({
 });
 export type InputBlock = z.infer<typeof input>;
 
+const richText = z.strictObject({
+  type: z.literal("rich_text"),
+  block_id: id,
+  elements: z.array(richTextPart).min(1),
+});
+
+const cell = z.discriminatedUnion("type", [
+  richText,
+  z.strictObject({ type: z.literal("raw_text"), text: z.string().min(1) }),
+  z.strictObject({ type: z.literal("raw_number"), value: z.number(), text: z.string().min(1) }),
+]);
+const column = z.strictObject({ align: z.enum(["left", "center", "right"]).optional(), is_wrapped: flag });
+
+const table = z.strictObject({
+  type: z.literal("table"),
+  block_id: id,
+  rows: z.array(z.array(cell).min(1).max(20)).min(1).max(100),
+  column_settings: z.array(column).max(20).optional(),
+});
+export type TableBlock = z.infer<typeof table>;
+
 export const blockSchema = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("header"), block_id: id, text: upTo(150, plainText) }),
   z.strictObject({ type: z.literal("divider"), block_id: id }),
@@ -106,7 +127,8 @@ export const blockSchema = z.discriminatedUnion("type", [
       .max(10),
   }),
   z.strictObject({ type: z.literal("actions"), block_id: id, elements: z.array(control).min(1).max(25) }),
-  z.strictObject({ type: z.literal("rich_text"), block_id: id, elements: z.array(richTextPart).min(1) }),
+  richText,
+  table,
   z.strictObject({ type: z.literal("markdown"), block_id: id, text: z.string().min(1).max(12_000) }),
   image.extend({ block_id: id, title: upTo(2000, plainText).optional() }),
   input,

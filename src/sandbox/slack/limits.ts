@@ -7,6 +7,7 @@ const MESSAGE_BLOCKS = 50;
 const VIEW_BLOCKS = 100;
 /** Slack does not document this one. Refusals have been reported from about 11,300 characters. */
 const MESSAGE_BLOCK_CHARACTERS = 11_000;
+const TABLE_CHARACTERS = 10_000;
 const VIEW_BYTES = 250_000;
 const TEXT_CUT_AT = 40_000;
 const ATTACHMENTS = 100;
@@ -29,18 +30,33 @@ function actionIdsOf(block: Block): (string | undefined)[] {
   return controlsOf(block).map((control) => (control.type === "image" ? undefined : control.action_id));
 }
 
+/** The length of every `text` within the value. */
+function charactersIn(value: unknown): number {
+  if (typeof value !== "object" || value === null) return 0;
+  if ("text" in value && typeof value.text === "string") return value.text.length;
+  return Object.values(value).reduce((sum: number, inner) => sum + charactersIn(inner), 0);
+}
+
+function isTable({ type }: { type?: unknown }): boolean {
+  return type === "table";
+}
+
 function checkBlocks(value: unknown, max: number, code: string): JsonObject[] {
   const blocks = parseOrRefuse(z.array(blockSchema).max(max), value, code, "/blocks");
   const blockId = duplicateIn(blocks.map(({ block_id }) => block_id));
   if (blockId) throw new SlackRefusal(code, [`[ERROR] block_id "${blockId}" already exists`]);
   const actionId = blocks.map((block) => duplicateIn(actionIdsOf(block))).find(Boolean);
   if (actionId) throw new SlackRefusal(code, [`[ERROR] action_id "${actionId}" already exists`]);
+  if (charactersIn(blocks.filter(isTable)) > TABLE_CHARACTERS)
+    throw new SlackRefusal(code, [`[ERROR] table cells must hold at most ${TABLE_CHARACTERS} characters`]);
   return z.array(jsonObject).parse(value);
 }
 
 function checkMessageBlocks(value: unknown): JsonObject[] {
   if (!Array.isArray(value)) throw new SlackRefusal("invalid_blocks_format");
   const blocks = checkBlocks(value, MESSAGE_BLOCKS, "invalid_blocks");
+  if (blocks.filter(isTable).length > 1)
+    throw new SlackRefusal("invalid_attachments", ["only_one_table_allowed"]);
   if (JSON.stringify(blocks).length > MESSAGE_BLOCK_CHARACTERS) throw new SlackRefusal("msg_blocks_too_long");
   return blocks;
 }
@@ -84,6 +100,8 @@ export function checkView(value: unknown, type: "modal" | "home"): JsonObject {
   if (view.type !== type)
     throw new SlackRefusal("invalid_arguments", [`[ERROR] view must be of type ${type}`]);
   const blocks = checkBlocks(view.blocks, VIEW_BLOCKS, "invalid_arguments");
+  if (view.type === "modal" && blocks.some(isTable))
+    throw new SlackRefusal("invalid_arguments", ["[ERROR] unsupported type: table"]);
   if (view.type === "modal" && !view.submit && validBlocks(blocks).some((block) => block.type === "input")) {
     throw new SlackRefusal("invalid_arguments", ["[ERROR] must define `submit` to use an input block"]);
   }

@@ -84,3 +84,7 @@ export const button = (action_id: string, value = "v") => ({
   action_id,
   value,
 });
+export const table = (rows: (string | object)[][]) => ({
+  type: "table",
+  rows: rows.map((row) => row.map((text) => (typeof text === "string" ? { type: "raw_text", text } : text))),
+});

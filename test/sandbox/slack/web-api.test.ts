@@ -1,7 +1,7 @@
 import { WebAPIHTTPError } from "@slack/web-api";
 import { describe, expect, it } from "vitest";
 import { IDS } from "../../../src/sandbox/slack/index.js";
-import { button, clientFor, outcome, plain, section, startApi } from "./support.js";
+import { button, clientFor, outcome, plain, section, startApi, table } from "./support.js";
 
 const channel = IDS.alerts;
 const many = <T>(length: number, make: (index: number) => T): T[] =>
@@ -59,6 +59,15 @@ describe("limits", () => {
     ["invalid_blocks", "one action id twice", [{ type: "actions", elements: [button("a"), button("a")] }]],
     ["invalid_blocks", "one block id twice", many(2, () => ({ type: "divider", block_id: "a" }))],
     ["invalid_blocks", "an unknown property", [{ type: "section", text: { ...plain("x"), verbatim: true } }]],
+    ["ok", "100 rows", [table(many(100, () => ["x"]))]],
+    ["invalid_blocks", "101 rows", [table(many(101, () => ["x"]))]],
+    ["ok", "20 cells, of rich text too", [table([[richText("x"), ...many(19, () => "x")]])]],
+    ["invalid_blocks", "21 cells", [table([many(21, () => "x")])]],
+    ["invalid_blocks", "an empty cell", [table([[""]])]],
+    ["invalid_blocks", "a cell of plain_text", [table([[plain("x")]])]],
+    ["ok", "10,000 characters in cells", [table([["x".repeat(9999), richText("x")]])]],
+    ["invalid_blocks", "10,001 characters in cells", [table([["x".repeat(9999), richText("xx")]])]],
+    ["invalid_attachments", "two tables", many(2, () => table([["x"]]))],
     ["msg_blocks_too_long", "too much in all", many(4, () => section("x".repeat(3000)))],
   ])("answers %s to %s", async (code, _what, blocks) => {
     const { client } = await startApi();

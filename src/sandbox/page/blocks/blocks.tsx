@@ -2,6 +2,7 @@ import { useMemo, type ReactNode } from "react";
 import { blockIdOf, blockSchema, type Block } from "../../slack/block-kit.js";
 import { BlockControl, Field, ImageText, type Surface } from "./controls.js";
 import { plainTextOf, RichText, Text } from "./rich-text.js";
+import { Table } from "./table.js";
 
 interface BlockProps {
   block: Block;
@@ -18,6 +19,8 @@ function OneBlock({ block, blockId, on, error }: BlockProps): ReactNode {
       return <hr />;
     case "rich_text":
       return <RichText parts={block.elements} />;
+    case "table":
+      return <Table {...block} />;
     case "markdown":
       return <div className="text">{block.text}</div>;
     case "image":
