@@ -71,6 +71,8 @@ export interface Conclusion extends ConclusionDraft {
   /** The challenge's directives, each with the Director's answer. */
   revisions: { directive: string; answer: string }[];
   timeline: Timeline;
+  /** What approving it does besides closing the case, by the settings of its time. Older conclusions lack it. */
+  onApproval?: { callsWebhook: boolean; precedentDays: number };
   escalate: boolean;
   /** Escalates, and nobody was pinged about the same entities in the last hour. */
   ping: boolean;

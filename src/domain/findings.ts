@@ -24,6 +24,8 @@ export interface CheckedCitation extends Citation {
   times: string[];
   /** What those rows call the event, if they agree. A claim may have put it in other words. */
   action?: string;
+  /** The accounts and hosts that those rows are about, where their names could be taken for indicators. */
+  subjects?: string[];
   /** The quote is in the record only where an outsider could have written it. */
   outsider?: boolean;
 }

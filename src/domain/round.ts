@@ -54,7 +54,7 @@ export function newRound(
   return { ...asked, answers: [], review: null, packets: [], timeline: null };
 }
 
-export const SKIPPED = "Not asked: code searched its sources, and found nothing more to ask about.";
+export const SKIPPED = "Not asked: the first search found nothing to follow up.";
 
 /** The questions that were put to an Expert. */
 export function askedIn({ questions, answers }: Round): Question[] {

@@ -1,3 +1,6 @@
+/** A pattern for words in double quotes or backticks, with those marks. */
+export const QUOTATION = '“[^“”]{1,600}”|"[^"]{1,600}"|`[^`]{1,600}`';
+
 /** Cuts text to at most `max` UTF-16 units, marking the cut and never splitting a surrogate pair. */
 export function clip(text: string, max: number): string {
   if (text.length <= max) return text;

@@ -7,12 +7,14 @@ import { plainId, unique } from "../domain/text.js";
 import { CASE_TOOLSET } from "./dispatcher.js";
 import { indicatorsIn } from "../domain/indicators/find.js";
 import { mentions } from "../domain/indicators/mentions.js";
-import { trustedFields, underAlert } from "./outsider-text.js";
+import { trustedFields, trustedRecord, underAlert } from "./outsider-text.js";
 import { originOf, REREAD } from "./page.js";
 import { holdsPhrase, locateQuote, quotedPhrases } from "./quotes.js";
 
 /** A name, and not a sentence that some source keeps in its place. */
 const ACTION_NAME = /^[\w.:/()-]{1,60}(?: [\w.:/()-]{1,20}){0,5}$/;
+
+const MOST_SUBJECT_ROWS = 5;
 
 /** The calls of one case, by the id that a citation gives. */
 export type CitedCalls = ReadonlyMap<string, Evidence>;
@@ -85,10 +87,19 @@ function checkCitation(citation: Citation, call: Evidence | undefined, alert: st
   if ("problem" in place) return failed(place.problem);
   const times = unique(place.rows.flatMap((position) => call.rows[position]?.record?.at ?? []));
   const outsider = place.basis === "primary" && isOutsiders(citation.quote, call, place.rows, alert);
-  return {
-    citation: { ...base, ...place, times, ...actionOf(call, place.rows), ...(outsider && { outsider }) },
-    call,
-  };
+  const about = { ...actionOf(call, place.rows), ...subjectsOf(call, place.rows) };
+  return { citation: { ...base, ...place, times, ...about, ...(outsider && { outsider }) }, call };
+}
+
+/** Traffic is passed over, since its "user" may be a stranger who sent us mail. */
+function subjectsOf({ rows }: Evidence, positions: readonly number[]): { subjects?: string[] } {
+  const names = positions.slice(0, MOST_SUBJECT_ROWS).flatMap((position) => {
+    const record = rows[position]?.record;
+    if (!record || (record.facets.destination !== undefined && record.meaning === undefined)) return [];
+    const { user = "", host = "" } = trustedRecord(record).facets;
+    return [user, host].filter((name) => name.length < 200 && /\.\p{L}/u.test(name));
+  });
+  return names.length > 0 ? { subjects: unique(names) } : {};
 }
 
 function actionOf({ rows }: Evidence, positions: readonly number[]): { action?: string } {

@@ -24,16 +24,15 @@ export function reasonsAgainstAccusation(facts: readonly Statement[], file: Case
     some
       .flatMap(({ findingIds }) => credibleAmong(findingIds, file))
       .filter(({ kind }) => kind === "positive");
-  if (shownBy(facts).length === 0)
-    return ["None of its facts rests on a credible finding that something happened."];
+  if (shownBy(facts).length === 0) return ["No evidence shows that an attack happened."];
 
   const sound = facts.filter((fact) => isBorneOut(fact, file));
   const support = shownBy(sound);
-  if (support.length === 0) return ["Its facts do not say what the findings that they cite say."];
+  if (support.length === 0) return ["The evidence does not say what the Director says it does."];
 
   // The opening has something true to say about any alert, so a fact from it does not carry a made-up story.
   return support.every(({ opening }) => opening) && sound.length * 2 <= facts.length
-    ? ["Half or more of its facts have no evidence, and the rest only repeat what code found at the start."]
+    ? ["Half or more of its claims have no evidence, and the rest add nothing to the first search."]
     : [];
 }
 

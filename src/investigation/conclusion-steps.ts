@@ -63,6 +63,8 @@ export async function conclude(run: Run, given: View, written: Written): Promise
   if (stepForLogs(view) === "wait for logs") return () => undefined;
   const tested = await testChecks(run, view, written.conclusion, "conclusion");
   const conclusion = await settleConclusion(run.record, written, view, tested);
+  const { webhookKeyPrefix, precedentDays } = run.investigator;
+  const onApproval = { callsWebhook: webhookKeyPrefix !== null, precedentDays };
 
   return {
     async locked(change) {
@@ -75,7 +77,8 @@ export async function conclude(run: Run, given: View, written: Written): Promise
 
       markRead(change, written.replyOutcomes, null);
       change.addCheckRuns(tested.runs);
-      change.addConclusion({ ...conclusion, ping: conclusion.escalate && (await mayPing(change)) });
+      const ping = conclusion.escalate && (await mayPing(change));
+      change.addConclusion({ ...conclusion, onApproval, ping });
       if (conclusion.wrongIf.length > 0) change.scheduleRechecks(run.investigator.recheckMinutes);
       const needsPerson = personNeeded(conclusion, change.file) ?? change.file.needsPerson;
       change.update({ state: "awaiting_approval", leaning: null, needsPerson });

@@ -1,6 +1,7 @@
 // Not seeing is not the same as nothing being there, so `benign` has to be earned.
 import type { Alert } from "../domain/alert.js";
 import { latestTimeline, type CaseFile } from "../domain/case.js";
+import { checkText } from "../domain/check-text.js";
 import type { CheckRun } from "../domain/checks.js";
 import type { ConclusionDraft } from "../domain/conclusion.js";
 import type { Evidence } from "../domain/evidence.js";
@@ -76,20 +77,16 @@ export function reasonsAgainstBenign({
     alert.timeGap,
     (isLoading(view) || hasMissedLogs(file)) && "Some logs had not loaded, and were not searched.",
     isTamperedWith(credible, evidence, activity) &&
-      "A record tied to the alerted activity holds text that tells the investigator what to conclude.",
+      "Text in a related record tells the investigator what to conclude.",
     ...file.findings
       .filter((finding) => isBlindSpot(finding) && named.includes(finding.id))
-      .map(({ id, control }) => `It relies on ${id}, which is a blind spot: ${control?.text}`),
-    ...checks
-      .filter(({ outcome }) => outcome !== "held")
-      .map(
-        ({ outcome, text, detail }) =>
-          `Its check "${text}" ${outcome === "failed" ? "failed" : "could not run"}. ${detail}`,
-      ),
-    score < CREDIBLE && `The Timeline scores ${score.toFixed(2)}, and needs ${CREDIBLE}.`,
+      .map(({ id, claim, control }) => `Could not confirm (${id}): ${claim} ${control?.text}`),
+    ...checks.filter(({ outcome }) => outcome !== "held").map(checkText),
+    score < CREDIBLE &&
+      `The Timeline is too uncertain: it scores ${score.toFixed(2)}, and needs ${CREDIBLE}.`,
     view.budget.exhausted,
     isWorkRefused(file) && "A model refused part of the work.",
-    !reviewed && "The draft was not challenged and finalised.",
+    !reviewed && "The review of this verdict did not finish.",
     ...doubtsAbout(relied, view),
   ].filter((reason) => typeof reason === "string");
 }
@@ -121,20 +118,15 @@ function whyUnexplained(
   evidence: readonly Evidence[],
   activity: AlertedActivity,
 ): string | null {
-  if (activity.records.length === 0) {
-    return "The alerted activity was not found: no finding quotes a record that matches the alert.";
-  }
+  if (activity.records.length === 0) return "The alerted activity was not found in the logs.";
   const isStrong = ({ kind, score, injection }: Finding): boolean =>
     kind === "positive" && !injection && (score ?? 0) >= HIGHLY_PLAUSIBLE;
   const explanations = quotesOf(credibleAmong(explainedBy, file).filter(isStrong), evidence);
-  if (explanations.length === 0) {
-    return `No positive finding of ${HIGHLY_PLAUSIBLE} or more explains the activity with a quote from a record.`;
-  }
+  if (explanations.length === 0) return "No strong evidence explains the activity.";
 
   const isTied = ({ records, call }: Quoted): boolean =>
     records.every((record) => isRelated(record, call, activity));
-  if (!explanations.some(isTied))
-    return "The explanation quotes nothing that is tied to the alerted activity.";
+  if (!explanations.some(isTied)) return "Nothing links the explanation to the alerted activity.";
 
   // Quoting another field of the same record does not bear out what an outsider wrote in it.
   const leanedOn = explanations.filter(({ outsider }) => outsider).flatMap(({ records }) => records);
@@ -164,9 +156,11 @@ function isTamperedWith(
 
 function doubtsAbout(findings: readonly Finding[], view: View): string[] {
   return [
-    ...failingSources(findings, view).map((name) => `The source ${name} was left failing.`),
+    ...failingSources(findings, view).map(
+      (name) => `Could not finish checking ${name}: it stopped answering.`,
+    ),
     ...awaitingPeople(findings, view.file).map(
-      (name) => `It relies on work by ${name} that a person was asked to check.`,
+      (name) => `It relies on findings from ${name} that a person must check.`,
     ),
   ];
 }

@@ -3,6 +3,7 @@ import type { CaseEdit } from "../domain/change.js";
 import { CHECKS } from "../domain/checks.js";
 import { orIfModelFails } from "../domain/errors.js";
 import { CREDIBLE, type Finding } from "../domain/findings.js";
+import { withoutIds } from "../domain/ids.js";
 import { journalNote } from "../domain/journal.js";
 import { expertTitle, type Packet, type Round } from "../domain/round.js";
 import type { Review, View } from "../domain/team.js";
@@ -65,20 +66,18 @@ export function applyReview(
   const packets = settlePackets({ file, round, attempt, proposed: review.packets, mayRetry });
   const summary = clip(withoutInventions(review.summary, file), 1500);
   edit.saveRound({ ...round, review: summary, packets: [...round.packets, ...packets] });
-  for (const packet of packets) if (packet.assign === "human") askForPerson(edit, packet, round.number);
+  for (const packet of packets) if (packet.assign === "human") askForPerson(edit, packet);
 }
 
 function tidyReason(reason: string): string {
   return clip(oneLine(reason), 400);
 }
 
-function askForPerson(edit: CaseEdit, packet: Packet, round: number): void {
-  const why = packet.issues.length > 0 ? `: ${packet.issues.join(" ")}` : ".";
-  const text = clip(
-    `A person should check ${expertTitle(packet.expert)}'s work in round ${round}${why}`,
-    700,
-  );
-  edit.update({ needsPerson: text });
+function askForPerson(edit: CaseEdit, { expert, issues }: Packet): void {
+  const doubt = `The Critic could not confirm the findings from ${expertTitle(expert)}.`;
+  const why = clip(withoutIds([doubt, ...issues].join(" "), edit.file), 700);
+  edit.update({ needsPerson: why });
+  const text = `Needs a person: ${why}`;
   edit.addJournal([journalNote("action", "high", text)]);
   edit.post({ kind: "notice", text });
 }

@@ -43,9 +43,9 @@ export async function openSources(experts: readonly ExpertDefinition[]): Promise
     blindSpots: unique([
       ...states
         .filter(({ status, loading = [] }) => status === "down" && loading.length === 0)
-        .map(({ name, summary }) => `${name} is down: ${summary}`),
+        .map(({ name, summary }) => `Could not check ${name}, which is down: ${summary}`),
       ...states.flatMap(({ gaps }) => gaps),
-      ...(idle.length > 0 ? [`No data for these Experts: ${idle.join(", ")}.`] : []),
+      ...(idle.length > 0 ? [`Could not check ${idle.join(", ")}: no data is connected.`] : []),
     ]),
   };
 }

@@ -35,6 +35,8 @@ export interface Investigator {
   recheckMinutes: readonly number[];
   /** Prefix of the webhook's idempotency keys. Null when no webhook is set. */
   webhookKeyPrefix: string | null;
+  /** How long an approved verdict's checks are kept for later alerts. */
+  precedentDays: number;
 }
 
 /** One worker's go at one case. */
@@ -84,7 +86,7 @@ export function startRun(investigator: Investigator, record: CaseRecord, signal:
       const [guidance, precedents] = advice;
       const unproven = file.findings
         .filter(isBlindSpot)
-        .map(({ id, claim, control }) => `${control?.text} So ${id} shows nothing: ${claim}`);
+        .map(({ id, claim, control }) => `Could not confirm (${id}): ${claim} ${control?.text}`);
       const { roster, loading } = sources;
       const { teamUsesOpening } = investigator;
       const missed = loading.length === 0 && hasMissedLogs(file) ? [MISSED_LOGS] : [];

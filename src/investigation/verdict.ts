@@ -1,6 +1,7 @@
 // Turns what the Director wrote into the conclusion that code stands behind.
 import { isSevere } from "../domain/alert.js";
 import { latestTimeline, type CaseFile } from "../domain/case.js";
+import { checkText } from "../domain/check-text.js";
 import { retractedBy, runsOn, type CheckRun } from "../domain/checks.js";
 import type { Conclusion, ConclusionDraft, Statement, Written } from "../domain/conclusion.js";
 import type { CaseRecord } from "../domain/store.js";
@@ -109,21 +110,18 @@ function droppedChecks(file: CaseFile, kept: readonly CheckRun[]): string[] {
   return runsOn(file, "draft", file.version)
     .filter((run) => run.outcome !== "held")
     .filter((run) => run.outcome === "failed" || !kept.some(({ text }) => text === run.text))
-    .map(({ text, outcome, detail }) => {
-      const what = outcome === "failed" ? "failed" : "could not run";
-      return `A check of the draft ${what}, and the Director changed or dropped it: "${text}". ${detail}`;
-    });
+    .map((run) => `The Director changed or dropped a check that did not pass. ${checkText(run)}`);
 }
 
 function holdBack(draft: ConclusionDraft, file: CaseFile): ConclusionDraft {
-  const lead = `The Director proposed ${draft.verdict}, but the evidence does not meet the bar for it.`;
+  const lead = `The Director proposed ${draft.verdict}, but could not prove it.`;
   const held: ConclusionDraft = {
     ...draft,
     verdict: "inconclusive",
     headline: `not shown to be ${draft.verdict}`,
-    summary: `${lead} Its reading: ${draft.summary}`,
+    summary: `${lead} Its view: ${draft.summary}`,
     // Its own steps were written for another verdict.
-    nextSteps: ["Check the alerted activity by hand, or reply with where to look."],
+    nextSteps: [`Check the alerted activity by hand${file.thread ? ", or reply with where to look" : ""}.`],
   };
   if (draft.verdict === "benign") return held;
 
@@ -144,14 +142,14 @@ function tidy(draft: ConclusionDraft, file: CaseFile): ConclusionDraft {
     verdict: draft.verdict,
     headline:
       accuses(draft.verdict) && file.mode === "team" && isUnsupported(draft.headline, file)
-        ? "see the facts"
+        ? "see the details"
         : clip(checked(draft.headline), 100),
     summary: clip(checked(draft.summary), 1500),
     facts: supported(draft.facts, file),
     explainedBy: credibleAmong(draft.explainedBy, file).map(({ id }) => id),
     otherConcerns: supported(draft.otherConcerns, file),
     notSeen: sentences(draft.notSeen.map(checked)),
-    nextSteps: sentences(draft.nextSteps.map(checked)),
+    nextSteps: draft.nextSteps.map(checked).map(sentence).filter(Boolean),
   };
 }
 
@@ -184,8 +182,8 @@ function caveats(written: Written, kept: ConclusionDraft, { file, budget }: View
     budget.exhausted,
     ...modelTrouble(file),
     written.failure !== null && `${written.failure} The draft stands as it was.`,
-    dropped > 0 && `Dropped for want of a verified finding: ${count(dropped, "statement")}.`,
-    unsupported.length > 0 && `No verified finding supports the mention of ${unsupported.join(", ")}.`,
-    accuses(kept.verdict) && kept.facts.length === 0 && "No verified finding supports this verdict.",
+    dropped > 0 && `Left out ${count(dropped, "statement")} that had no evidence.`,
+    unsupported.length > 0 && `There is no evidence about ${unsupported.join(", ")}.`,
+    accuses(kept.verdict) && kept.facts.length === 0 && "No evidence supports this verdict.",
   ]).filter((caveat) => typeof caveat === "string");
 }

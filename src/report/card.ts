@@ -17,7 +17,7 @@ export interface Card {
 const HINTS: Record<CaseFile["state"], string> = {
   queued: 'Reply to steer, "stop" to halt.',
   investigating: 'Reply to steer, "stop" to halt.',
-  awaiting_approval: "Approve or reject the conclusion, or reply with a question.",
+  awaiting_approval: "Approve ✅ or reject ❌ the conclusion, or reply.",
   approved: 'Reply "reopen" to look again.',
   rejected: "Reply with what is wrong, or set the verdict: verdict <name> <why>.",
   stopped: 'The findings so far are kept. Reply "reopen" to go on.',
@@ -50,7 +50,7 @@ export function cardOf(file: CaseFile): Card {
     notes: [
       (conclusion ?? file).mode === "sweep" && NO_MODEL,
       alert.cut > 0 && cutAlertNote(alert),
-      HINTS[state],
+      file.thread && HINTS[state],
     ].flatMap((note) => note || []),
   };
 }

@@ -41,7 +41,9 @@ function heading(finding: Finding): string {
 
 function quoteLines(file: CaseFile, finding: Finding): string[] {
   const shown = finding.citations.slice(0, QUOTES_PER_FINDING);
-  const proof = finding.control ? [`  - Proven negative: ${prose(finding.control.text, 240)}`] : [];
+  const proof = finding.control
+    ? [`  - Checked that the source was recording: ${prose(finding.control.text, 240)}`]
+    : [];
   return [...new Set(shown.map((citation) => `  - ${quoteLine(file, citation)}`)), ...proof];
 }
 
@@ -60,7 +62,7 @@ export function weakPart(file: CaseFile): Part {
   const weak = bestFirst(file.findings.filter((finding) => finding.verified && !isCredible(finding)));
   const entries = weak.map((finding, index) => {
     const cited = `${prose(finding.claim, 300)}${evidenceMark(citedIds([finding]))}`;
-    const why = isBlindSpot(finding) ? `Blind spot: ${finding.control?.text}` : finding.reason;
+    const why = isBlindSpot(finding) ? `Could not confirm: ${finding.control?.text}` : finding.reason;
     return {
       rank: rankAt(RANK.weak, index),
       markdown: `- ${heading(finding)} ${cited} ${prose(why, 240)}`.trimEnd(),

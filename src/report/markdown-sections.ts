@@ -1,5 +1,5 @@
 import type { CaseFile } from "../domain/case.js";
-import { OUTCOME_WORDS } from "../domain/checks.js";
+import { checkText } from "../domain/check-text.js";
 import type { Statement } from "../domain/conclusion.js";
 import type { Entry, Part } from "./document.js";
 import { evidenceMark, prose } from "./markdown-text.js";
@@ -27,9 +27,9 @@ function pointEntry(file: CaseFile, point: Point): Omit<Entry, "rank"> {
       );
     }
     case "check": {
-      const { text, outcome, detail, evidenceIds } = point.run;
-      const result = `${OUTCOME_WORDS[outcome]}: ${prose(detail, 400)}${evidenceMark(evidenceIds.slice(0, 1))}`;
-      return { markdown: `- Wrong if ${prose(text, 400)}. ${result}` };
+      const { outcome, detail, evidenceIds } = point.run;
+      const text = `${checkText(point.run)} ${outcome === "held" ? detail : ""}`;
+      return { markdown: `- ${prose(text, 850)}${evidenceMark(evidenceIds.slice(0, 1))}` };
     }
     case "revision":
       return { markdown: `- Asked: ${prose(point.directive, 300)}\n  - Answer: ${prose(point.answer, 400)}` };

@@ -17,6 +17,7 @@ import {
   costText,
   scannedText,
   cutAlertNote,
+  escalationOf,
   utcMinute,
 } from "./wording.js";
 
@@ -46,7 +47,10 @@ export function reportMarkdown(file: CaseFile, version = file.version): string {
 function opening(file: CaseFile, conclusion: Conclusion | undefined): Part {
   const entry = (markdown: string): Entry => ({ rank: RANK.verdict, markdown });
   const entries = conclusion
-    ? [entry(verdict(conclusion)), { ...entry(prose(conclusion.summary, 2000)), says: conclusion.summary }]
+    ? [
+        entry(verdict(file, conclusion)),
+        { ...entry(prose(conclusion.summary, 2000)), says: conclusion.summary },
+      ]
     : progress(file).map(entry);
 
   const notes = [
@@ -63,13 +67,13 @@ function opening(file: CaseFile, conclusion: Conclusion | undefined): Part {
   };
 }
 
-function verdict(conclusion: Conclusion): string {
+function verdict(file: CaseFile, conclusion: Conclusion): string {
   const { headline, escalate, setBy } = conclusion;
   const words = prose(headline, 200);
   const parts = [
-    `**Verdict: ${verdictLabel(conclusion).toLowerCase()}**${words === "" ? "" : ` · ${words}`}`,
+    `**Verdict: ${verdictLabel(file, conclusion).toLowerCase()}**${words === "" ? "" : ` · ${words}`}`,
   ];
-  if (escalate) parts.push("**escalated**");
+  if (escalate) parts.push(`**${escalationOf({ ...file, escalate })}**`);
   if (setBy) parts.push(`set by ${prose(setBy.name, 80)}`);
   return parts.join(" · ");
 }

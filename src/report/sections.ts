@@ -5,7 +5,7 @@ import type { Conclusion, Statement } from "../domain/conclusion.js";
 import { expertTitle } from "../domain/round.js";
 import { count, unique } from "../domain/text.js";
 import { clockText, type Timeline, type TimelineEvent } from "../domain/timeline.js";
-import { RANK } from "./ranks.js";
+import { MESSAGE_RANK, RANK } from "./ranks.js";
 import { rankAt, type Ranked } from "./shed.js";
 import { allHeldOrNot, latestRuns, precedentOrigin, timelineGrade, utcMinute } from "./wording.js";
 
@@ -17,12 +17,14 @@ type Content =
   | { kind: "revision"; directive: string; answer: string }
   | { kind: "reply"; reply: Reply };
 
-/** An `isExtra` point is left out of the thread, where room is short. */
+/** An `isExtra` point is left out of Slack, which shows it elsewhere. */
 export type Point = Content & Ranked & { isExtra?: boolean };
 
 export interface Section {
-  name: keyof typeof TITLES;
+  name: keyof typeof SECTIONS;
   title: string;
+  /** Its rank in the conclusion's message. Without one it is a press away, under Details. */
+  inMessage?: number;
   /** A few words beside the title. */
   aside?: string;
   points: Point[];
@@ -30,19 +32,22 @@ export interface Section {
   note?: string;
 }
 
-const TITLES = {
-  heldBack: "Why this is not called",
-  caveats: "Caveats",
-  concerns: "Other concerns",
-  facts: "Facts",
-  checks: "This is wrong if",
-  timeline: "Timeline",
-  notSeen: "Not seen",
-  challenge: "Challenged",
-  replies: "Replies",
-  nextSteps: "Next steps",
-  precedent: "Precedent",
+const SECTIONS = {
+  heldBack: { title: "Why this is not called", inMessage: MESSAGE_RANK.heldBack },
+  nextSteps: { title: "What to do", inMessage: MESSAGE_RANK.steps },
+  concerns: { title: "Other concerns", inMessage: MESSAGE_RANK.concerns },
+  caveats: { title: "Caveats", inMessage: MESSAGE_RANK.caveats },
+  checks: { title: "This is wrong if", inMessage: MESSAGE_RANK.checks },
+  doubt: { title: "Could be wrong", inMessage: MESSAGE_RANK.doubt },
+  replies: { title: "Replies", inMessage: MESSAGE_RANK.replies },
+  facts: { title: "Facts" },
+  timeline: { title: "Timeline" },
+  notSeen: { title: "Not seen" },
+  challenge: { title: "Challenge" },
+  precedent: { title: "Precedent" },
 };
+
+const INVITATION = /^Reply (?:with|here|in (?:the|this) thread)\b.*|,? or reply (?:with|here)\b[^.]*/;
 
 /** Those that have something to say. With no conclusion, they hold what is known so far. */
 export function sectionsOf(file: CaseFile, conclusion: Conclusion | undefined): Section[] {
@@ -51,25 +56,39 @@ export function sectionsOf(file: CaseFile, conclusion: Conclusion | undefined): 
   return [
     {
       ...section("heldBack", sentences(RANK.limits, conclusion?.heldBack)),
-      title: `${TITLES.heldBack} ${conclusion?.proposed ?? "benign"}`,
+      title: `${SECTIONS.heldBack.title} ${conclusion?.proposed ?? "benign"}`,
     },
-    section("caveats", sentences(RANK.limits, conclusion?.caveats)),
+    section("nextSteps", steps(file, conclusion?.nextSteps)),
     section("concerns", statements(RANK.concerns, conclusion?.otherConcerns)),
+    section("caveats", sentences(RANK.limits, conclusion?.caveats)),
     section("facts", statements(RANK.facts, conclusion?.facts)),
     checksSection(file, version, conclusion?.wrongIf.length ? latestRuns(file, version) : []),
     timelineSection(timeline),
     notSeenSection(file, conclusion, timeline),
     challengeSection(conclusion),
-    repliesSection(file.replies, (reply) => isAnsweredIn(file, version, reply)),
-    section("nextSteps", sentences(RANK.nextSteps, conclusion?.nextSteps)),
+    repliesSection(file.replies, ({ outcome }) => outcome?.version === version),
   ].filter(({ points }) => points.length > 0);
+}
+
+/** Those of the conclusion's message. */
+export function messageSections(file: CaseFile, conclusion: Conclusion): Section[] {
+  const sections = sectionsOf(file, conclusion).filter(({ inMessage }) => inMessage !== undefined);
+  return [...sections, section("doubt", mainDoubt(conclusion))];
+}
+
+/** What a verdict with no checks may be wrong about. An objection that led to no revision still stands. */
+function mainDoubt({ wrongIf, heldBack, setBy, objections, revisions, notSeen }: Conclusion): Point[] {
+  if (wrongIf.length + heldBack.length > 0 || setBy) return [];
+  return revisions.length === 0 && objections.length > 0
+    ? sentences(RANK.objections, objections.slice(0, 1))
+    : sentences(RANK.notSeen, notSeen.slice(0, 1), "Not seen");
 }
 
 /** How the checks of the precedent came out, which ran before anything else. */
 export function precedentSection(file: CaseFile): Section {
   if (!file.precedent) return section("precedent", []);
   const runs = runsOn(file, "precedent", 1);
-  const whole = section("precedent", checks(RANK.nextSteps, runs));
+  const whole = section("precedent", checks(RANK.precedent, runs));
   return { ...whole, aside: precedentOrigin(file.precedent), note: allHeldOrNot(runs) };
 }
 
@@ -89,7 +108,7 @@ export function inThread({ points }: Section): Point[] {
 }
 
 function section(name: Section["name"], points: Point[]): Section {
-  return { name, title: TITLES[name], points };
+  return { name, ...SECTIONS[name], points };
 }
 
 function sentences(rank: number, texts: readonly string[] = [], lead?: string): Point[] {
@@ -100,6 +119,12 @@ function sentences(rank: number, texts: readonly string[] = [], lead?: string): 
     findingIds: [],
     rank: rankAt(rank, index),
   }));
+}
+
+/** A case with no thread has nowhere to reply, whoever wrote the step. */
+function steps({ thread }: CaseFile, texts: readonly string[] = []): Point[] {
+  const possible = thread ? texts : texts.map((text) => text.replace(INVITATION, "")).filter(Boolean);
+  return possible.flatMap((text) => sentences(RANK.nextSteps, [text]));
 }
 
 function statements(rank: number, all: readonly Statement[] = []): Point[] {
@@ -118,10 +143,8 @@ function checksSection(file: CaseFile, version: number, runs: CheckRun[]): Secti
   const allHeld = runs.every(({ outcome }) => outcome === "held");
   const toCome = file.rechecks.filter((recheck) => recheck.version === version && recheck.state !== "done");
   const last = toCome.at(-1);
-  const plan = last
-    ? `They run again ${count(toCome.length, "time")}, until ${utcMinute(last.dueAt)}.`
-    : "They do not run again.";
-  const note = `Code ran these checks${allHeld ? ", and none is so" : ""}. ${plan}`;
+  const plan = last && `They run again ${count(toCome.length, "time")}, until ${utcMinute(last.dueAt)}.`;
+  const note = [allHeld && "✓ Checks of the logs ruled this out.", plan].filter(Boolean).join(" ");
   return { ...section("checks", checks(RANK.facts, runs)), note };
 }
 
@@ -152,11 +175,8 @@ function timelineSection(timeline: Timeline): Section {
 function notSeenSection(file: CaseFile, conclusion: Conclusion | undefined, { gaps }: Timeline): Section {
   const unseen = unique([...(conclusion?.notSeen ?? []), ...gaps.map((gap) => gap.text)]);
   const blind = conclusion?.blindSpots.filter((text) => !unseen.includes(text));
-  return section("notSeen", [
-    ...sentences(RANK.notSeen, unseen),
-    ...sentences(RANK.notSeen, blind, "Could not check"),
-    ...extra(sentences(RANK.notSeen, expertFailures(file))),
-  ]);
+  const points = [unseen, blind, expertFailures(file)].flatMap((texts) => sentences(RANK.notSeen, texts));
+  return section("notSeen", points);
 }
 
 function expertFailures(file: CaseFile): string[] {
@@ -168,7 +188,6 @@ function expertFailures(file: CaseFile): string[] {
   });
 }
 
-/** The answered directives say more than the objections behind them. */
 function challengeSection(conclusion: Conclusion | undefined): Section {
   const objections = sentences(RANK.objections, conclusion?.objections, "Objection");
   const revisions = (conclusion?.revisions ?? []).map((revision, index): Point => ({
@@ -176,11 +195,5 @@ function challengeSection(conclusion: Conclusion | undefined): Section {
     ...revision,
     rank: rankAt(RANK.revisions, index * 2),
   }));
-  return section("challenge", revisions.length > 0 ? [...extra(objections), ...revisions] : objections);
-}
-
-/** By the version's conclusion, or by one of its rounds. */
-function isAnsweredIn({ rounds }: CaseFile, version: number, { outcome }: Reply): boolean {
-  const round = rounds.find(({ number }) => number === outcome?.round);
-  return outcome?.version === version || round?.version === version;
+  return section("challenge", [...objections, ...revisions]);
 }

@@ -3,7 +3,7 @@ import { isRunning, type Case, type CaseState } from "../domain/case.js";
 import type { Conclusion } from "../domain/conclusion.js";
 import { count } from "../domain/text.js";
 import type { Verdict } from "../domain/verdict.js";
-import { STATE_WORDS, capitalised } from "./wording.js";
+import { STATE_WORDS, capitalised, escalationOf } from "./wording.js";
 
 /** Blue while the case runs, and white when it has ended with no verdict that stands. */
 export type Colour = "blue" | "red" | "orange" | "yellow" | "green" | "white";
@@ -16,7 +16,8 @@ export interface Signal {
   waitsFor: "casethread" | "approver" | "person" | "nobody";
 }
 
-type Signalled = Pick<Case, "state" | "verdict" | "escalate" | "concerns" | "needsPerson">;
+type Signalled = Pick<Case, "state" | "verdict" | "escalate" | "concerns" | "needsPerson"> &
+  Partial<Pick<Case, "thread">>;
 type Look = Pick<Signal, "colour" | "label">;
 
 const COLOURS: Record<Verdict, Colour> = {
@@ -33,23 +34,25 @@ export function signalOf(shown: Signalled): Signal {
   return { ...look(shown), waitsFor: waitsFor(shown) };
 }
 
-export function verdictLabel({ verdict, escalate, otherConcerns }: Conclusion): string {
-  return verdictLook(verdict, escalate, otherConcerns.length).label;
+export function verdictLabel({ thread }: Case, { verdict, escalate, otherConcerns }: Conclusion): string {
+  return verdictLook(verdict, escalationOf({ escalate, thread }), otherConcerns.length).label;
 }
 
-function look({ state, verdict, escalate, concerns }: Signalled): Look {
+function look({ state, verdict, escalate, thread, concerns }: Signalled): Look {
   if (isRunning(state)) return { colour: "blue", label: "No verdict yet" };
   const stands = verdict !== null && (state === "awaiting_approval" || state === "approved");
-  return stands ? verdictLook(verdict, escalate, concerns) : { colour: "white", label: STATE_WORDS[state] };
+  return stands
+    ? verdictLook(verdict, escalationOf({ escalate, thread }), concerns)
+    : { colour: "white", label: STATE_WORDS[state] };
 }
 
 /** Green tells people not to open the thread, so a benign verdict with anything else to see is orange. */
-function verdictLook(verdict: Verdict, escalate: boolean, concerns: number): Look {
-  if (verdict !== "benign" || (concerns === 0 && !escalate))
+function verdictLook(verdict: Verdict, escalation: string | null, concerns: number): Look {
+  if (verdict !== "benign" || (concerns === 0 && !escalation))
     return { colour: COLOURS[verdict], label: capitalised(verdict) };
   return {
     colour: "orange",
-    label: `Benign (${concerns > 0 ? count(concerns, "other concern") : "escalated"})`,
+    label: `Benign (${concerns > 0 ? count(concerns, "other concern") : escalation})`,
   };
 }
 

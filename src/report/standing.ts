@@ -3,6 +3,7 @@ import { isRunning, openRound, type CaseFile } from "../domain/case.js";
 import { runsOn } from "../domain/checks.js";
 import type { Conclusion } from "../domain/conclusion.js";
 import type { Round } from "../domain/round.js";
+import { count } from "../domain/text.js";
 import { signalOf, verdictLabel, type Colour } from "./signal.js";
 import { approvalText, latestRuns, utcMinute } from "./wording.js";
 
@@ -16,20 +17,39 @@ export interface Standing {
   /** Who decided, and when. */
   decisions: string[];
   canBeDecided: boolean;
+  /** What approving does. Null unless it can be decided. */
+  approving: string | null;
+  /** Why a person must look. */
+  needsPerson: string | null;
 }
 
 export function standingOf(file: CaseFile, conclusion: Conclusion): Standing {
   const { version, headline } = conclusion;
   const isCurrent = version === file.version;
-  const label = verdictLabel(conclusion);
+  const label = verdictLabel(file, conclusion);
   const rejected = file.state === "rejected" ? "A person rejected this verdict." : null;
+  const canBeDecided = isCurrent && file.state === "awaiting_approval";
+  const { colour, waitsFor } = signalOf(file);
   return {
-    colour: isCurrent ? signalOf(file).colour : "white",
+    colour: isCurrent ? colour : "white",
     title: headline.trim() === "" ? label : `${label}: ${headline}`,
     warning: isCurrent ? rejected : `This is version ${version}, which no longer stands.`,
     decisions: file.approvals.filter((approval) => approval.version === version).map(approvalText),
-    canBeDecided: isCurrent && file.state === "awaiting_approval",
+    canBeDecided,
+    approving: canBeDecided ? approvingText(conclusion) : null,
+    needsPerson: isCurrent && waitsFor === "person" ? file.needsPerson : null,
   };
+}
+
+function approvingText({ onApproval, wrongIf, nextSteps }: Conclusion): string {
+  const days = wrongIf.length > 0 ? (onApproval?.precedentDays ?? 0) : 0;
+  const effects = [
+    "closes the case",
+    onApproval?.callsWebhook && "calls your webhook",
+    days > 0 && `reuses these checks on this rule's alerts for ${count(days, "day")}`,
+  ].flatMap((effect) => effect || []);
+  const yours = nextSteps.length > 0 ? " The steps are left to you." : "";
+  return `Approving (or ✅) ${new Intl.ListFormat("en-GB").format(effects)}.${yours}`;
 }
 
 /** False for a round that is closed, or that a stop, a failure or a later version cut short. */
@@ -42,5 +62,5 @@ export function recheckStanding(file: CaseFile): string | null {
   const last = runsOn(file, "recheck", file.version).at(-1);
   if (!last) return null;
   const allHeld = latestRuns(file, file.version).every(({ outcome }) => outcome === "held");
-  return `${allHeld ? "Its checks still held" : "A check could not run"} at ${utcMinute(last.at)}.`;
+  return `${allHeld ? "Its checks passed again" : "A check could not run"} at ${utcMinute(last.at)}.`;
 }

@@ -4,6 +4,7 @@ import {
   scanTotal,
   usageOf,
   type Approval,
+  type Case,
   type CaseFile,
   type CaseState,
   type Reply,
@@ -25,10 +26,19 @@ export const STATE_WORDS: Record<CaseState, string> = {
   failed: "Failed",
 };
 
-export const NO_MODEL = "No model was used: this is the sweep, which follows fixed rules.";
+export const NO_MODEL = "No model was used, only fixed rules.";
 
 export function capitalised(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+/** A case with no thread has told nobody, so it is not said to have been escalated. */
+export function escalationOf({
+  escalate,
+  thread,
+}: Pick<Case, "escalate"> & { thread?: object | null }): string | null {
+  if (!escalate) return null;
+  return thread === null ? "needs attention" : "escalated";
 }
 
 export function cutAlertNote(alert: Alert): string {
@@ -79,7 +89,7 @@ export function droppedClaim(finding: Finding): { claim: string; reason: string 
   const withoutInvented = (text: string): string =>
     invented.reduce((rest, quote) => rest.replaceAll(quote, "…"), oneLine(text));
 
-  const reason = finding.problems.join("; ") || "its citations failed the check";
+  const reason = finding.problems.join("; ") || "its quotes are not in the logs";
   return { claim: withoutInvented(finding.claim), reason: withoutInvented(reason) };
 }
 
@@ -105,8 +115,8 @@ export function precedentOrigin({ caseId, approvedBy, approvedAt }: Precedent): 
 export function allHeldOrNot(runs: readonly CheckRun[]): string {
   const others = runs.filter(({ outcome }) => outcome !== "held").length;
   return others === 0
-    ? "All held."
-    : `${others} of ${runs.length} did not hold, so the precedent is set aside.`;
+    ? "All passed."
+    : `${others} of ${runs.length} did not pass, so this alert gets a full investigation.`;
 }
 
 /** What servers that bill by the byte have scanned, such as `1.5 GB`. Null when they have scanned nothing. */

@@ -55,7 +55,7 @@ export function conclude({ file }: View): ConclusionDraft {
       findingIds: [finding.id],
     })),
     notSeen: notSeen(file, standing),
-    nextSteps: nextSteps(standing),
+    nextSteps: nextSteps(file, standing),
   };
 }
 
@@ -122,7 +122,7 @@ function notSeen(file: CaseFile, { alerted }: Standing): string[] {
   return [...(alerted ? [] : [missing]), ...(failed.length > 0 ? [unanswered] : [])];
 }
 
-function nextSteps({ alerted, tiedMatches, otherMatches, exposed }: Standing): string[] {
+function nextSteps(file: CaseFile, { alerted, tiedMatches, otherMatches, exposed }: Standing): string[] {
   const steps: [boolean, string][] = [
     [
       tiedMatches.length > 0,
@@ -132,7 +132,7 @@ function nextSteps({ alerted, tiedMatches, otherMatches, exposed }: Standing): s
     [otherMatches.length > 0, `Find out why ${listedValues(otherMatches)} turned up.`],
     [alerted !== undefined, "Ask whoever owns the account or host whether they expected this."],
     [alerted === undefined, "Check that the logs for the alert's source and time are connected."],
-    [true, "Reply with an address, user, host or file to have it followed."],
+    [file.thread !== null, "Reply with an address, user, host or file to have it followed."],
   ];
   return steps.filter(([applies]) => applies).map(([, text]) => text);
 }

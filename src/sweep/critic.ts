@@ -61,8 +61,8 @@ function summaryOf(file: CaseFile, findings: Finding[], failures: number): strin
   const unreviewed = verified.some((finding) => topicOf(finding, file) === null);
   const sentences: [boolean, string][] = [
     [findings.length === 0, "Nothing new was found."],
-    [verified.length > 0, `${count(verified.length, "finding")} passed the citation check.`],
-    [dropped > 0, `${count(dropped, "finding")} failed the citation check.`],
+    [verified.length > 0, `Checked ${count(verified.length, "finding")} against the logs.`],
+    [dropped > 0, `Dropped ${count(dropped, "finding")} that the logs do not bear out.`],
     [unreviewed, "No model reviewed whether the quotes support the claims."],
     [failures > 0, `${count(failures, "query", "queries")} failed, so something may have been missed.`],
   ];

@@ -1,6 +1,8 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { IDS } from "../../src/sandbox/slack/index.js";
+import { ACTIONS } from "../../src/slack/blocks/index.js";
 import { useDatabase } from "../support/database.js";
 import { ALERT, exec, scratchFolder, writeIncident } from "../support/incident.js";
 import { shownText, startProduct } from "../support/product.js";
@@ -46,8 +48,11 @@ describe("a finding of absence", () => {
     const product = await startProduct(database(), "socket", setup);
     const { root, file } = await product.concluded();
     expect(file.verdict).toBe("benign");
-    expect(shownText(product.posts(root, "round")[0])).toMatch(
-      /Proven negative: sensor was recording db-1 until at least 2026-03-04T02:05:00Z/,
+    const round = product.posts(root, "round")[0]!;
+    expect(shownText(round)).toMatch(/Nothing was uploaded.*✓ The source was recording/);
+    await product.slack.click(IDS.maya, round, ACTIONS.evidence);
+    expect(shownText(await product.slack.waitFor(() => product.slack.modal(IDS.maya)))).toContain(
+      "sensor was recording db-1 until at least 2026-03-04 02:05:00 UTC",
     );
   });
 
@@ -58,12 +63,12 @@ describe("a finding of absence", () => {
 
     expect(file.verdict).toBe("inconclusive");
     expect(shownText(product.posts(root, "round")[0])).toMatch(
-      /Blind spot Nothing was uploaded.*sensor was not recording db-1/,
+      /Could not confirm Nothing was uploaded.*sensor has no records of db-1/,
     );
     expect(shownText(conclusion)).toMatch(
-      /It relies on F3, which is a blind spot: sensor was not recording db-1/,
+      /Could not confirm: Nothing was uploaded.*sensor has no records of db-1/,
     );
-    expect(product.callsOf("draft")[0]?.prompt).toContain("So F3 shows nothing");
+    expect(product.callsOf("draft")[0]?.prompt).toContain("Could not confirm (F3)");
     expect(product.callsOf("draft")[0]?.prompt).not.toMatch(/^F3 \(/m);
   });
 

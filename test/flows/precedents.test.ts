@@ -72,7 +72,7 @@ describe("a precedent", () => {
       from: "2026-03-04T04:55:05.000Z",
     });
     expect(shownText(product.posts(root, "round")[0])).toMatch(
-      /Precedent · case 1, approved by maya.*Held.*on db-2.*All held/i,
+      /Precedent · case 1, approved by maya.*✓ Ruled out:.*on db-2.*All passed/i,
     );
     expect(shownText(conclusion)).toContain("precedent: case 1");
     expect(product.callsOf("decide").at(-1)?.prompt).toMatch(
@@ -99,7 +99,7 @@ describe("a precedent", () => {
       expect(file.rounds).toMatchObject([{ mode: "sweep" }, { mode: "team", phase: "discovery" }]);
       expect(file.modelCalls[0]?.task).toBe("director.ask_all");
       expect(shownText(product.posts(root, "round")[0])).toContain(
-        "1 of 2 did not hold, so the precedent is set aside",
+        "1 of 2 did not pass, so this alert gets a full investigation",
       );
       expect(await standing()).toEqual([1]);
     },

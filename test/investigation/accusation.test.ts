@@ -21,12 +21,12 @@ const DUMP = fact("procdump dumped the memory of LSASS.", "F1");
 const RANSOM = fact("At 2026-03-04T09:11:04Z maya encrypted files-01 with ransomware.", "F1");
 
 it.each([
-  ["no facts", [], /credible finding/],
-  ["a finding that fell", [fact("Ransomware encrypted the disks.", "F3", "F9")], /credible finding/],
-  ["an absence alone", [fact("No ticket covers the change.", "F4")], /credible finding/],
-  ["a real id on an invented sentence", [RANSOM], /do not say/],
-  ["an invented program", [fact("procdump read lsass for locker.exe.", "F1")], /do not say/],
-  ["an invented address", [fact("procdump sent lsass to 198.51.100.9.", "F1")], /do not say/],
+  ["no facts", [], /No evidence shows/],
+  ["a finding that fell", [fact("Ransomware encrypted the disks.", "F3", "F9")], /No evidence shows/],
+  ["an absence alone", [fact("No ticket covers the change.", "F4")], /No evidence shows/],
+  ["a real id on an invented sentence", [RANSOM], /does not say/],
+  ["an invented program", [fact("procdump read lsass for locker.exe.", "F1")], /does not say/],
+  ["an invented address", [fact("procdump sent lsass to 198.51.100.9.", "F1")], /does not say/],
   ["an invented story beside the alerted record", [DUMP, RANSOM], /Half or more/],
 ])("holds back an attack that rests on %s", (_name, facts, reason) => {
   expect(reasonsAgainstAccusation(facts, file)).toEqual([expect.stringMatching(reason)]);

@@ -28,28 +28,36 @@ describe("the checks of a benign conclusion", () => {
   });
 
   it.each([
-    ["finds what it rules out", aCheck({ terms: ["logrotate"] }), /failed. Found .*logrotate/],
-    ["does not find what it expects", { ...JOB_RAN, terms: ["ansible"] }, /failed. No such record/],
+    ["finds what it rules out", aCheck({ terms: ["logrotate"] }), /A check found that.*Found .*logrotate/],
+    [
+      "does not find what it expects",
+      { ...JOB_RAN, terms: ["ansible"] },
+      /A check found that.*No such record/,
+    ],
     [
       "searches a time when nothing was recorded",
       aCheck({ fromMinutes: 120, toMinutes: 180 }),
-      /could not run.*not recording db-1/,
+      /Could not check whether.*no records of db-1/,
     ],
     [
       "names an unknown field",
       aCheck({ where: [{ field: "nope", equals: "x" }] }),
-      /could not run.*field named "nope"/,
+      /Could not check whether.*field named "nope"/,
     ],
     [
       "names an unknown parameter",
       aCheck({ terms: ["{{constructor}}"] }),
-      /could not run.*no value for {{constructor}}/,
+      /Could not check whether.*no value for {{constructor}}/,
     ],
-    ["names an Expert with no logs", aCheck({ expert: "cloud" }), /could not run. Cloud has no logs/],
+    [
+      "names an Expert with no logs",
+      aCheck({ expert: "cloud" }),
+      /Could not check whether.*Cloud has no logs/,
+    ],
     [
       "searches for nothing",
       aCheck({ expect: "some", terms: [" "], where: [] }),
-      /could not run. It names nothing/,
+      /Could not check whether.*It names nothing/,
     ],
   ])("hold it back if one %s", async (_name, check, reason) => {
     const { conclusion } = await runCase(database(), { script: naming(check) });
@@ -93,7 +101,7 @@ describe("the checks of a benign conclusion", () => {
     });
     expect(conclusion).toMatchObject({
       verdict: "benign",
-      caveats: [expect.stringContaining("A check of the draft failed")],
+      caveats: [expect.stringContaining("dropped a check that did not pass")],
     });
   });
 
@@ -111,7 +119,7 @@ describe("the checks of a benign conclusion", () => {
     const { conclusion } = await runCase(database(), { script });
     expect(conclusion).toMatchObject({
       verdict: "benign",
-      caveats: [expect.stringMatching(/A check of the draft failed.*logrotate/)],
+      caveats: [expect.stringMatching(/dropped a check that did not pass.*logrotate/)],
     });
   });
 

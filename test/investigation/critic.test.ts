@@ -95,11 +95,11 @@ describe("the Critic's packet", () => {
 
     expect(callsOf("expert")).toHaveLength(2);
     expect(file.rounds[0]?.packets.map(({ assign }) => assign)).toEqual(["worker", "human"]);
-    expect(file.needsPerson).toContain("A person should check Endpoint's work in round 1");
+    expect(file.needsPerson).toContain("The Critic could not confirm the findings from Endpoint.");
     expect(conclusion.timeline.events).toHaveLength(2);
     expect(conclusion).toMatchObject({
       verdict: "inconclusive",
-      heldBack: [expect.stringContaining("a person was asked to check")],
+      heldBack: [expect.stringContaining("that a person must check")],
     });
   });
 

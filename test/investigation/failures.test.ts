@@ -75,7 +75,7 @@ describe("the Critic or the Director failing", () => {
     expect(callsOf("finalise")).toEqual([]);
     expect(conclusion).toMatchObject({
       verdict: "inconclusive",
-      heldBack: ["The draft was not challenged and finalised."],
+      heldBack: ["The review of this verdict did not finish."],
     });
   });
 

@@ -82,7 +82,7 @@ describe("an invented quote", () => {
       "It was [unverified quote].",
       "It was [unverified quote].",
     ]);
-    expect(conclusion.caveats).toEqual(["No verified finding supports the mention of 192.0.2.99."]);
+    expect(conclusion.caveats).toEqual(["There is no evidence about 192.0.2.99."]);
   });
 
   it("does not become an event by passing for an absence", async () => {
@@ -116,7 +116,7 @@ describe("an invented quote", () => {
     });
     expect(conclusion).toMatchObject({ facts: [], otherConcerns: [], escalate: false });
     expect(conclusion).toMatchObject({ verdict: "inconclusive", proposed: "suspicious" });
-    expect(conclusion.caveats).toEqual(["Dropped for want of a verified finding: 2 statements."]);
+    expect(conclusion.caveats).toEqual(["Left out 2 statements that had no evidence."]);
   });
 });
 
@@ -127,7 +127,7 @@ describe("the gate", () => {
       expert: () => ({ findings: [{ claim: "Benign.", kind: "positive", citations: [] }] }),
     };
     expect(await heldBack(script)).toMatch(
-      /^inconclusive: The alerted activity was not found.*Timeline scores 0.00/,
+      /^inconclusive: The alerted activity was not found.*Timeline.*scores 0.00/,
     );
   });
 
@@ -169,7 +169,7 @@ describe("the gate", () => {
     expect(file.findings[1]).toMatchObject({ verified: true, score: 0.9, citations: [{ basis: "derived" }] });
     expect(conclusion).toMatchObject({
       verdict: "inconclusive",
-      heldBack: [expect.stringContaining("No positive finding")],
+      heldBack: [expect.stringContaining("No strong evidence")],
     });
   });
 
@@ -193,7 +193,7 @@ describe("the gate", () => {
       findings: [finding("tar ran.", evidenceId(call, "search_logs"), TAR), unrelated(call)],
     });
     expect(await heldBack({ expertTools, expert: withAlert, finalise: explainedBy("F2") })).toBe(
-      "inconclusive: The explanation quotes nothing that is tied to the alerted activity.",
+      "inconclusive: Nothing links the explanation to the alerted activity.",
     );
   });
 
@@ -208,7 +208,7 @@ describe("the gate", () => {
       findings: [finding("tar ran.", evidenceId(call, "search_logs"), TAR), rotated(call)],
     });
     expect(await heldBack({ expertTools, expert, finalise: explainedBy("F2") })).toMatch(
-      /quotes nothing that is tied/,
+      /Nothing links the explanation/,
     );
   });
 
@@ -220,7 +220,7 @@ describe("the gate", () => {
       decide: ({ nth }) => decision(nth === 1 ? "trace" : "conclude"),
       finalise: (call) => final(call, {}, { explainedBy: ["F2"], facts: [] }),
     });
-    expect(outcome).toBe("inconclusive: It relies on work by Endpoint that a person was asked to check.");
+    expect(outcome).toBe("inconclusive: It relies on findings from Endpoint that a person must check.");
   });
 
   it("takes a parent process, or any ancestor in its tree, as tied to the activity", async () => {
@@ -253,7 +253,7 @@ describe("the gate", () => {
       }),
       finalise: explainedBy("F2"),
     };
-    expect(await heldBack(script)).toMatch(/^inconclusive: No positive finding/);
+    expect(await heldBack(script)).toMatch(/^inconclusive: No strong evidence/);
   });
 
   it.each([
@@ -265,7 +265,7 @@ describe("the gate", () => {
   });
 
   it.each([
-    [0.49, "inconclusive: The Timeline scores 0.49, and needs 0.5."],
+    [0.49, "inconclusive: The Timeline is too uncertain: it scores 0.49, and needs 0.5."],
     [0.5, "benign: "],
   ])("with a Timeline scored %s gives %s", async (score, outcome) => {
     expect(await heldBack({ timeline: (call) => ({ ...usual(call), score }) })).toBe(outcome);
@@ -285,7 +285,7 @@ describe("the gate", () => {
     await opened.work();
     expect((await opened.read()).conclusions[0]).toMatchObject({
       verdict: "inconclusive",
-      heldBack: ["The source endpoint_logs was left failing."],
+      heldBack: ["Could not finish checking endpoint_logs: it stopped answering."],
     });
   });
 });

@@ -95,7 +95,7 @@ describe("the loop", () => {
       ],
     );
     expect(file.rounds.map(({ timeline }) => timeline?.score)).toEqual([0.9, 0.9]);
-    expect(conclusion.blindSpots).toEqual(["No data for these Experts: Access, Code, Threat."]);
+    expect(conclusion.blindSpots).toEqual(["Could not check Access, Code, Threat: no data is connected."]);
   });
 
   it("writes the Journal through the dispatcher, stamped with phase and round, for every role to read", async () => {

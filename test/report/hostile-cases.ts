@@ -2,7 +2,7 @@ import fc from "fast-check";
 import type { CaseFile } from "../../src/domain/case.js";
 import type { Evidence } from "../../src/domain/evidence.js";
 import { aCitation, aConclusion, aFinding, anEvidence, aReply, aRound, aRow } from "../support/case-files.js";
-import { threeRoundCase } from "../support/case-files.js";
+import { aCase, threeRoundCase } from "../support/case-files.js";
 import { NO_UPLOAD } from "../support/checks.js";
 
 const FRAGMENTS = [
@@ -154,7 +154,7 @@ export const hostileCase: fc.Arbitrary<HostileCase> = fc
     const file = threeRoundCase({
       state,
       version: state === "awaiting_approval" ? 1 : 2,
-      alert: { title: text(), rule: text(), text: text(), severity: "high", cut: size },
+      alert: { ...aCase().alert, title: text(), rule: text(), text: text(), severity: "high", cut: size },
       startedBy: person(),
       leaning: text(),
       needsPerson: text(),

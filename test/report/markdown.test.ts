@@ -32,7 +32,7 @@ describe("the Markdown report", { timeout: 60_000 }, () => {
     ["the search behind an absence", 'E6: 0 rows from `search_logs {"terms":["staging"]}`'],
     ["the challenge's answer", "Answer: The session began with the job."],
     ["what came of a reply", "What came of it: Cloud is asked about staging."],
-    ["a blind spot", "- Could not check: Endpoint has no data."],
+    ["a blind spot", "- Endpoint has no data."],
     ["when its state was true", "State as of 2026-03-04 09:14 UTC: awaiting approval."],
     ["usage", "2 model calls, 8,400 tokens in and 620 out, $0.04."],
   ])("gives %s", (_, text) => {
@@ -94,6 +94,16 @@ describe("the Markdown report", { timeout: 60_000 }, () => {
   it("says so when the version that it gives has been replaced", () => {
     const markdown = reportMarkdown(threeRoundCase({ state: "investigating", version: 2, verdict: null }), 1);
     expect(markdown).toMatch(/Verdict: benign[^]*This is version 1, which no longer stands/);
+  });
+
+  it("does not say that a case with no thread was escalated, or can be replied to", () => {
+    const nextSteps = ["Check it by hand, or reply with where to look.", "Reply with an address to follow."];
+    const inSlack = concludedCase({ escalate: true, nextSteps });
+    expect(reportMarkdown(inSlack)).toMatch(/benign \(escalated\).*Reply with an address/s);
+
+    const markdown = reportMarkdown({ ...inSlack, thread: null, replies: [] });
+    expect(markdown).toMatch(/benign \(needs attention\).*- Check it by hand\.\n/s);
+    expect(markdown).not.toMatch(/escalated|reply/i);
   });
 
   it("does not call an unknown price zero", () => {

@@ -29,6 +29,7 @@ export async function createInvestigator(
     budget,
     maxReopens: reopens,
     dailyUsd,
+    precedentDays: settings.precedentDays,
     // Only a worker stays to run checks again, and only its sources are sure to be there.
     recheckMinutes: [],
     webhookKeyPrefix: null,

@@ -43,7 +43,7 @@ export async function activityIn(
 }
 
 export function second(time: number): string {
-  return `${new Date(time).toISOString().slice(0, 19)}Z`;
+  return `${new Date(time).toISOString().slice(0, 19).replace("T", " ")} UTC`;
 }
 
 export function listed(names: readonly string[]): string {

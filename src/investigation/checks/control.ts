@@ -22,7 +22,7 @@ export async function runControl(search: Search, negative: Negative): Promise<Co
   const evidenceIds = unique([...calls.values()].map(({ id }) => id));
   const failed = [...calls.values()].find((call) => !isAnswered(call));
   if (!failed) return { ...outcome, evidenceIds };
-  const why = `Whether the source was recording is not known: ${clip(failed.notes.join(" "), 200)}`;
+  const why = `Could not check whether the source was recording: ${clip(failed.notes.join(" "), 200)}`;
   return { proven: false, text: why, evidenceIds };
 }
 
@@ -59,9 +59,9 @@ async function control(search: Search, negative: Negative): Promise<Outcome> {
 function notCovered({ recorder: { lately, host }, silence }: Cover, { window }: Sought): string {
   const whom = host === undefined ? "" : ` ${host}`;
   if (!silence) {
-    return `${lately.source} has one record${whom && ` of${whom}`}, which cannot vouch for ${second(window.from)} to ${second(window.to)}.`;
+    return `${lately.source} has only one record${whom && ` of${whom}`}, too little to cover ${second(window.from)} to ${second(window.to)}.`;
   }
-  return `${lately.source} was not recording${whom} between ${second(silence.from)} and ${second(silence.to)}.`;
+  return `${lately.source} has no records${whom && ` of${whom}`} between ${second(silence.from)} and ${second(silence.to)}.`;
 }
 
 /** Says how far the proof reaches. */

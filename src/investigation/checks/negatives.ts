@@ -25,7 +25,7 @@ export async function withControls<Checked extends CheckedFinding>(
     if (toolset?.kind === "intel" || toolset?.kind === "git") return [];
     if (toolset?.kind !== "logs") {
       return [
-        { proven: false, text: `${call.toolset} cannot be asked what it was recording.`, evidenceIds: [] },
+        { proven: false, text: `Could not check whether ${call.toolset} was recording.`, evidenceIds: [] },
       ];
     }
     const negative = { call, claim, alert: file.alert, alertedAt: at };

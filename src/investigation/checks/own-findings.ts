@@ -69,7 +69,7 @@ function ownFinding(claim: string, citations: CheckedCitation[], round: number, 
 /** The records that a check found, whether it hoped to or not. */
 export function checkFinding(run: CheckRun, hits: readonly Hit[], round: number): NewFinding[] {
   if (hits.length === 0) return [];
-  const lead = run.outcome === "held" ? "A check found what it expected" : "A check found what it ruled out";
+  const lead = run.outcome === "held" ? "A check passed" : "A check failed";
   const citations = hits.slice(0, MOST_QUOTED).map((hit) => cite(hit, tellingQuote(hit.record)));
   return [ownFinding(`${lead}. ${run.detail}`, citations, round, "One source, searched by code.")];
 }

@@ -1,6 +1,7 @@
 // What follows when a benign verdict's checks have run again.
 import { retract } from "../../cases/retraction.js";
 import type { CaseChange, CaseEdit } from "../../domain/change.js";
+import { checkText } from "../../domain/check-text.js";
 import type { CheckRun } from "../../domain/checks.js";
 import { journalNote } from "../../domain/journal.js";
 import { count } from "../../domain/text.js";
@@ -27,9 +28,7 @@ export async function applyRecheck(
       webhookKeyPrefix,
     );
   }
-  const reasons = runs
-    .filter(({ outcome }) => outcome === "not_run")
-    .map(({ text, detail }) => `"${text}": ${detail}`);
+  const reasons = runs.filter(({ outcome }) => outcome === "not_run").map(checkText);
   if (reasons.length > 0) reportNotRun(change, reasons);
 }
 
@@ -41,11 +40,7 @@ export function reportNotRun(edit: CaseEdit, reasons: readonly string[]): void {
   edit.post({ kind: "notice", text });
 }
 
-function journalEntry({ outcome, text, detail, evidenceIds }: CheckRun): ReturnType<typeof journalNote> {
-  const what = { held: "still holds", failed: "has failed", not_run: "could not run" }[outcome];
-  const priority = ({ held: "low", failed: "critical", not_run: "medium" } as const)[outcome];
-  return {
-    ...journalNote("observation", priority, `The check "wrong if ${text}" ${what}. ${detail}`),
-    citations: evidenceIds,
-  };
+function journalEntry(run: CheckRun): ReturnType<typeof journalNote> {
+  const priority = ({ held: "low", failed: "critical", not_run: "medium" } as const)[run.outcome];
+  return journalNote("observation", priority, `Checked again. ${checkText(run)}`, run.evidenceIds);
 }

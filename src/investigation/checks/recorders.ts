@@ -44,7 +44,7 @@ export async function recordersOf(
     activityIn(search, { source, ...selection }, lately);
 
   const all = await sourcesWith({});
-  if (all.length === 0) return { text: `${place} recorded nothing ${when}.` };
+  if (all.length === 0) return { text: `${place} has no records ${when}.` };
 
   const host = subject?.kind === "host" ? subject.name : undefined;
   const onHost = host === undefined ? {} : { where: [{ field: "host", equals: host }] };

@@ -196,7 +196,7 @@ async function ask(search: Search, check: Check, { file }: View, alertedAt: numb
   const hits = found.filter(isHit);
   const evidenceIds = calls.map(({ id }) => id);
   if (hits.length > 0) return { hits, evidenceIds };
-  if (partial) return notKnown(`${partial.id} was cut short or failed, so it shows no absence.`, ...calls);
+  if (partial) return notKnown("The search was cut short, so it may have missed something.", ...calls);
   if (found.length > 0 && compare.length === 0) {
     return { hits, evidenceIds, why: "Only text that an outsider can write matches it." };
   }

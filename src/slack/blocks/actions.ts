@@ -3,6 +3,7 @@ import { plainText } from "./draw.js";
 
 export const ACTIONS = {
   evidence: "casethread_evidence",
+  details: "casethread_details",
   approve: "casethread_approve",
   reject: "casethread_reject",
 } as const;
@@ -25,6 +26,10 @@ export function parseEvidenceValue(value: string): { caseId: number; target: Evi
 
 export function evidenceButton(caseId: number, target: EvidenceTarget): Button {
   return button("Evidence", ACTIONS.evidence, caseId, target);
+}
+
+export function detailsButton(caseId: number, version: number): Button {
+  return button("Details", ACTIONS.details, caseId, { kind: "conclusion", version });
 }
 
 export function decisionButtons(caseId: number, version: number): Button[] {

@@ -20,6 +20,7 @@ export function burstMessage(file: CaseFile, from: number): Message {
   const kept = `Replies are coming fast, so this one message answers them. Kept in the Journal: ${howMany}.`;
   const items = answers.map((text, index) => item("bullet", answers.length - index, multiline(text, 2000)));
   return fitMessage({
+    about: file,
     groups: [
       { items: [item("line", ESSENTIAL, kept)] },
       { title: [bold("Answers")], items, most: MOST_ANSWERS },

@@ -19,11 +19,17 @@ export function retractionMessage(file: CaseFile, version: number, onCall: strin
   );
   const voided = approval ? [" The approval by ", inline(approval.by.name, 80), " no longer stands."] : [];
   return fitMessage({
+    about: file,
     header: { text: `${EMOJI.orange.character} Retracted: version ${version} may not be benign` },
     mention: mentionOf(onCall),
     groups: [
       { items: [item("line", ESSENTIAL, "One of its checks failed on newer logs.", ...voided)] },
-      { items: bullets(1, retractedBy(file, version).map(runLine)) },
+      {
+        items: bullets(
+          1,
+          retractedBy(file, version).map((run) => runLine(run)),
+        ),
+      },
       { items: [item("small", ESSENTIAL, `Case ${file.id} is being investigated again.`)] },
     ],
     controls: [buttonRow([evidenceButton(file.id, { kind: "conclusion", version })])],

@@ -1,61 +1,101 @@
 import type { CaseFile } from "../../domain/case.js";
 import { precedentHolds } from "../../domain/checks.js";
 import type { Conclusion } from "../../domain/conclusion.js";
-import { sectionsOf } from "../../report/sections.js";
+import { withoutIds } from "../../domain/ids.js";
+import { MESSAGE_RANK } from "../../report/ranks.js";
+import { messageSections, type Section } from "../../report/sections.js";
+import { rankAt } from "../../report/shed.js";
 import { standingOf, type Standing } from "../../report/standing.js";
-import { NO_MODEL, cutAlertNote } from "../../report/wording.js";
-import { buttonRow, decisionButtons, evidenceButton } from "./actions.js";
+import { sentencesIn } from "../../report/visible.js";
+import { NO_MODEL, cutAlertNote, escalationOf } from "../../report/wording.js";
+import { buttonRow, decisionButtons, detailsButton, evidenceButton } from "./actions.js";
+import { escaped } from "./draw.js";
 import { EMOJI } from "./emoji.js";
 import { fitMessage, type Message } from "./fit.js";
-import { ESSENTIAL, item, type Group } from "./layout.js";
+import { ESSENTIAL, item, type Group, type Item } from "./layout.js";
 import { LIMITS } from "./limits.js";
 import { mentionOf } from "./mention.js";
 import { sectionGroup } from "./sections.js";
-import { bold, inline } from "./spans.js";
+import { bold, brief, inline, textOf } from "./spans.js";
 
-const HOW_TO_DECIDE =
-  "React with a check mark ✅ to approve, a cross ❌ to reject. Reply to ask or to steer.";
+/** Besides the steps. With the buttons' labels, that is within 150. */
+const MOST_WORDS = 145;
+/** The header, the call for a person and the first reason for holding back are so short that they always fit. */
+const WORDS = { header: 15, needsPerson: 20, summary: 55, point: 25 };
+/** What the steps may take of a message's top-level text. */
+const STEPS_BYTES = 2_800;
 
 export function conclusionMessage(file: CaseFile, conclusion: Conclusion, onCall: string | null): Message {
   const { version } = conclusion;
   const standing = standingOf(file, conclusion);
-  const decide = standing.canBeDecided ? decisionButtons(file.id, version) : [];
+  const buttons = [
+    ...(standing.canBeDecided ? decisionButtons(file.id, version) : []),
+    detailsButton(file.id, version),
+    evidenceButton(file.id, { kind: "conclusion", version }),
+  ];
   return fitMessage({
-    header: inline(`${EMOJI[standing.colour].character} ${standing.title}`, LIMITS.header),
+    about: file,
+    header: brief(`${EMOJI[standing.colour].character} ${standing.title}`, WORDS.header, LIMITS.header),
     mention: mentionOf(onCall),
     groups: [
-      opening(file, conclusion, standing),
-      ...sectionsOf(file, conclusion).map((section) => sectionGroup(file, section)),
-      closing(conclusion, standing),
+      opening(conclusion, standing),
+      ...messageSections(file, conclusion).map((section) =>
+        section.name === "nextSteps" ? stepsGroup(section, file) : pointsGroup(section),
+      ),
+      closing(file, conclusion, standing),
     ],
-    controls: [buttonRow([...decide, evidenceButton(file.id, { kind: "conclusion", version })])],
-    whenShortened: "Shortened to fit. The report in this thread has more.",
+    controls: [buttonRow(buttons)],
+    mostWords: MOST_WORDS,
+    whenShortened: "Details has the rest.",
   });
 }
 
-function opening(file: CaseFile, conclusion: Conclusion, { warning }: Standing): Group {
-  const identity = `Case ${file.id} · version ${conclusion.version}`;
-  const notes = [
-    ...(conclusion.escalate ? ["escalated"] : []),
-    ...(conclusion.mode === "sweep" && !conclusion.setBy ? [NO_MODEL] : []),
-    ...(file.precedent && precedentHolds(file) ? [`precedent: case ${file.precedent.caseId}`] : []),
-    ...(file.alert.cut > 0 ? [cutAlertNote(file.alert)] : []),
-  ];
+function opening({ summary }: Conclusion, { warning, needsPerson }: Standing): Group {
+  const person = needsPerson ? [bold("✋ Needs a person: "), brief(needsPerson, WORDS.needsPerson, 300)] : [];
+  const why = brief(summary, WORDS.summary, 700);
+  const sentences = sentencesIn(why.untrusted?.text ?? "").map((sentence, index) => {
+    const rank = index === 0 ? MESSAGE_RANK.why : rankAt(MESSAGE_RANK.restOfWhy, index);
+    return item("sentence", rank, { ...inline(sentence, 700), cut: why.cut });
+  });
   return {
-    items: [
-      item("line", ESSENTIAL, bold(warning ?? "")),
-      item("line", ESSENTIAL, inline(conclusion.summary, 1200)),
-      item("small", ESSENTIAL, [identity, ...notes].join(" · ")),
-    ],
+    items: [item("line", ESSENTIAL, bold(warning ?? "")), item("line", ESSENTIAL, ...person), ...sentences],
   };
 }
 
-function closing({ setBy }: Conclusion, { decisions, canBeDecided }: Standing): Group {
+function pointsGroup(section: Section): Group {
+  const { title, items } = sectionGroup(section, (text) => brief(text, WORDS.point, 400));
+  // Not the order shown: the newest replies come last, and are kept longest.
+  const order = items.toSorted((a, b) => a.rank - b.rank);
+  const rankOf = (each: Item): number =>
+    (section.inMessage ?? 0) + order.indexOf(each) * MESSAGE_RANK.eachFurther;
+  return { title, items: items.map((each) => ({ ...each, rank: rankOf(each) })) };
+}
+
+/** No step is left out. If Slack has no room for them whole, the longest are cut. */
+function stepsGroup(section: Section, file: CaseFile): Group {
+  for (let most = 900; ; most = Math.floor(most * 0.7)) {
+    const { title, items } = sectionGroup(section, (text) => inline(withoutIds(text, file), most));
+    const lines = items.map(({ spans }) => `10. ${escaped(textOf(spans))}`);
+    if (Buffer.byteLength(JSON.stringify(lines)) <= STEPS_BYTES || most < 30)
+      return { title, items: items.map((each) => ({ ...each, rank: MESSAGE_RANK.steps })) };
+  }
+}
+
+function closing(file: CaseFile, conclusion: Conclusion, { decisions, approving }: Standing): Group {
+  const { setBy } = conclusion;
   const decided = setBy ? `Verdict set by ${setBy.name}, so it needs no approval.` : (decisions.at(-1) ?? "");
+  const notes = [
+    `Case ${file.id}, version ${conclusion.version}`,
+    escalationOf({ ...file, escalate: conclusion.escalate }),
+    file.precedent && precedentHolds(file) && `precedent: case ${file.precedent.caseId}`,
+    conclusion.mode === "sweep" && !setBy && NO_MODEL,
+    file.alert.cut > 0 && cutAlertNote(file.alert),
+  ];
   return {
     items: [
-      item("small", ESSENTIAL, inline(decided, 240)),
-      item("small", ESSENTIAL, canBeDecided ? HOW_TO_DECIDE : ""),
+      item("small", MESSAGE_RANK.deciding, inline(decided, 240)),
+      item("small", MESSAGE_RANK.deciding, approving ?? ""),
+      item("small", MESSAGE_RANK.deciding, notes.filter(Boolean).join(" · ")),
     ],
   };
 }

@@ -1,5 +1,5 @@
 import type { KnownBlock, PlainTextElement, RichTextBlockElement, RichTextSection } from "@slack/types";
-import { defangStrictly } from "./defang.js";
+import { unlinked } from "./defang.js";
 import type { Group, Item, Layout } from "./layout.js";
 import { richElements, textOf, toSpan, type Span } from "./spans.js";
 
@@ -16,17 +16,22 @@ export function drawBlocks({ header, mention, groups, controls = [] }: Layout): 
 
 /** The same message for notifications, screen readers, and when Slack refuses the blocks. */
 export function drawText({ header, mention, groups }: Layout): string {
-  const line = ({ form, spans }: Item): string => (form === "bullet" ? `• ${textOf(spans)}` : textOf(spans));
+  const lines = ({ form, lines }: Run): string[] =>
+    lines.map(
+      (spans, n) => `${form === "step" ? `${n + 1}. ` : form === "bullet" ? "• " : ""}${textOf(spans)}`,
+    );
   // This text holds no addresses, so a line that is only a link would lead nowhere.
   const hasWords = ({ spans }: Item): boolean => spans.some((span) => span.url === undefined);
-  const paragraphs = groups.map((group) => withTitle(group).filter(hasWords).map(line).join("\n"));
+  const paragraphs = groups.map((group) =>
+    runsOf(withTitle(group).filter(hasWords)).flatMap(lines).join("\n"),
+  );
   const parts = [...(header ? [header.text] : []), ...paragraphs].map(escaped);
   if (mention) parts.splice(1, 0, mention);
   return parts.join("\n");
 }
 
 export function escaped(text: string): string {
-  return defangStrictly(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  return unlinked(text).replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 
 function withTitle({ title, items }: Group): Item[] {
@@ -53,8 +58,9 @@ function runsOf(items: Item[]): Run[] {
   const runs: Run[] = [];
   for (const { form, spans } of items) {
     const last = runs.at(-1);
-    if (last?.form === form) last.lines.push(spans);
-    else runs.push({ form, lines: [spans] });
+    if (last?.form !== form) runs.push({ form, lines: [[...spans]] });
+    else if (form === "sentence") last.lines[0]?.push({ text: " " }, ...spans);
+    else last.lines.push(spans);
   }
   return runs;
 }
@@ -70,7 +76,14 @@ function richRun({ form, lines }: Run): RichTextBlockElement[] {
   });
   switch (form) {
     case "bullet":
-      return [{ type: "rich_text_list", style: "bullet", elements: lines.map(section) }];
+    case "step":
+      return [
+        {
+          type: "rich_text_list",
+          style: form === "step" ? "ordered" : "bullet",
+          elements: lines.map(section),
+        },
+      ];
     case "quote":
       return lines.map((spans) => ({ type: "rich_text_quote", elements: richElements(spans) }));
     case "code":

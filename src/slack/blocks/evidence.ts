@@ -8,12 +8,12 @@ import { expertTitle } from "../../domain/round.js";
 import { count, unique } from "../../domain/text.js";
 import type { ResultRow } from "../../domain/tools.js";
 import { rankAt } from "../../report/shed.js";
-import { bestFirst, findingsById } from "../../report/wording.js";
+import { bestFirst, droppedClaim, findingGrade, findingsById } from "../../report/wording.js";
 import type { EvidenceTarget } from "./actions.js";
 import { ESSENTIAL, item, type Group, type Item } from "./layout.js";
 import { LIMITS } from "./limits.js";
 import { modal } from "./modals.js";
-import { bold, exact, inline, italic, multiline, type Phrase } from "./spans.js";
+import { bold, exact, inline, italic, mono, type Phrase } from "./spans.js";
 
 const RANK = { cited: 1, quotes: 1, rows: 2, uncited: 3 };
 const ROWS_PER_CALL = 3;
@@ -38,18 +38,19 @@ export function evidenceIdsFor(file: CaseFile, target: EvidenceTarget): string[]
 
 export function evidenceModal(file: CaseFile, evidence: Evidence[], target: EvidenceTarget): ModalView {
   const ofCode = file.findings.filter(({ expert }) => expert === CHECKS && target.kind === "conclusion");
-  const citations = [...findingsFor(file, target), ...ofCode].flatMap((finding) => finding.citations);
+  const findings = [...findingsFor(file, target), ...ofCode];
   const calls = evidenceIdsFor(file, target).flatMap((id) => evidence.filter((call) => call.id === id));
   const subject = target.kind === "round" ? `round ${target.round}` : `version ${target.version}`;
   const note =
     calls.length === 0
       ? "There are no queries to show."
-      : `${count(calls.length, "query", "queries")}. Indicators in results are defanged.`;
+      : `${count(calls.length, "query", "queries")}. Queries, quotes and rows are not defanged.`;
 
   return modal("Evidence", {
+    about: file,
     groups: [
       { items: [item("small", ESSENTIAL, `Case ${file.id}, ${subject}. ${note}`)] },
-      ...calls.map((call) => callGroup(call, citations)),
+      ...calls.map((call) => callGroup(call, findings)),
     ],
     whenShortened: `Shortened to fit. "casethread show ${file.id} --json" prints every query and result.`,
   });
@@ -69,12 +70,15 @@ function findingsFor(file: CaseFile, target: EvidenceTarget): Finding[] {
   );
 }
 
-function callGroup(call: Evidence, allCitations: CheckedCitation[]): Group {
-  const citations = allCitations.filter(({ evidenceId }) => evidenceId === call.id);
+function callGroup(call: Evidence, findings: Finding[]): Group {
+  const isOfCall = ({ evidenceId }: CheckedCitation): boolean => evidenceId === call.id;
+  const citing = findings.filter((finding) => finding.citations.some(isOfCall));
+  const citations = citing.flatMap((finding) => finding.citations.filter(isOfCall));
   const rank = citations.length > 0 ? RANK.cited : RANK.uncited;
   const explains = call.status === "error" || call.status === "denied" || call.truncated;
   const items = [
     item("line", rank, ...callHeading(call)),
+    ...citing.map(findingItem),
     item("code", rank, exact(call.arguments, LIMITS.textObject)),
     ...(explains ? [item("line", rank, italic(inline(call.notes.join(" "), 400)))] : []),
     ...quoteItems(citations),
@@ -83,12 +87,20 @@ function callGroup(call: Evidence, allCitations: CheckedCitation[]): Group {
   return { ruled: true, items };
 }
 
+/** In full, since a round shows only the start of its best findings. */
+function findingItem(finding: Finding, index: number): Item {
+  const { claim, reason } = finding.verified ? finding : droppedClaim(finding);
+  const why = inline([reason, finding.control?.text ?? ""].join(" "), 800);
+  const phrases = [italic(findingGrade(finding)), " · ", inline(claim, 1000), " ", italic(why)];
+  return item("bullet", rankAt(RANK.cited, index), ...phrases);
+}
+
 function callHeading(call: Evidence): Phrase[] {
   const hasResult = call.status === "ok" || call.status === "empty";
   const rows = `${count(call.rowCount, "row")}${call.truncated ? ", cut short" : ""}`;
   const outcome = hasResult ? rows : `${call.status}${call.code === null ? "" : ` (${call.code})`}`;
   const details = [expertTitle(call.role), outcome].join(" · ");
-  return [bold(inline(`${call.id} · ${call.tool}`, 100)), " · ", inline(details, 140)];
+  return [bold(`${call.id} · `), bold(inline(call.tool, 100)), " · ", inline(details, 140)];
 }
 
 function quoteItems(citations: CheckedCitation[]): Item[] {
@@ -97,10 +109,10 @@ function quoteItems(citations: CheckedCitation[]): Item[] {
   const items = distinct.map(({ quote, basis, outsider }, index) => {
     const caution = outsider ? " (text that an outsider can write)" : "";
     const origin = italic(basis === "derived" ? " (computed by the query, not in a record)" : caution);
-    return item("quote", rankAt(RANK.quotes, index), bold("Quoted: "), inline(quote, 400), origin);
+    return item("quote", rankAt(RANK.quotes, index), bold("Quoted: "), mono(exact(quote, 1000)), origin);
   });
   const failed = citations.filter(({ basis }) => basis === "failed").length;
-  const warning = italic(`${count(failed, "citation")} of this result failed the check.`);
+  const warning = italic(`Left out ${count(failed, "quote")} that this result does not bear out.`);
   return failed === 0 ? items : [...items, item("line", RANK.quotes, warning)];
 }
 
@@ -112,7 +124,7 @@ function rowItems(call: Evidence, citations: CheckedCitation[]): Item[] {
   const rows = positions.slice(0, ROWS_PER_CALL).flatMap((position) => call.rows[position] ?? []);
   const quotes = citations.map(({ quote }) => quote);
   const items = rows.map((row, index) =>
-    item("code", rankAt(RANK.rows, index), multiline(rowLines(row, quotes), ROW_CHARACTERS)),
+    item("code", rankAt(RANK.rows, index), exact(rowLines(row, quotes), ROW_CHARACTERS)),
   );
   const more = positions.length - ROWS_PER_CALL;
   if (more > 0) items.push(item("line", RANK.uncited, italic(`and ${count(more, "more quoted row")}`)));

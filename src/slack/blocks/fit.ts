@@ -1,10 +1,10 @@
 import type { KnownBlock } from "@slack/types";
 import { shed } from "../../report/shed.js";
-import { shorten } from "../../report/visible.js";
+import { shorten, wordsIn } from "../../report/visible.js";
 import { drawBlocks, drawText, escaped } from "./draw.js";
 import { ESSENTIAL, isBlank, item, type Group, type Item, type Layout } from "./layout.js";
 import { LIMITS } from "./limits.js";
-import { italic, textOf } from "./spans.js";
+import { inLightOf, italic, textOf } from "./spans.js";
 
 /** What the top-level text leaves for one item, after a header and the lines around it. */
 const ITEM_BYTES = LIMITS.messageTextBytes - 1_000;
@@ -16,11 +16,26 @@ export interface Message {
 }
 
 export function fitMessage(layout: Layout): Message {
-  const groups = layout.groups.map((group) => ({ ...group, items: group.items.map(withinBytes) }));
+  const plain = informed(layout, false);
+  const groups = plain.groups.map((group) => ({ ...group, items: group.items.map(withinBytes) }));
   return {
-    text: fit({ ...layout, groups }, drawText, (text) => Buffer.byteLength(text) <= LIMITS.messageTextBytes),
-    blocks: fit(layout, drawBlocks, (blocks) => within(blocks, LIMITS.messageBlocks, LIMITS.messageJson)),
+    text: fit({ ...plain, groups }, drawText, (text) => Buffer.byteLength(text) <= LIMITS.messageTextBytes),
+    blocks: fit(informed(layout, true), drawBlocks, (blocks) =>
+      within(blocks, LIMITS.messageBlocks, LIMITS.messageJson),
+    ),
   };
+}
+
+/** Only rich text can set a quotation as code, so elsewhere its indicators are defanged. */
+function informed(layout: Layout, isRich: boolean): Layout {
+  if (!layout.about) return layout;
+  const redo = inLightOf(layout.about);
+  const redone = (each: Item): Item => ({
+    ...each,
+    spans: each.spans.flatMap((span) => redo(span, isRich && each.form !== "small")),
+  });
+  const groups = layout.groups.map((group) => ({ ...group, items: group.items.map(redone) }));
+  return { ...layout, header: layout.header && redo(layout.header, false)[0], groups };
 }
 
 /** One item can be a message's whole substance, so it is cut to fit. Cutting before escaping keeps entities whole. */
@@ -37,7 +52,9 @@ function withinBytes(whole: Item): Item {
 }
 
 export function fitView(layout: Layout): KnownBlock[] {
-  return fit(layout, drawBlocks, (blocks) => within(blocks, LIMITS.viewBlocks, LIMITS.viewJson));
+  return fit(informed(layout, true), drawBlocks, (blocks) =>
+    within(blocks, LIMITS.viewBlocks, LIMITS.viewJson),
+  );
 }
 
 function within(blocks: KnownBlock[], most: number, characters: number): boolean {
@@ -50,7 +67,20 @@ function fit<Drawing>(
   fits: (drawing: Drawing) => boolean,
 ): Drawing {
   const groups = layout.groups.map((group) => ({ ...group, items: group.items.filter((i) => !isBlank(i)) }));
-  return shed(groups.flatMap(candidates), (kept) => draw(keeping({ ...layout, groups }, kept)), fits);
+  const fitting = shed(
+    groups.flatMap(candidates),
+    (kept) => keeping({ ...layout, groups }, kept),
+    (shown) => isWithinWords(shown) && fits(draw(shown)),
+  );
+  return draw(fitting);
+}
+
+function isWithinWords({ mostWords, groups, ...rest }: Layout): boolean {
+  const counted = groups.map((group) => ({
+    ...group,
+    items: group.items.filter(({ form }) => form !== "step"),
+  }));
+  return mostWords === undefined || wordsIn(drawText({ ...rest, groups: counted })).length <= mostWords;
 }
 
 function candidates({ items, most }: Group): Item[] {
@@ -69,7 +99,7 @@ function keeping(layout: Layout, kept: ReadonlySet<Item>): Layout {
 function groupKeeping(group: Group, kept: ReadonlySet<Item>): Group[] {
   const items = group.items.filter((each) => kept.has(each));
   if (items.length === 0) return [];
-  const missing = group.items.length - items.length;
+  const missing = group.items.filter((each) => !kept.has(each) && each.form !== "small").length;
   const more = missing > 0 && group.title ? [item("line", ESSENTIAL, italic(`and ${missing} more`))] : [];
   return [{ ...group, items: [...items, ...more] }];
 }

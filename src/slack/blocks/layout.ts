@@ -1,10 +1,12 @@
 // What a message says, before it is fitted to Slack's limits.
 import type { KnownBlock } from "@slack/types";
+import type { CaseFile } from "../../domain/case.js";
 import { rankAt, type Ranked } from "../../report/shed.js";
 import { textOf, toSpan, type Phrase, type Span } from "./spans.js";
 
 export interface Item extends Ranked {
-  form: "line" | "bullet" | "quote" | "code" | "small";
+  /** Neighbouring sentences make one paragraph, and steps are numbered. */
+  form: "line" | "sentence" | "bullet" | "step" | "quote" | "code" | "small";
   spans: Span[];
 }
 
@@ -19,12 +21,16 @@ export interface Group {
 }
 
 export interface Layout {
+  /** The case that it tells of. Without one, ids are left as they are, and our own names are defanged too. */
+  about?: CaseFile;
   header?: Span;
   /** Mrkdwn that we wrote, shown under the header. It is the only text that Slack parses. */
   mention?: string;
   groups: Group[];
   /** Always shown, last. */
   controls?: KnownBlock[];
+  /** Not counting steps. */
+  mostWords?: number;
   /** Said when anything was cut or left out. */
   whenShortened: string;
 }

@@ -1,20 +1,23 @@
 import type { CaseFile } from "../../domain/case.js";
 import { CHECKS } from "../../domain/checks.js";
-import { citedIds, CREDIBLE, type Finding } from "../../domain/findings.js";
+import { CREDIBLE, HIGHLY_PLAUSIBLE, type Finding } from "../../domain/findings.js";
 import { expertTitle, type Packet, type Round, SKIPPED } from "../../domain/round.js";
-import { unique } from "../../domain/text.js";
+import { grouped, unique } from "../../domain/text.js";
 import { precedentSection, repliesSection } from "../../report/sections.js";
 import { rankAt } from "../../report/shed.js";
 import { isUnderWay } from "../../report/standing.js";
+import { sentencesIn } from "../../report/visible.js";
 import { bestFirst, capitalised, droppedClaim, findingGrade } from "../../report/wording.js";
 import { buttonRow, evidenceButton } from "./actions.js";
 import { fitMessage, type Message } from "./fit.js";
-import { ESSENTIAL, bullets, item, type Group, type Item } from "./layout.js";
+import { ESSENTIAL, item, type Group, type Item } from "./layout.js";
 import { sectionGroup } from "./sections.js";
-import { bold, evidenceMark, inline, italic, mono, struck, type Phrase } from "./spans.js";
+import { bold, brief, inline, italic, mono, struck, type Phrase } from "./spans.js";
 
-const RANK = { question: 1, review: 1, trouble: 1, findings: 2, gaps: 2.5, retries: 3 };
-const FINDINGS_PER_EXPERT = 6;
+const RANK = { question: 1, review: 1, trouble: 1, findings: 2, retries: 3 };
+/** Of each Expert. Past the least, only strong ones are shown. */
+const FINDINGS = { least: 3, most: 6 };
+const WORDS = { question: 40, claim: 40, reason: 25, review: 40 };
 
 /** A round as it stands: asked, partly answered, reviewed or closed. */
 export function roundMessage(file: CaseFile, round: Round): Message {
@@ -24,20 +27,24 @@ export function roundMessage(file: CaseFile, round: Round): Message {
   const findingsOf = (expert: string): Finding[] => findings.filter((finding) => finding.expert === expert);
   const replies = repliesSection(file.replies, ({ outcome }) => outcome?.round === round.number);
   const sections = round.number === 1 ? [replies, precedentSection(file)] : [replies];
+  const groups = experts
+    .filter((expert) => expert !== "critic" && expert !== CHECKS)
+    .map((expert) => expertGroup(round, expert, findingsOf(expert), isLive));
 
   return fitMessage({
+    about: file,
     groups: [
       opening(round),
-      ...sections.map((section) => sectionGroup(file, section)).map(keptLongest),
-      ...experts
-        .filter((expert) => expert !== "critic" && expert !== CHECKS)
-        .map((expert) => expertGroup(round, expert, findingsOf(expert), isLive)),
-      { title: [bold("Missed points, found by the Critic")], items: findingItems(findingsOf("critic")) },
-      { title: [bold("Found by code")], items: findingsOf(CHECKS).map(ownItem) },
+      ...sections
+        .map((section) => sectionGroup(section, (text) => brief(text, WORDS.review, 400)))
+        .map(keptLongest),
+      ...merged(groups),
+      { title: [bold("Also found by the Critic")], items: findingItems(round, findingsOf("critic")) },
+      { title: [bold("Automatic checks")], items: findingsOf(CHECKS).map(ownItem) },
       reviewGroup(round, isLive),
     ],
     controls: [buttonRow([evidenceButton(file.id, { kind: "round", round: round.number })])],
-    whenShortened: "Shortened to fit. Evidence has the queries behind this round.",
+    whenShortened: "Evidence has the rest.",
   });
 }
 
@@ -53,96 +60,102 @@ function sharedQuestion(round: Round): string | undefined {
 
 function opening(round: Round): Group {
   const title = bold(`Round ${round.number} · ${capitalised(round.phase)}`);
-  const items = [item("line", ESSENTIAL, title, round.mode === "sweep" ? " · sweep, no model" : "")];
+  const items = [item("line", ESSENTIAL, title, round.mode === "sweep" ? " · no model" : "")];
   const question = sharedQuestion(round);
-  if (question) items.push(item("quote", RANK.question, bold("Director: "), inline(question, 500)));
-  return { items };
+  return { items: question ? [...items, questionItem(question)] : items };
 }
 
-function expertGroup(round: Round, expert: string, findings: Finding[], isLive: boolean): Group {
+function questionItem(text: string): Item {
+  return item("quote", RANK.question, bold("Director: "), brief(text, WORDS.question, 500));
+}
+
+/** `only` is all that there is to say of the Expert, if that is a few words of ours. */
+type ExpertGroup = Group & { name: string; only?: string };
+
+function expertGroup(round: Round, expert: string, findings: Finding[], isLive: boolean): ExpertGroup {
   const asked = sharedQuestion(round) === undefined ? round.questions.filter((q) => q.expert === expert) : [];
-  const packets = round.packets.filter((packet) => packet.expert === expert);
+  const failure = round.answers.findLast((each) => each.expert === expert)?.failure;
+  const status = failure || findings.length > 0 ? undefined : statusOf(round, expert, isLive);
   const items = [
-    ...asked.map(({ text }) => item("quote", RANK.question, bold("Director: "), inline(text, 350))),
-    ...findingItems(findings),
-    ...progress(round, expert, findings, isLive),
-    ...packets.flatMap(packetItems),
+    ...asked.map(({ text }) => questionItem(text)),
+    ...findingItems(round, findings),
+    ...(failure ? [item("line", RANK.trouble, "⚠️ Could not answer: ", inline(failure, 250))] : []),
+    ...(status ? [item("line", RANK.trouble, italic(status))] : []),
+    ...round.packets.filter((packet) => packet.expert === expert).flatMap(packetItems),
   ];
-  const name = bold(inline(expertTitle(expert), 40));
-  const [only] = items;
-  if (only && items.length === 1 && findings.length === 0) {
-    return { items: [item("line", only.rank, name, " · ", ...only.spans)] };
-  }
-  const most = items.length - findings.length + FINDINGS_PER_EXPERT;
-  return { title: [name], items, most };
+  const name = expertTitle(expert);
+  const strong = findings.filter(({ score }) => (score ?? 0) >= HIGHLY_PLAUSIBLE).length;
+  const most = items.length - findings.length + Math.min(FINDINGS.most, Math.max(FINDINGS.least, strong));
+  return {
+    name,
+    only: items.length === 1 ? status : undefined,
+    title: [bold(inline(name, 40))],
+    items,
+    most,
+  };
 }
 
-function findingItems(findings: Finding[]): Item[] {
+function statusOf(round: Round, expert: string, isLive: boolean): string {
+  const answer = round.answers.findLast((each) => each.expert === expert);
+  if (answer) return answer.skipped ? SKIPPED : "Nothing to report.";
+  return isLive && round.review === null ? "Looking…" : "Did not answer.";
+}
+
+/** Experts of whom the same few words are said share a line. */
+function merged(groups: ExpertGroup[]): Group[] {
+  const items = [...grouped(groups, ({ only }) => only)].flatMap(([only, alike]) => {
+    const names = inline(alike.map(({ name }) => name).join(", "), 200);
+    return only ? [item("line", RANK.trouble, bold(names), " · ", italic(only))] : [];
+  });
+  return [...groups.filter(({ only }) => !only), { items }];
+}
+
+function findingItems(round: Round, findings: Finding[]): Item[] {
   const firstDropped = findings.find((finding) => !finding.verified);
   return bestFirst(findings).map((finding, index) => {
     // One dropped claim is shown early: that an Expert invented something bears on all that it said.
-    const rank = rankAt(RANK.findings, finding === firstDropped ? Math.min(index, 2) : index);
-    return item("bullet", rank, ...findingLine(finding));
+    const rank = rankAt(RANK.findings, finding === firstDropped ? Math.min(index, 1.5) : index);
+    return item("bullet", rank, ...findingLine(round, finding));
   });
 }
 
-function ownItem(finding: Finding): Item {
-  const cited = [inline(finding.claim, 400), ...evidenceMark(citedIds([finding]))];
-  return finding.injection
-    ? item("bullet", RANK.trouble, bold("⚠️ Concern: "), ...cited)
-    : item("bullet", RANK.findings, ...cited);
+function ownItem({ claim, injection }: Finding): Item {
+  return injection
+    ? item("bullet", RANK.trouble, bold("⚠️ Concern: "), inline(claim, 400))
+    : item("bullet", RANK.findings, brief(claim, WORDS.claim, 400));
 }
 
 /** Slack draws code in red, so only a grade that should worry the reader is set in it. */
-function findingLine(finding: Finding): Phrase[] {
+function findingLine(round: Round, finding: Finding): Phrase[] {
   const grade = findingGrade(finding);
+  const because = (reason: string): Phrase[] => [" ", italic(brief(reason, WORDS.reason, 240))];
   if (!finding.verified) {
     const { claim, reason } = droppedClaim(finding);
-    return [
-      mono(grade),
-      " ",
-      struck(inline(claim, 200)),
-      " ",
-      italic("Dropped: "),
-      italic(inline(reason, 200)),
-    ];
+    return [mono(grade), " ", struck(brief(claim, WORDS.reason, 200)), ...because(`Dropped: ${reason}`)];
   }
-  const cited = [inline(finding.claim, 400), ...evidenceMark(citedIds([finding]))];
+  // Code puts a finding's point in its first sentence. A model may qualify it in the next.
+  const [point = ""] =
+    finding.opening || round.mode === "sweep" ? sentencesIn(finding.claim) : [finding.claim];
+  const claim = brief(point, WORDS.claim, 400);
   const { control } = finding;
-  if (control?.proven === false)
-    return [mono("Blind spot"), " ", ...cited, " ", italic(inline(control.text, 240))];
-  const proof = control ? [" ", italic("Proven negative: "), italic(inline(control.text, 240))] : [];
-  if (finding.score === null || finding.score >= CREDIBLE) return [italic(grade), " · ", ...cited, ...proof];
-  return [mono(grade), " ", ...cited, ...(finding.reason ? [" ", italic(inline(finding.reason, 200))] : [])];
+  if (control?.proven === false) return [mono("Could not confirm"), " ", claim, ...because(control.text)];
+  if (finding.score !== null && finding.score < CREDIBLE)
+    return [mono(grade), " ", claim, ...because(finding.reason)];
+  return [italic(grade), " · ", claim, ...(control ? [italic(" ✓ The source was recording.")] : [])];
 }
 
-function progress(round: Round, expert: string, findings: Finding[], isLive: boolean): Item[] {
-  const say = (...phrases: Phrase[]): Item[] => [item("line", RANK.trouble, ...phrases)];
-  const answer = round.answers.findLast((each) => each.expert === expert);
-  if (answer && answer.failure !== null) return say("⚠️ Could not answer: ", inline(answer.failure, 250));
-  if (answer?.skipped) return say(italic(SKIPPED));
-  if (findings.length > 0) return [];
-  if (answer) return say(italic("Nothing to report."));
-  return say(italic(isLive && round.review === null ? "Looking…" : "Did not answer."));
-}
-
-function packetItems({ assign, attempt, issues }: Packet): Item[] {
-  const list = inline(issues.join(" · "), 300);
-  if (assign === "human") return [item("line", RANK.trouble, bold("✋ A person should look: "), list)];
-  if (assign === "stop") return [];
-  return [item("line", RANK.retries, italic(`Sent back for attempt ${attempt + 1}: `), italic(list))];
+function packetItems({ assign, issues }: Packet): Item[] {
+  const list = brief(issues.join(" "), WORDS.reason, 300);
+  if (assign === "human") return [item("line", RANK.trouble, bold("✋ Needs a person: "), list)];
+  return assign === "stop"
+    ? []
+    : [item("line", RANK.retries, italic("Sent back by the Critic: "), italic(list))];
 }
 
 function reviewGroup(round: Round, isLive: boolean): Group {
-  const title = [bold("Critic")];
-  if (round.review === null) {
-    const allAnswered = round.questions.every((q) => round.answers.some((a) => a.expert === q.expert));
-    const note = isLive ? "Reviewing…" : "The round ended before its Review.";
-    return { title, items: isLive && !allAnswered ? [] : [item("line", RANK.review, italic(note))] };
-  }
-  const gaps = (round.timeline?.gaps ?? []).map((gap) => ["Gap: ", inline(gap.text, 250)]);
-  return {
-    title,
-    items: [item("line", RANK.review, inline(round.review, 600)), ...bullets(RANK.gaps, gaps)],
-  };
+  const allAnswered = round.questions.every((q) => round.answers.some((a) => a.expert === q.expert));
+  if (round.review === null && isLive && !allAnswered) return { items: [] };
+  const unfinished = italic(isLive ? "Reviewing…" : "The round ended before the review.");
+  const review = round.review === null ? unfinished : brief(round.review, WORDS.review, 600);
+  return { items: review.text === "" ? [] : [item("line", RANK.review, bold("Critic: "), review)] };
 }

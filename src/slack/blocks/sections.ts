@@ -1,14 +1,18 @@
-import type { CaseFile } from "../../domain/case.js";
-import { OUTCOME_WORDS, type CheckRun } from "../../domain/checks.js";
+import { checkText } from "../../domain/check-text.js";
+import type { CheckRun } from "../../domain/checks.js";
 import { unique } from "../../domain/text.js";
 import { inThread, type Point, type Section } from "../../report/sections.js";
-import { correctionMark, evidenceBehind, replyOutcome, replyVerb, utcParts } from "../../report/wording.js";
+import { correctionMark, replyOutcome, replyVerb, utcParts } from "../../report/wording.js";
 import { item, type Group } from "./layout.js";
-import { bold, evidenceMark, inline, italic, mono, type Phrase } from "./spans.js";
+import { bold, inline, italic, type Phrase, type Span } from "./spans.js";
 
-const MOST_POINTS: Partial<Record<Section["name"], number>> = { timeline: 8, notSeen: 7, challenge: 3 };
+/** Gives a point's own text, whole or shortened. */
+type Say = (text: string) => Span;
 
-export function sectionGroup(file: CaseFile, section: Section): Group {
+const SIGNS: Record<CheckRun["outcome"], string> = { held: "✓", failed: "✗", not_run: "?" };
+const whole: Say = (text) => inline(text, 1000);
+
+export function sectionGroup(section: Section, say = whole): Group {
   const { name, title, aside, note } = section;
   const points = inThread(section);
   // A day that every event shares is given once, beside the title.
@@ -17,64 +21,52 @@ export function sectionGroup(file: CaseFile, section: Section): Group {
   );
   const asides = [...(days.length === 1 ? days : []), ...(aside ? [aside] : [])];
 
+  const form = name === "nextSteps" ? "step" : "bullet";
   const items = points.map((point) =>
-    item("bullet", point.rank, ...pointLine(file, point, name, days.length > 1)),
+    item(form, point.rank, ...pointLine(point, name, days.length > 1, say)),
   );
-  if (note && items[0]) items.push(item("line", items[0].rank, italic(note)));
+  if (note && items[0]) items.push(item("small", items[0].rank, note));
   return {
     title: [
       bold(name === "concerns" ? `⚠️ ${title}` : title),
       ...asides.flatMap((text) => [" · ", inline(text, 160)]),
     ],
     items,
-    most: MOST_POINTS[name] ?? 6,
   };
 }
 
-function pointLine(file: CaseFile, point: Point, name: Section["name"], withDay: boolean): Phrase[] {
+function pointLine(point: Point, name: Section["name"], withDay: boolean, say: Say): Phrase[] {
   switch (point.kind) {
     case "statement":
-      return [
-        point.lead ? `${point.lead}: ` : "",
-        inline(point.text, 400),
-        ...evidenceMark(evidenceBehind(file, point)),
-      ];
+      return [point.lead ? `${point.lead}: ` : "", say(point.text)];
     case "event": {
       const { at, inferred, isAlert, text } = point.event;
       const { day, clock } = utcParts(at);
       const when = `${inferred ? "about " : ""}${withDay ? `${day} ` : ""}${clock}`;
-      return [
-        bold(when),
-        `${correctionMark(point.event)} `,
-        isAlert ? bold("🚨 Alert: ") : "",
-        inline(text, 240),
-      ];
+      return [bold(when), `${correctionMark(point.event)} `, isAlert ? bold("🚨 Alert: ") : "", say(text)];
     }
     case "check": {
-      const { outcome, text, evidenceIds } = point.run;
-      const completesTitle = name === "checks" && outcome === "held";
-      return completesTitle
-        ? [inline(text, 300), ...evidenceMark(evidenceIds.slice(0, 1))]
-        : runLine(point.run);
+      const completesTitle = name === "checks" && point.run.outcome === "held";
+      return completesTitle ? [say(point.run.text)] : runLine(point.run, say);
     }
     case "revision":
-      return [italic(inline(point.directive, 200)), " → ", inline(point.answer, 280)];
+      return [italic(say(point.directive)), " → ", say(point.answer)];
     default: {
       // The reply is in the thread in full, so quoting only its start leaves nothing out.
       const { reply } = point;
-      const start = inline(reply.text, 80).text;
-      const words = reply.kind === "deletion" || start === "" ? "" : ` “${start}”`;
+      const start = { ...inline(reply.text, 40), cut: false };
+      const words = reply.kind === "deletion" || start.text === "" ? [] : [" “", start, "”"];
       return [
         inline(reply.author.name, 60),
-        ` ${replyVerb(reply)}${words} → `,
-        inline(replyOutcome(reply), 300),
+        ` ${replyVerb(reply)}`,
+        ...words,
+        " → ",
+        say(replyOutcome(reply)),
       ];
     }
   }
 }
 
-export function runLine({ outcome, text, detail, evidenceIds }: CheckRun): Phrase[] {
-  const grade = outcome === "held" ? italic(OUTCOME_WORDS[outcome]) : mono(OUTCOME_WORDS[outcome]);
-  const found = outcome === "held" ? [] : [" ", inline(detail, 400)];
-  return [grade, " · wrong if ", inline(text, 300), ".", ...found, ...evidenceMark(evidenceIds.slice(0, 1))];
+export function runLine(run: CheckRun, say = whole): Phrase[] {
+  return [`${SIGNS[run.outcome]} `, say(checkText(run))];
 }

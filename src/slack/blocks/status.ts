@@ -27,5 +27,5 @@ function card(file: CaseFile, subject: Item[], links: Item[] = []): Message {
     ...links,
     item("small", ESSENTIAL, notes.join(" ")),
   ];
-  return fitMessage({ groups: [{ items }], whenShortened: "Shortened to fit." });
+  return fitMessage({ about: file, groups: [{ items }], whenShortened: "Shortened to fit." });
 }

@@ -1,11 +1,24 @@
 import type { App } from "@slack/bolt";
 import type { ModalView } from "@slack/types";
 import { z } from "zod";
+import type { CaseFile } from "../../domain/case.js";
+import type { EvidenceTarget } from "../blocks/actions.js";
+import { detailsModal } from "../blocks/details.js";
 import { ACTIONS, evidenceIdsFor, evidenceModal, messageModal, parseEvidenceValue } from "../blocks/index.js";
 import { acknowledging, COULD_NOT_READ, openModal, orElse } from "./answer.js";
 import type { Context } from "./context.js";
 
-const EVIDENCE = "Evidence";
+type Draw = (file: CaseFile, target: EvidenceTarget, context: Context) => ModalView | Promise<ModalView>;
+
+/** The buttons that open a modal, each with its title. */
+const VIEWS: [string, string, Draw][] = [
+  [ACTIONS.evidence, "Evidence", evidenceView],
+  [
+    ACTIONS.details,
+    "Details",
+    (file, target) => detailsModal(file, "version" in target ? target.version : file.version),
+  ],
+];
 const NOT_SAVED =
   "Casethread could not save your decision. If the thread does not show it, please try again.";
 
@@ -23,17 +36,14 @@ export function handleButtons(app: App, context: Context): void {
   app.action(ACTIONS.approve, ({ body, ack }) => decide(context, "approved", body, ack));
   app.action(ACTIONS.reject, ({ body, ack }) => decide(context, "rejected", body, ack));
 
-  app.action(ACTIONS.evidence, async ({ body, ack }) => {
-    await ack();
-    const { user, actions, trigger_id: trigger } = clickSchema.parse(body);
-    const view = evidenceView(context, user.id, actions[0]?.value ?? "");
-    await openModal(
-      context,
-      trigger,
-      EVIDENCE,
-      orElse(context, view, messageModal(EVIDENCE, COULD_NOT_READ)),
-    );
-  });
+  for (const [action, title, draw] of VIEWS) {
+    app.action(action, async ({ body, ack }) => {
+      await ack();
+      const { user, actions, trigger_id: trigger } = clickSchema.parse(body);
+      const view = guarded(context, user.id, actions[0]?.value ?? "", title, draw);
+      await openModal(context, trigger, title, orElse(context, view, messageModal(title, COULD_NOT_READ)));
+    });
+  }
 }
 
 /** Whether the person may decide is judged with the stored event, as for a reaction. */
@@ -52,21 +62,28 @@ async function decide(
 }
 
 /** Access follows the case's channel, not the button's: a message can be shared elsewhere. */
-async function evidenceView({ cases, access }: Context, user: string, value: string): Promise<ModalView> {
+async function guarded(
+  context: Context,
+  user: string,
+  value: string,
+  title: string,
+  draw: Draw,
+): Promise<ModalView> {
+  const { cases, access } = context;
+  const unavailable = messageModal(title, "This case is not in a channel that you can read.");
   const wanted = parseEvidenceValue(value);
   const file = wanted ? await cases.read(wanted.caseId) : undefined;
-  if (!wanted || !file?.thread) return unavailable();
+  if (!wanted || !file?.thread) return unavailable;
   const { channel } = file.thread;
   const [permission, mayRead] = await Promise.all([
     access.mayInvestigate(user, channel),
     access.mayRead(user, channel),
   ]);
-  if (!permission.allowed) return messageModal(EVIDENCE, permission.reason);
-  if (!mayRead) return unavailable();
-  const ids = evidenceIdsFor(file, wanted.target);
-  return evidenceModal(file, ids.length === 0 ? [] : await cases.evidence(file.id, ids), wanted.target);
+  if (!permission.allowed) return messageModal(title, permission.reason);
+  return mayRead ? draw(file, wanted.target, context) : unavailable;
 }
 
-function unavailable(): ModalView {
-  return messageModal(EVIDENCE, "This case is not in a channel that you can read.");
+async function evidenceView(file: CaseFile, target: EvidenceTarget, { cases }: Context): Promise<ModalView> {
+  const ids = evidenceIdsFor(file, target);
+  return evidenceModal(file, ids.length === 0 ? [] : await cases.evidence(file.id, ids), target);
 }

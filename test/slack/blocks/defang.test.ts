@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { defang, defangStrictly } from "../../../src/slack/blocks/defang.js";
-import { inline } from "../../../src/slack/blocks/spans.js";
+import { toAlert } from "../../../src/alerts/alert.js";
+import { defang, unlinked } from "../../../src/slack/blocks/defang.js";
+import { inLightOf, inline, textOf } from "../../../src/slack/blocks/spans.js";
+import { aCitation, aFinding, threeRoundCase } from "../../support/case-files.js";
 
 describe("defanging", () => {
   it.each([
@@ -9,6 +11,8 @@ describe("defanging", () => {
     ["ftp://files.example", "ftp[://]files[.]example"],
     ["Went to login.shop.co.uk.", "Went to login[.]shop[.]co[.]uk."],
     ["iam.amazonaws.com", "iam.amazonaws[.]com"],
+    ["login.evil.support", "login.evil[.]support"],
+    ["user.evil.com", "user.evil[.]com"],
     ["eve@evil.io", "eve[@]evil[.]io"],
     ["2001:db8::7", "2001[:]db8::7"],
     ["пример.рф", "пример[.]рф"],
@@ -27,6 +31,14 @@ describe("defanging", () => {
     "C:\\Windows\\System32\\lsass.exe",
     "libc.so.6",
     "user.name",
+    "user.email",
+    "process.args",
+    "client.geo.city",
+    "userIdentity.email",
+    "/boot/initrd.img-6.8.0-55.new",
+    "10.8.0.4:443",
+    "169.254.169.254",
+    "fd00::1",
     "System.Net.WebClient",
     "[Convert]::FromBase64String",
     "09:11:04.120Z",
@@ -37,8 +49,8 @@ describe("defanging", () => {
     expect(defang(text)).toBe(text);
   });
 
-  it("gives no file name the benefit of the doubt where Slack makes links", () => {
-    expect(defangStrictly("setup.py lsass.exe")).toBe("setup[.]py lsass.exe");
+  it("sets a name as code where Slack might link it", () => {
+    expect(unlinked("` lsass.exe and setup.py.")).toBe("' lsass.exe and `setup.py`.");
   });
 
   it("sees through invisible characters", () => {
@@ -54,5 +66,54 @@ describe("defanging", () => {
   it("copes with a very long run of dots and letters", () => {
     const run = "a.".repeat(200_000);
     expect(defang(run)).toBe(run);
+  });
+});
+
+describe("in the light of a case", () => {
+  const citations = [
+    aCitation({ quote: '"cmd":"curl https://evil.com/a"', subjects: ["sam@corp.io", "db.lab.net"] }),
+  ];
+  const known = threeRoundCase();
+  const redo = inLightOf({
+    ...known,
+    alert: toAlert("Odd mail behind the F5\nUser: maya@example.com\nSender: eve@evil.com"),
+    findings: [...known.findings, aFinding({ id: "F8", citations })],
+  });
+  const read = (text: string) => textOf(redo(inline(text, 200), true));
+
+  it.each([
+    "Call maya@example.com.",
+    "Lee@Example.com on wiki.example.com",
+    "sam@corp.io on db.lab.net",
+    "The F5 is behind Cloudflare R2.",
+    "F4:E3:00 ran /opt/E1/run on E2-web",
+    "It logged “F1 pressed”.",
+  ])("%s stays as it is", (text) => {
+    expect(read(text)).toBe(text);
+  });
+
+  it.each([
+    ["eve@evil.com", "eve[@]evil[.]com"],
+    ["maya@notexample.com", "maya[@]notexample[.]com"],
+    ["example.com.evil.io", "example[.]com.evil[.]io"],
+    ["other.lab.net", "other.lab[.]net"],
+    ["https://example.com/x", "hxxps[://]example[.]com/x"],
+    ["It ran “curl https://evil.com/made-up”.", "It ran “curl hxxps[://]evil[.]com/made-up”."],
+    ["It is CI (F1, F4) [E3].", "It is CI."],
+    ["F1 and F4 agree, unlike finding F2.", "Several findings agree, unlike a finding from Access."],
+    ["F1-F3 rest on E99.", "Several findings rest on the query result."],
+    ["This answers R1.", "This answers Maya Okafor's reply."],
+  ])("%s becomes %s", (text, safe) => {
+    expect(read(text)).toBe(safe);
+  });
+
+  it("a real quote is exact and set as code, where code can be", () => {
+    const span = inline("It ran “curl https://evil.com/a” from evil.com.", 200);
+    expect(redo(span, true)).toMatchObject([
+      { text: "It ran " },
+      { text: "curl https://evil.com/a", style: "code" },
+      { text: " from evil[.]com." },
+    ]);
+    expect(textOf(redo(span, false))).not.toContain("evil.com");
   });
 });

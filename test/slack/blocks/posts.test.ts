@@ -1,9 +1,12 @@
 import { describe, expect, it } from "vitest";
 import type { CaseFile } from "../../../src/domain/case.js";
+import type { Conclusion } from "../../../src/domain/conclusion.js";
 import type { Round } from "../../../src/domain/round.js";
 import { ACTIONS, renderPost, type MessagePost } from "../../../src/slack/blocks/index.js";
+import { detailsModal } from "../../../src/slack/blocks/details.js";
 import { aCase, aFinding, aModelCall, aReply, aRound, aTimeline } from "../../support/case-files.js";
 import { concludedCase, INVENTED_QUOTE, MAYA, threeRoundCase } from "../../support/case-files.js";
+import { NO_UPLOAD } from "../../support/checks.js";
 import { ofType, shown } from "./shown.js";
 
 const CONCLUSION = { kind: "conclusion", version: 1 } as const;
@@ -63,7 +66,7 @@ describe("a round's message", () => {
   it("asks a shared question once, and shows who is still looking", () => {
     const text = open({ answers: [] });
     expect(text.match(/Who created this key/g)).toHaveLength(1);
-    expect(text.match(/Looking…/g)).toHaveLength(2);
+    expect(text).toContain("Cloud, Access · Looking…");
   });
 
   it("shows findings before their Review", () => {
@@ -90,28 +93,41 @@ describe("a round's message", () => {
       ],
     });
     expect(text).toContain("Could not answer: The model refused.");
-    expect(text).toContain("A person should look: Wrong day.");
+    expect(text).toContain("Needs a person: Wrong day.");
   });
 
-  it("scores findings, names what was dropped or missed, and gives the gaps", () => {
+  it("scores findings, and names what was dropped or missed", () => {
     const text = closed(1);
-    expect(text).toMatch(/0\.92 Trustworthy · The key-rotator .* 198\.51\.100\[\.\]24\. \[E1\]/);
-    expect(text).toMatch(/0\.00 Misguided .* Dropped: .*not in E2/);
-    expect(text).toMatch(/Missed points.*\s+0\.80 Highly plausible · The old key/);
-    expect(text).toContain("Gap: No use of the key has been seen yet.");
+    expect(text).toMatch(/0\.92 Trustworthy · The key-rotator .* 198\.51\.100\[\.\]24\.\n/);
+    expect(text).toMatch(/0\.00 Misguided .* Dropped: .*not in the query result/);
+    expect(text).toMatch(/Also found by the Critic.*\s+0\.80 Highly plausible · The old key/);
     expect(text).not.toContain(INVENTED_QUOTE);
   });
 
   it("gives each Expert's own question, a retry, and the reason for a weak score", () => {
     const text = closed(2);
     expect(text).toContain("Does a scheduled job rotate this key?");
-    expect(text).toContain("Sent back for attempt 2: Only one day was searched.");
+    expect(text).toContain("Sent back by the Critic: Only one day was searched.");
     expect(text).toContain("One address shows no sharing.");
   });
 
   it("says what came of a reply in the round that took it up", () => {
     expect(closed(3)).toMatch(/Maya Okafor .*Check the staging account too.* Cloud is asked about staging/);
     expect(closed(2)).not.toContain("Maya");
+  });
+
+  it("shows an Expert's three best findings, any more that are strong, and one that was dropped", () => {
+    const claims = (...scores: number[]) => {
+      const findings = scores.map((score, n) =>
+        aFinding({ score, verified: score > 0, claim: `Claim ${n}.` }),
+      );
+      return open({}, { findings })
+        .match(/(?<=Claim )\d/g)
+        ?.join("");
+    };
+    expect(claims(0.6, 0.9, 0.5, 0.6)).toBe("103");
+    expect(claims(0.9, 0.8, 0.7, 0.7, 0.6)).toBe("0123");
+    expect(claims(0.9, 0.6, 0.6, 0.6, 0)).toBe("014");
   });
 
   it("keeps every Expert's best finding when there are too many", () => {
@@ -124,7 +140,7 @@ describe("a round's message", () => {
     const text = open({ review: "All sound." }, { findings });
     for (const expert of experts) expect(text).toContain(`${expert} 11.`);
     expect(text).toContain("All sound.");
-    expect(text).toMatch(/and \d+ more[^]*Shortened to fit/);
+    expect(text).toMatch(/and \d+ more[^]*Evidence has the rest/);
   });
 });
 
@@ -135,37 +151,63 @@ describe("a conclusion's message", () => {
     expect(text).toMatch(/^🟢 Benign: expected activity\nCI rotated/);
   });
 
-  it("has every part, and says nothing of shortening when it is whole", () => {
-    const file = concludedCase({
-      heldBack: ["The Timeline is weak."],
-      caveats: ["A budget ran out."],
-      otherConcerns: [{ text: "A token is exposed.", findingIds: ["F3"] }],
-    });
+  it("gives the reasons, steps and concerns in that order, and keeps the analysis for Details", () => {
     const outcome = { text: "Staging is clean.", round: null, version: 1 };
-    const text = read(CONCLUSION, { ...file, replies: [aReply({ outcome })] });
-    const parts = [
-      ["version 1", "The Timeline is weak.", "A budget ran out.", "A token is exposed. [E3]"],
-      ["scripts/rotate_keys.py", "09:11:04Z 🚨 Alert:", "Any use of the new key.", "Endpoint has no data."],
-      ["The session began with the job.", "Staging is clean.", "Exempt the key-rotator", "check mark"],
-    ].flat();
-    for (const part of parts) expect(text).toContain(part);
-    expect(text).not.toContain("Shortened");
+    const file = {
+      ...concludedCase({
+        heldBack: ["The Timeline is weak."],
+        caveats: ["A budget ran out."],
+        otherConcerns: [{ text: "A token is exposed.", findingIds: ["F3"] }],
+      }),
+      replies: [aReply({ outcome })],
+    };
+    const [text, details] = [read(CONCLUSION, file), shown(detailsModal(file, 1).blocks)];
+    expect(text).toMatch(/CI rotated.*is weak.*Exempt the.*token is exposed.*ran out.*is clean.*version 1/s);
+    expect(text).not.toContain("has the rest");
+    const analysis = [
+      "rotate_keys.py",
+      "09:11:04Z 🚨 Alert:",
+      "Any use of the new key.",
+      "Endpoint has no data.",
+    ];
+    for (const part of [...analysis, "A stolen runner token", "The session began with the job."])
+      expect([text.includes(part), details.includes(part)], part).toEqual([false, true]);
   });
 
-  it("says what came of a reply that an earlier round took up", () => {
-    expect(read(CONCLUSION, threeRoundCase())).toContain("Cloud is asked about staging.");
+  it.each<[Partial<Conclusion>, string | undefined]>([
+    [{ revisions: [] }, "A stolen runner token would look the same."],
+    [{}, "Not seen: Any use of the new key."],
+    [{ heldBack: ["No evidence."] }, undefined],
+  ])("says what a verdict with no checks could be wrong about (%j)", (changes, doubt) => {
+    expect(/Could be wrong\s+(.*)/.exec(read(CONCLUSION, concludedCase(changes)))?.[1]).toBe(doubt);
   });
 
-  it("keeps the alerted event and the next steps when the Timeline is long", () => {
-    const events = Array.from({ length: 90 }, (_, n) => ({
+  const wrongIf = [{ ...NO_UPLOAD, expect: "none" as const }];
+  it.each<[Partial<Conclusion>, string]>([
+    [{}, "closes the case. The steps are left to you.\n"],
+    [
+      { onApproval: { callsWebhook: true, precedentDays: 30 }, nextSteps: [] },
+      "closes the case and calls your webhook.\n",
+    ],
+    [
+      { onApproval: { callsWebhook: false, precedentDays: 30 }, wrongIf },
+      "on this rule's alerts for 30 days.",
+    ],
+    [{ onApproval: { callsWebhook: false, precedentDays: 0 }, wrongIf }, "closes the case."],
+  ])("says what approving does (%#)", (changes, words) => {
+    expect(read(CONCLUSION, concludedCase(changes))).toContain(words);
+  });
+
+  it("keeps the alerted event and the steps in Details when the Timeline is too long for it", () => {
+    const events = Array.from({ length: 200 }, (_, n) => ({
       at: "2026-03-04T09:00:00Z",
-      text: `Event ${n}.`,
+      text: `Event ${n}. ${"More words. ".repeat(30)}`,
       findingIds: [],
-      isAlert: n === 70,
+      isAlert: n === 170,
       inferred: false,
     }));
-    const text = read(CONCLUSION, concludedCase({ timeline: aTimeline({ events }) }));
-    expect(text).toMatch(/Alert: Event 70\.[^]*and 82 more[^]*Exempt the key-rotator[^]*Shortened/);
+    const text = shown(detailsModal(concludedCase({ timeline: aTimeline({ events }) }), 1).blocks);
+    expect(text).toMatch(/Alert: Event 170\.[^]*and \d+ more[^]*Exempt the key-rotator[^]*Shortened/);
   });
 
   const decision = { version: 1, by: MAYA, emoji: null, at: "2026-03-04T09:30:00Z", withdrawnAt: null };
@@ -174,9 +216,9 @@ describe("a conclusion's message", () => {
   const DECIDE = [ACTIONS.approve, ACTIONS.reject];
 
   it.each<[string, Partial<CaseFile>, string[], RegExp]>([
-    ["awaits approval", {}, DECIDE, /^🟢[^]*React with/],
+    ["awaits approval", {}, DECIDE, /^🟢[^]*Approving/],
     ["is approved", { state: "approved", approvals: [approval] }, [], /^🟢[^]*approved by Maya Okafor/],
-    ["awaits approval again", { approvals: [takenBack] }, DECIDE, /^🟢[^]*no longer stands[^]*React with/],
+    ["awaits approval again", { approvals: [takenBack] }, DECIDE, /^🟢[^]*no longer stands[^]*Approving/],
     [
       "is rejected",
       { state: "rejected", approvals: [{ ...decision, decision: "rejected" }] },
@@ -193,10 +235,10 @@ describe("a conclusion's message", () => {
   ])("offers only what can be done with a version that %s", (_, changes, actions, words) => {
     const { blocks } = renderPost(CONCLUSION, threeRoundCase(changes), { onCall: null });
     expect(ofType("button", blocks)).toMatchObject(
-      [...actions, ACTIONS.evidence].map((action_id) => ({ action_id })),
+      [...actions, ACTIONS.details, ACTIONS.evidence].map((action_id) => ({ action_id })),
     );
     expect(shown(blocks)).toMatch(words);
-    expect(shown(blocks).includes("React with")).toBe(actions.length > 0);
+    expect(shown(blocks).includes("Approving")).toBe(actions.length > 0);
   });
 
   it.each([

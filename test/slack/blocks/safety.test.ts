@@ -8,6 +8,7 @@ import {
   statusMessage,
   type MessagePost,
 } from "../../../src/slack/blocks/index.js";
+import { detailsModal } from "../../../src/slack/blocks/details.js";
 import { hostileCase } from "../../report/hostile-cases.js";
 import { ofType, shown } from "./shown.js";
 
@@ -21,7 +22,16 @@ const RUNS = { seed: 41, numRuns: 60, endOnFailure: true };
 function expectInert(blocks: unknown[]): void {
   expect(blocks.flatMap((block) => blockSchema.safeParse(block).error?.issues ?? [])).toEqual([]);
   expect(PARSED_TYPES.flatMap((type) => ofType(type, blocks))).toEqual([]);
-  for (const pattern of [MENTION, SCHEME, HIDDEN]) expect(shown(blocks)).not.toMatch(pattern);
+  for (const pattern of [MENTION, HIDDEN]) expect(shown(blocks)).not.toMatch(pattern);
+  expect(outsideCode(blocks)).not.toMatch(SCHEME);
+}
+
+/** Quotes, queries and rows are exact, and are set as code. */
+function outsideCode(blocks: unknown[]): string {
+  const masked = JSON.stringify(blocks, (_, value) =>
+    value?.style?.code || value?.type === "rich_text_preformatted" ? { text: " " } : value,
+  );
+  return shown(JSON.parse(masked));
 }
 
 describe("whatever the text in a case", () => {
@@ -43,7 +53,7 @@ describe("whatever the text in a case", () => {
       ];
       for (const message of messages) {
         expectInert(message.blocks);
-        expect(shown(message.blocks)).not.toMatch(INDICATOR);
+        expect(outsideCode(message.blocks)).not.toMatch(INDICATOR);
         expect(ofType("rich_text", message.blocks).length + ofType("header", message.blocks).length).not.toBe(
           0,
         );
@@ -64,6 +74,7 @@ describe("whatever the text in a case", () => {
       const views = [
         evidenceModal(file, evidence, { kind: "round", round: 1 }),
         evidenceModal(file, evidence, { kind: "conclusion", version: 1 }),
+        detailsModal(file, 1),
         messageModal(text, text),
         homeView({ needsMe: cases, running: cases, closed: cases }),
       ];

@@ -1,8 +1,14 @@
 import { describe, expect, it } from "vitest";
 import type { Evidence } from "../../../src/domain/evidence.js";
 import { IDS, type SlackStandIn } from "../../../src/sandbox/slack/index.js";
-import { buttonRow, decisionButtons, evidenceButton } from "../../../src/slack/blocks/actions.js";
+import {
+  buttonRow,
+  decisionButtons,
+  detailsButton,
+  evidenceButton,
+} from "../../../src/slack/blocks/actions.js";
 import { ACTIONS } from "../../../src/slack/blocks/index.js";
+import { aCase, aConclusion } from "../../support/case-files.js";
 import { caseIn, databaseDown, MODES, postAsBot, runApp } from "../running-app.js";
 
 const QUERY: Evidence = {
@@ -24,13 +30,13 @@ const OPTIONS = {
   access: { approvers: [IDS.maya] },
   evidence: [QUERY],
   files: [
-    caseIn(IDS.alerts, 1, { state: "approved", evidence: [QUERY] }),
+    caseIn(IDS.alerts, 1, { state: "approved", evidence: [QUERY], conclusions: [aConclusion()] }),
     caseIn(IDS.alerts, 2, { state: "awaiting_approval" }),
     caseIn(IDS.alerts, 3, { needsPerson: "The same issue came up twice." }),
     caseIn(IDS.alerts, 4),
-    caseIn(IDS.private, 5, { evidence: [QUERY] }),
+    caseIn(IDS.private, 5, { evidence: [QUERY], conclusions: [aConclusion()] }),
     caseIn(null, 6),
-  ],
+  ].map((file) => ({ ...file, alert: { ...aCase().alert, ...file.alert } })),
 };
 
 /** The case titles and Home headings in a message or view, in order. */
@@ -40,7 +46,11 @@ function outline(shown: Record<string, unknown> | undefined): string {
 }
 
 function postButtons(slack: SlackStandIn, caseId: number, thread_ts?: string) {
-  const buttons = [evidenceButton(caseId, { kind: "round", round: 1 }), ...decisionButtons(caseId, 1)];
+  const buttons = [
+    evidenceButton(caseId, { kind: "round", round: 1 }),
+    detailsButton(caseId, 1),
+    ...decisionButtons(caseId, 1),
+  ];
   return postAsBot(slack, { blocks: [buttonRow(buttons)], thread_ts });
 }
 
@@ -104,12 +114,18 @@ describe.each(MODES)("showing cases over %s", (mode) => {
     [IDS.guest, 1, "guest"],
     [IDS.sam, 5, "not in a channel that you can read"],
     [IDS.maya, 6, "not in a channel that you can read"],
-  ])("answers %s's click on case %i's Evidence with %j", async (user, caseId, words) => {
+  ])("answers %s's click on case %i's Evidence and Details as with %j", async (user, caseId, words) => {
     const { slack } = await runApp(mode, OPTIONS);
-    await slack.click(user, await postButtons(slack, caseId), ACTIONS.evidence);
+    const buttons = await postButtons(slack, caseId);
+    await slack.click(user, buttons, ACTIONS.evidence);
     const shown = () => JSON.stringify(slack.modal(user) ?? "");
     await slack.waitFor(() => shown().includes(words));
     expect(shown().includes("search_logs")).toBe(words === "deploy-key");
+
+    slack.closeView(user);
+    await slack.click(user, buttons, ACTIONS.details);
+    await slack.waitFor(() => shown().includes(words === "deploy-key" ? "Timeline" : words));
+    expect(shown().includes("key-rotator")).toBe(words === "deploy-key");
   });
 
   it("stores Approve and Reject as decisions, and says when one was not saved", async () => {
