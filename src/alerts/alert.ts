@@ -33,6 +33,7 @@ export function detailsOf(text: string): AlertDetails {
     entities: extractEntities(text),
     indicators: indicatorsIn(text),
     quantities: quantitiesOf(written),
+    growth: null,
   };
 }
 

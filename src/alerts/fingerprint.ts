@@ -1,6 +1,7 @@
 // When two alerts are the same. In doubt they are not: an extra case is cheap, a swallowed alert is not.
 import { createHash } from "node:crypto";
 import { oneLine } from "../domain/text.js";
+import { LONGEST_ALERT } from "./alert.js";
 import { steadyText } from "./likeness/steady-text.js";
 import { headingOf } from "./title.js";
 
@@ -14,9 +15,10 @@ const STATUS_LABEL = new RegExp(
 );
 const LEADING_DECORATION = /^(?:[\s_\p{Extended_Pictographic}]|\uFE0F)+/u;
 
-/** The same for texts that differ only in their times, their counts and the ids of the alert itself. */
+/** The same for texts that differ only in times, quantities, source ports and the alert's own ids. */
 export function fingerprintOf(text: string): string {
-  return hash(steadyText(text));
+  // No quantity is read past the cut, so none may be set aside there.
+  return hash(steadyText(text.slice(0, LONGEST_ALERT)) + text.slice(LONGEST_ALERT));
 }
 
 /** The same for an alert and its resolved notice. */

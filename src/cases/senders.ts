@@ -1,19 +1,24 @@
 // What alerting tools say. It opens and feeds cases, and is only ever data: it steers nothing and closes nothing.
-import type { Case } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
 import type { Inbound } from "../domain/inbound.js";
 import { journalNote } from "../domain/journal.js";
+import type { NewCase } from "../domain/store.js";
 import { clip, oneLine } from "../domain/text.js";
+import { DAY_MS, HOUR_MS } from "../domain/time/stamp.js";
 import { toAlert } from "../alerts/alert.js";
+import { readEdit } from "../alerts/edit.js";
 import type { CaseServices } from "./services.js";
-import { fingerprintOf, newEntities, subjectOf } from "../alerts/fingerprint.js";
-import { announce } from "./intake.js";
+import { newEntities, subjectOf } from "../alerts/fingerprint.js";
+import { announceWithGrowth, likenessOf, measured, placeOf, windowOf } from "./grouping.js";
+import { unlearn } from "./precedents.js";
 import { reopen } from "./reopen.js";
 
 type SenderEvent = Extract<Inbound, { kind: "alert" | "alert_edit" | "resolved" }>;
 
 /** How long after an alert its resolved notice is still matched to it. */
-const RESOLVED_WITHIN_MS = 7 * 24 * 3_600_000;
+const RESOLVED_WITHIN_MS = 7 * DAY_MS;
+const FURTHER_EDITS =
+  "For an hour, further edits go in the Journal, and are posted only if the alert gets worse.";
 
 function sentAt({ ts }: SenderEvent): number {
   return Math.round(Number(ts) * 1000) || Date.now();
@@ -24,80 +29,64 @@ export async function takeAlert(services: CaseServices, event: SenderEvent): Pro
   const { channel, ts, text } = event;
   if (!(await services.chat.channelIds(services.alertChannels, channel)).includes(channel)) return;
 
-  const fingerprint = fingerprintOf(text);
-  const first = await firstOfGroup(services, event, fingerprint);
-  if (!first) return openCase(services, event, fingerprint);
-  await services.writer.change(first.id, async (change) => {
+  const likeness = likenessOf(text, new Date(sentAt(event)));
+  const window = windowOf(likeness, services.groupWindowMs);
+  const place = placeOf(toAlert(text), window ? await services.cases.alike({ channel, ...window }) : []);
+  if ("alert" in place) return openCase(services, event, { ...place, likeness });
+  await services.writer.change(place.joins, async (change) => {
     await change.addRepeat({ channel, ts });
     change.post({ kind: "repeat", ts });
   });
 }
 
-async function firstOfGroup(
-  services: CaseServices,
-  event: SenderEvent,
-  fingerprint: string,
-): Promise<Case | undefined> {
-  if (services.groupWindowMs === 0) return undefined;
-  // In both directions, since a retried or caught-up alert can arrive after its own repeat.
-  const [from, to] = [
-    new Date(sentAt(event) - services.groupWindowMs),
-    new Date(sentAt(event) + services.groupWindowMs),
-  ];
-  const alike = await services.cases.alike({ channel: event.channel, fingerprint, from, to });
-  return alike.find(({ state }) => state !== "failed");
-}
-
-async function openCase(services: CaseServices, event: SenderEvent, fingerprint: string): Promise<void> {
-  const { channel, ts, text } = event;
-  const likeness = { fingerprint, subject: subjectOf(text), at: new Date(sentAt(event)) };
-  const input = {
-    alert: toAlert(text),
-    thread: { channel, ts },
-    startedBy: null,
-    mode: services.mode,
-    likeness,
-  };
-  await services.writer.open(input, announce);
+async function openCase(
+  { writer, mode }: CaseServices,
+  { channel, ts }: SenderEvent,
+  parsed: Pick<NewCase, "alert" | "likeness">,
+): Promise<void> {
+  await writer.open({ ...parsed, thread: { channel, ts }, startedBy: null, mode }, announceWithGrowth);
 }
 
 export async function takeAlertEdit(services: CaseServices, event: SenderEvent): Promise<void> {
-  const caseId = await services.cases.byThread(event);
-  if (caseId !== undefined)
-    return services.writer.change(caseId, (change) => amend(change, event.text, services.maxReopens));
+  const { cases, writer, maxReopens } = services;
+  const caseId = await cases.byThread(event);
+  if (caseId !== undefined) return writer.change(caseId, (change) => amend(change, event.text, maxReopens));
 
-  // A repeat that comes to name something new is a repeat no longer.
-  const joined = await services.cases.byRepeat(event);
-  const first = joined === undefined ? undefined : await services.cases.read(joined);
-  if (first && newEntities(first.alert.text, event.text).length > 0)
-    await openCase(services, event, fingerprintOf(event.text));
+  // A repeat that comes to hold news is a repeat no longer.
+  const joined = await cases.byRepeat(event);
+  const first = joined === undefined ? undefined : await cases.read(joined);
+  if (!first || !readEdit(first.alert, event.text).news) return;
+  const likeness = likenessOf(event.text, new Date(sentAt(event)));
+  await openCase(services, event, { alert: measured(toAlert(event.text), first), likeness });
 }
 
-/** A new count or status is only noted. A new user, host, address or command becomes part of the alert. */
+/** A small change is only noted. News becomes part of the alert, and reopens a concluded case. */
 async function amend(change: CaseChange, text: string, maxReopens: number): Promise<void> {
   const { alert, state } = change.file;
-  const known = new Set(alert.text.split("\n").map(oneLine));
-  const added = text.split("\n").filter((line) => line.trim() !== "" && !known.has(oneLine(line)));
-  if (added.length === 0) return;
+  const { added, news } = readEdit(alert, text);
+  if (added === "") return;
+  const said = `The sender edited the alert to say: ${clip(added, news ? 500 : 4000)}`;
+  if (!news) return change.addJournal([journalNote("observation", "low", said)]);
 
-  const named = newEntities(alert.text, text);
-  const note = `The sender edited the alert to say: ${clip(oneLine(added.join(" ")), 500)}`;
-  change.addJournal([journalNote("observation", named.length > 0 ? "high" : "low", note)]);
-  if (named.length === 0) return;
-
-  const grown = toAlert([alert.text, "", "Added later by the sender:", ...added].join("\n"));
-  change.amendAlert({
-    ...grown,
-    title: alert.title,
-    rule: alert.rule,
-    severity: alert.severity,
-    cut: grown.cut + alert.cut,
-  });
-  const why = `The alert now also names ${clip(named.join(", "), 300)}.`;
-  if (state !== "awaiting_approval" && state !== "approved")
-    return change.post({ kind: "notice", text: why });
+  const { why, isWorse } = news;
+  change.addJournal([journalNote("observation", "high", `${why} ${said}`)]);
+  change.amendAlert(news.alert);
+  if (state !== "awaiting_approval" && state !== "approved") return tell(change, why, isWorse, "edit");
   const refusal = await reopen(change, { why, maxReopens });
-  if (refusal !== null) change.post({ kind: "notice", text: `${why} ${refusal}` });
+  if (refusal === null) return;
+  // Otherwise its precedent would stand for an alert that nobody approved.
+  const revoked = isWorse ? await unlearn(change) : "";
+  await tell(change, oneLine(`${why} ${refusal} ${revoked}`), isWorse, "late edit");
+}
+
+/** An alert can get worse only a few times, so that is always said. Other news is said twice an hour. */
+async function tell(change: CaseChange, text: string, isWorse: boolean, kind: string): Promise<void> {
+  if (isWorse) return change.post({ kind: "notice", text });
+  const since = new Date(Date.now() - HOUR_MS);
+  for (const [nth, notice] of [text, `${text} ${FURTHER_EDITS}`].entries()) {
+    if (await change.claimPing([`${kind} ${nth} of case ${change.file.id}`], since))
+      return change.post({ kind: "notice", text: notice });
+  }
 }
 
 export async function takeResolved(services: CaseServices, event: SenderEvent): Promise<void> {

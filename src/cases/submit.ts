@@ -1,23 +1,27 @@
 // Opening a case for a program, through the API.
 import { createHash } from "node:crypto";
+import type { CaseChange } from "../domain/change.js";
 import type { Directory } from "../domain/chat.js";
 import { messageOf } from "../domain/errors.js";
 import type { Redactor } from "../domain/redactor.js";
 import type { Mode } from "../domain/round.js";
 import type { CaseWriter, NewCase } from "../domain/store.js";
-import type { FindSubmission, Submission } from "../domain/submission.js";
+import { repeatOf, type Submission, type Submissions } from "../domain/submission.js";
 import type { AccessSettings } from "./access.js";
 import { toAlert } from "../alerts/alert.js";
-import { announce } from "./intake.js";
+import { announceWithGrowth, likenessOf, placeOf, windowOf } from "./grouping.js";
+
+const MOST_ATTEMPTS = 20;
 
 export interface SubmissionServices {
   writer: CaseWriter;
-  findSubmission: FindSubmission;
+  submissions: Submissions;
   redactor: Redactor;
   /** Null with no Slack. */
   directory: Directory | null;
   access: Pick<AccessSettings, "alertChannels" | "sharedChannels">;
   mode: Mode;
+  groupWindowMs: number;
 }
 
 export interface AlertRequest {
@@ -25,11 +29,13 @@ export interface AlertRequest {
   /** An id or a name. */
   channel?: string;
   idempotencyKey?: string;
+  /** A repeat is to join its case, as in Slack. */
+  group?: boolean;
 }
 
-/** `unsure`: Slack did not answer, so the same request may succeed later. */
+/** `unsure`: the same request may succeed later. */
 type Refusal = { outcome: "key_reused" | "bad_channel" | "unsure"; reason: string };
-export type Submitted = { outcome: "opened" | "known"; caseId: number } | Refusal;
+export type Submitted = { outcome: "opened" | "known" | "joined"; caseId: number } | Refusal;
 
 export async function submitAlert(services: SubmissionServices, request: AlertRequest): Promise<Submitted> {
   const text = await services.redactor.text(request.alert);
@@ -45,13 +51,57 @@ export async function submitAlert(services: SubmissionServices, request: AlertRe
   if (channel !== null && typeof channel !== "string") return channel;
 
   const thread = channel === null ? null : { channel, ts: null };
-  const input: NewCase = { alert: toAlert(text), thread, startedBy: null, mode: services.mode, submission };
-  const caseId = await services.writer.open(input, announce);
-  if (caseId !== null) return { outcome: "opened", caseId };
+  const input = { alert: toAlert(text), thread, startedBy: null, mode: services.mode, submission };
+  const likeness = request.group ? likenessOf(text, new Date()) : undefined;
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    try {
+      return await openOrJoin(services, { ...input, likeness });
+    } catch (error) {
+      if (!(error instanceof Overtaken)) throw error;
+    }
+    const winner = await recognise(services, submission);
+    if (winner) return winner;
+  }
+  return { outcome: "unsure", reason: "Too many requests like this one came at once." };
+}
 
-  const winner = await recognise(services, submission);
-  if (!winner) throw new Error("The case could not be opened.");
-  return winner;
+async function openOrJoin(
+  { writer, submissions, groupWindowMs }: SubmissionServices,
+  input: NewCase & { submission: Submission },
+): Promise<Submitted> {
+  const { submission, likeness } = input;
+  const channel = input.thread?.channel ?? null;
+  const window = likeness && windowOf(likeness, groupWindowMs);
+  const alike = window ? await submissions.alike({ channel, ...window }) : [];
+  const place = placeOf(input.alert, alike);
+  const claimKey = async (change: CaseChange): Promise<void> => {
+    if (submission.keyHash !== null)
+      await claim(change, `idempotency key ${submission.keyHash}`, new Date(0));
+  };
+
+  if ("joins" in place) {
+    await writer.change(place.joins, async (change) => {
+      await claimKey(change);
+      await change.addRepeat(repeatOf(submission));
+    });
+    return { outcome: "joined", caseId: place.joins };
+  }
+  const caseId = await writer.open({ ...input, ...place }, async (change) => {
+    await claimKey(change);
+    // Of the requests that saw the same cases, only one may add to them.
+    const newest = Math.max(0, ...alike.map(({ id }) => id));
+    if (window) await claim(change, `group ${window.fingerprint} in ${channel} after ${newest}`, window.from);
+    announceWithGrowth(change);
+  });
+  if (caseId === null) throw new Overtaken();
+  return { outcome: "opened", caseId };
+}
+
+/** Another request came first. Throwing this undoes the change. */
+class Overtaken extends Error {}
+
+async function claim(change: CaseChange, subject: string, since: Date): Promise<void> {
+  if (!(await change.claimPing([subject], since))) throw new Overtaken();
 }
 
 function hash(text: string): string {
@@ -62,10 +112,12 @@ async function recognise(
   services: SubmissionServices,
   { keyHash, requestHash }: Submission,
 ): Promise<Submitted | null> {
-  const found = keyHash === null ? undefined : await services.findSubmission(keyHash);
+  const found = keyHash === null ? undefined : await services.submissions.byKey(keyHash);
   if (!found) return null;
-  if (found.requestHash === requestHash) return { outcome: "known", caseId: found.caseId };
-  const reason = `That idempotency key opened case ${found.caseId}, with another alert or channel.`;
+  if (found.requestHash === requestHash)
+    return { outcome: found.joined ? "joined" : "known", caseId: found.caseId };
+  const did = found.joined ? "joined" : "opened";
+  const reason = `That idempotency key ${did} case ${found.caseId}, with another alert or channel.`;
   return { outcome: "key_reused", reason };
 }
 

@@ -4,10 +4,12 @@ import type { Stamp } from "./time/stamp.js";
 export const SEVERITIES = ["critical", "high", "medium", "low", "unknown"] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-/** Such as 900 `GB`, or 12 `failure`. */
 export interface Quantity {
   value: number;
+  /** `byte`, `second`, `%`, or what is counted, such as `failure`. */
   unit: string;
+  /** As the alert gives it, such as "900 GB". */
+  text: string;
 }
 
 /** What the text names. */
@@ -19,7 +21,10 @@ export interface AlertDetails {
   entities: Entity[];
   /** Addresses, hashes and domains, in lower case. */
   indicators: string[];
+  /** What later alerts and edits are measured against. */
   quantities: Quantity[];
+  /** A sentence, if a quantity has grown much since the alert that this one repeats, or in an edit. */
+  growth: string | null;
 }
 
 /** Parsed once, at intake. */

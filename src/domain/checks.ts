@@ -1,4 +1,5 @@
 // A check is a stored search of the logs, with a result that code can compare. No model is needed to run one.
+import type { Alert } from "./alert.js";
 import type { Verdict } from "./verdict.js";
 import type { Person } from "./journal.js";
 
@@ -108,8 +109,9 @@ export function retractedBy(file: Checked, version: number): CheckRun[] {
   return runsOn(file, "recheck", version).filter(({ outcome }) => outcome === "failed");
 }
 
-/** The case started from a precedent that still stands, and all of its checks held. */
-export function precedentHolds(file: Checked & { precedent: Precedent | null }): boolean {
+/** The case started from a precedent that still stands, its checks held, and the alert has not grown. */
+export function precedentHolds(file: Checked & { precedent: Precedent | null; alert: Alert }): boolean {
+  if (file.alert.growth !== null) return false;
   const runs = runsOn(file, "precedent", 1);
   return file.precedent?.revokedAt === null && runs.length > 0 && runs.every((run) => run.outcome === "held");
 }

@@ -15,5 +15,7 @@ export function alertColumns(alert: Alert): Columns & { alert_details: string } 
 
 export function alertOf(row: Columns & Details): Alert {
   const { alert: text, title, rule, severity, alert_cut: cut } = row;
-  return { text, title, rule, severity, cut, ...(row.alert_details ?? detailsOf(text)) };
+  // Details that were stored without `growth` lack some quantities, and have others in another form.
+  const details = row.alert_details?.growth === undefined ? detailsOf(text) : row.alert_details;
+  return { text, title, rule, severity, cut, ...details };
 }

@@ -1,6 +1,9 @@
 import { sql } from "kysely";
+import { growthOf } from "../alerts/growth.js";
+import type { Alert } from "../domain/alert.js";
 import type { NewPrecedent } from "../domain/change.js";
 import type { Precedent } from "../domain/checks.js";
+import { alertOf } from "./alerts.js";
 import type { Db } from "./tables.js";
 import { inMilliseconds, iso, json } from "./values.js";
 
@@ -66,8 +69,23 @@ export async function revokePrecedents(db: Db, caseId: number): Promise<number> 
   return rows.length;
 }
 
-/** The rule's latest few, and its latest with checks. A case with no channel may learn from any. */
-export async function precedentsFor(db: Db, rule: string, channel: string | null): Promise<Precedent[]> {
+/** Its rule's, less the benign ones that were about something much smaller. */
+export async function precedentsFor(db: Db, alert: Alert, channel: string | null): Promise<Precedent[]> {
+  const fitting: Precedent[] = [];
+  for (const precedent of await latestOfRule(db, alert.rule, channel)) {
+    if (precedent.verdict !== "benign" || !(await hasOutgrown(db, alert, precedent))) fitting.push(precedent);
+  }
+  return fitting;
+}
+
+async function hasOutgrown(db: Db, { growth, quantities }: Alert, { caseId }: Precedent): Promise<boolean> {
+  if (growth !== null || quantities.length === 0) return growth !== null;
+  const row = await db.selectFrom("cases").selectAll().where("id", "=", caseId).executeTakeFirstOrThrow();
+  return growthOf(alertOf(row).quantities, quantities) !== null;
+}
+
+/** The latest few, and the latest with checks. A case with no channel may learn from any. */
+async function latestOfRule(db: Db, rule: string, channel: string | null): Promise<Precedent[]> {
   const ofRule = db.selectFrom("precedents").select(PRECEDENT).where("rule", "=", rule).where(STANDS);
   const newest = (channel === null ? ofRule : ofRule.where("channel", "=", channel)).orderBy("id", "desc");
   const latest = await newest.limit(MOST_EARLIER).execute();

@@ -1,12 +1,23 @@
-import type { FindSubmission } from "../domain/submission.js";
+import { sql } from "kysely";
+import { repeatOf, type Submissions } from "../domain/submission.js";
+import { alertOf } from "./alerts.js";
 import type { Db } from "./tables.js";
 
-export function submissionFinder(db: Db): FindSubmission {
-  return (keyHash) =>
-    db
-      .selectFrom("cases")
-      .select(["id as caseId", "request_hash as requestHash"])
-      .where("key_hash", "=", keyHash)
-      .$narrowType<{ requestHash: string }>()
-      .executeTakeFirst();
+export function createSubmissions(db: Db): Submissions {
+  return {
+    async byKey(keyHash) {
+      const { channel } = repeatOf({ keyHash, requestHash: "" });
+      const { rows } = await sql<{ caseId: number; requestHash: string; joined: boolean }>`
+        select id as "caseId", request_hash as "requestHash", false as joined
+        from cases where key_hash = ${keyHash}
+        union all select case_id, ts, true from repeats where channel = ${channel}`.execute(db);
+      return rows[0];
+    },
+
+    async alike({ from, to, ...key }) {
+      const query = db.selectFrom("cases").selectAll().orderBy("alerted_at", "desc").limit(50);
+      const rows = await query.where((is) => is.and(key).and(is.between("alerted_at", from, to))).execute();
+      return rows.map((row) => ({ id: row.id, state: row.state, alert: alertOf(row) }));
+    },
+  };
 }

@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { fingerprintOf, newEntities, subjectOf } from "../../src/alerts/fingerprint.js";
 import { readEvent } from "../../src/slack/inbound/events.js";
+import { both } from "./both.js";
 
 const US = { teamId: "T1", enterpriseId: null, botId: "BUS", botUserId: "UUS" };
 const FIXTURES = new URL("../fixtures/alerts/", import.meta.url);
@@ -11,12 +12,6 @@ function textOf(name: string): string {
   const { event } = JSON.parse(readFileSync(new URL(`${name}.json`, FIXTURES), "utf8"));
   const inbound = readEvent(event, US)?.event;
   return inbound && "text" in inbound ? (inbound.text ?? "") : "";
-}
-
-/** `a{b|c}d` is the two texts `abd` and `acd`. */
-function both(template: string): [string, string] {
-  const pick = (side: string) => template.replace(/\{([^{}|]*)\|([^{}|]*)\}/g, side);
-  return [pick("$1"), pick("$2")];
 }
 
 const isSame = ([a, b]: [string, string]) => fingerprintOf(a) === fingerprintOf(b);
@@ -100,6 +95,24 @@ describe("a repeat", () => {
     "View: https://kibana.example.com/app/discover#/?_g=(time:(from:%272026-03-02T{09%3A00|10%3A30}%3A00Z%27",
     "https://datadog.example.com/monitors/771?event_id={7301|7355}&to_ts={1772355600000|1772355900000}",
     "https://sentry.example.com/issues/5521/events/{9f31aa00|0b77c2d1}/?notification_uuid={1a2b3c4d|5e6f7a8b}",
+    "src_port={51234|40001} dst_port=443",
+    "SRC=10.0.0.1 DST=10.0.0.2 SPT={51234|999} DPT=22",
+    "sport {51234|40001} dport 22",
+    "*Source Port*\n`{51234|40001}`",
+    '"id.orig_p":{51234|40001},"id.resp_p":22',
+    '"source.port": {51234|40001}, "sourcePort": "{51234|40001}", "IpPort": "{51234|40001}"',
+    '"source": {"ip": "10.0.0.1", "port": {51234|40001}}',
+    "(TCP) 10.0.0.1:{51234|1025} -> 203.0.113.9:443",
+    "[2001:db8::1]:{51234|40001} → [2001:db8::2]:443",
+    "web-01:{51234|40001}->db-1:5432",
+    "IP 10.0.0.1.{51234|40001} > 203.0.113.9.443",
+    "Deny tcp src outside:203.0.113.9/{51234|40001} dst inside:10.0.0.1/22",
+    "client 10.0.0.1#{51234|40001}: refused",
+    "Source: 10.0.0.1:{51234|40001}",
+    "Login from 203.0.113.9:{51234|40001}.",
+    "Failed password for root from 203.0.113.9 port {51234|4001} ssh2",
+    "Invalid user admin from 2001:db8::1 port {51234|40001}",
+    "Connection closed by 203.0.113.9 port {51234|40001} [preauth]",
   ])("is %s", (template) => {
     expect(isSame(both(template))).toBe(true);
   });
@@ -124,7 +137,24 @@ describe("a repeat", () => {
     "Risk: {10|95}%",
     "Connection to 203.0.113.9:{4444|5555}",
     "Downloaded from 203.0.113.9:{8080|8081}",
-    "Shell from 203.0.113.9 port {44440|44441}",
+    "Shell to 203.0.113.9 port {44440|44441}",
+    "Downloaded a script from 203.0.113.9:{44440|44441}",
+    "Login from 203.0.113.9 on port {22022|22023}",
+    "Login from 203.0.113.9 to 10.0.0.2 port {22022|22023}",
+    "src_port=51234 dst_port={443|4444}",
+    "SPT=51234 DPT={22|23}",
+    "10.0.0.1:51234 -> 203.0.113.9:{44440|44441}",
+    "10.0.0.1:51234 -> 10.0.0.2:{8080|8081} -> 203.0.113.9:443",
+    "10.0.0.{1|2}:51234 -> 203.0.113.9:443",
+    "10.0.0.0/{24|16} -> 203.0.113.9",
+    "fe80::10:{20|21} -> fe80::1",
+    "Source: 10.0.0.{1|2}",
+    "Remote port: {44440|44441}",
+    "transport={6|17}",
+    "Ports opened: {22|23}",
+    "Key size: {2048|512}",
+    "Redirect to {8443|8444} fails",
+    "Command: iptables -A INPUT --sport {53|54}",
     "Peer fe80::{10:20|10:21}",
     "Secret pushed in {123456d|654321d}",
     "Value: uid: {1000|1001}, A=5",
@@ -202,7 +232,7 @@ describe("any alert", () => {
       `Count: ${count}\nhttps://siem.example.com/alerts/${id}`,
     (f, { time, count, id }) =>
       `[${f.severity}] ${f.user} made ${count.toLocaleString("en-US")} failed attempts on ${f.host} in ${f.account} ` +
-      `from ${f.address} port ${f.port} at ${time.toUTCString()}, then \`${f.command}\` (${f.hash}). ` +
+      `to ${f.address} port ${f.port} at ${time.toUTCString()}, then \`${f.command}\` (${f.hash}). ` +
       `View (https://siem.example.com/findings?id=${id})`,
     (f, { time, count, id }) => JSON.stringify({ timestamp: time.getTime(), ...f, count, event_id: id }),
     ({ command, ...f }, { time, count }) =>
@@ -251,6 +281,10 @@ describe("any alert", () => {
     "http://siem/",
     "https://siem.example.com/alerts/1?id=1 ",
     "assigned to ",
+    "from a.b ",
+    "a-",
+    "1 MB ",
+    "1.1.1.1:1 ",
   ])("is read to its end through 100,000 characters of %j", (unit) => {
     const [a, b] = both(`${unit.repeat(100_000 / unit.length)}\nHost: web-{01|02}`);
     expect(isSame([a, b])).toBe(false);

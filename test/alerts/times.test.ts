@@ -123,19 +123,3 @@ describe("an alert's time", () => {
     },
   );
 });
-
-describe("an alert's quantities", () => {
-  it.each([
-    ["maya copied 900 GB", 900, "GB"],
-    ["Saw 12 failures in 5 minutes", 12, "failure"],
-    ["18,400 TXT queries", 18_400, "query"],
-    ["Blocked 1.5k requests", 1500, "request"],
-    ["*Matches*\n7", 7, "match"],
-  ])("are read from %j", (text, value, unit) => {
-    expect(toAlert(text).quantities).toEqual([{ value, unit }]);
-  });
-
-  it.each(["uid 1000 logins", "Risk: 95%", "Command: head -c 900 MB"])("are not in %j", (text) => {
-    expect(toAlert(text).quantities).toEqual([]);
-  });
-});

@@ -105,6 +105,50 @@ describe("starting a case", () => {
   });
 });
 
+describe("grouping through the API", () => {
+  const upload = (size: string, more = {}) => ({ alert: `${ALERT}\nSent: ${size}`, group: true, ...more });
+
+  it("joins repeats with no channel, once for each key, and only when asked", async () => {
+    const { api } = await startAlone(database(), { script: null });
+    const atOnce = (bodies: object[]) => Promise.all(bodies.map((body) => api.post(body)));
+    const alone = await api.post({ alert: upload("2 MB").alert });
+    expect(alone.body).not.toHaveProperty("joined");
+
+    const first = await atOnce([2, 3, 4, 5].map((size) => upload(`${size} MB`)));
+    const { id } = first.find(({ status }) => status === 201)!.body;
+    const joined = { status: 200, body: { id, created: false, joined: true } };
+    expect(first.filter(({ status }) => status !== 201)).toMatchObject([joined, joined, joined]);
+    expect(id).not.toBe(alone.body.id);
+
+    const keyed = upload("6 MB", { idempotencyKey: "k" });
+    expect(await atOnce([keyed, keyed, keyed])).toMatchObject([joined, joined, joined]);
+    expect(await api.post({ alert: "Another", idempotencyKey: "k" })).toEqual(refusal(409, "joined case"));
+    expect((await api.send(`/api/cases?q=%23${id}`)).body.cases).toMatchObject([{ repeats: 4 }]);
+    const rivals = await atOnce(
+      [upload("7 MB"), { alert: "Another" }].map((body) => ({ ...body, idempotencyKey: "l" })),
+    );
+    expect(rivals.filter(({ status }) => status === 409)).toHaveLength(1);
+
+    const others = await atOnce([upload("900 GB"), upload("2 MB", { group: false })]);
+    expect(others).toMatchObject([{ status: 201, body: { joined: false } }, { status: 201 }]);
+    expect(others[0]!.body.growth).toContain("MB to 900 GB");
+    expect(await api.post(upload("2 MB", { group: "yes" }))).toEqual(refusal(400, "group must be true"));
+  });
+
+  it("shares a channel's cases with Slack's alerts, and no other's", async () => {
+    const { api, slack, store, quiet, concluded } = await startWithSlack(database(), { script: null });
+    const { file } = await concluded(upload("2 MB").alert);
+    expect((await api.post(upload("3 MB", { channel: "alerts" }))).body).toMatchObject({ id: file.id });
+    expect((await api.post(upload("3 MB"))).status).toBe(201);
+
+    const { id } = (await api.post(upload("9 GB", { channel: "alerts" }))).body;
+    const repeat = await slack.postAlert(upload("8 GB").alert);
+    await quiet();
+    expect(await store.cases.byRepeat(repeat)).toBe(id);
+    expect(shownText(slack.thread(repeat)[1])).toContain("Repeat of");
+  });
+});
+
 describe("listing cases", () => {
   it("filters, searches and pages, newest first", async () => {
     const malicious = (call: Parameters<typeof conclusion>[0]) => final(call, {}, { verdict: "malicious" });

@@ -7,7 +7,7 @@ export const ASIDE = "\uFFFC";
 export const START = String.raw`(?<![^\s[("'=*|,~])`;
 export const END = String.raw`(?=$|[\s\])"'*|;}]|[.,:!?_](?![\w:.]))`;
 
-export const NUMBER = String.raw`(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,9})(?:\.\d{1,20})?(?:e[+-]?\d{1,3})?`;
+export const NUMBER = String.raw`(?:\d{1,3}(?:,\d{3}){1,5}|\d{1,18})(?:\.\d{1,20})?(?:e[+-]?\d{1,3})?`;
 
 /** Matches a label with its separator, as in `Count: `, `*Count:* `, `count=` and `"count": "`. */
 export function label(names: string): string {

@@ -25,6 +25,8 @@ const MAYBE_COMMAND = new RegExp(
   "i",
 );
 const SPAN_OR_URL = /(?<!`)`[^`]+`(?!`)|\b[a-z]{2,8}:\/\/[^\s<>"`|)]+/gi;
+/** Templates set a size or a port in code type, which does not make it code. */
+const QUOTED_NUMBER = /^`(\d[\d.,:]{0,30}(?: ?[a-z]{1,9})?)`$/i;
 const NEW_FIELD =
   /^(?:[-•* ]{0,4}[A-Z][\w .-]{0,39}|[a-z_.@]{1,40}|"[\w.@-]{1,60}")\*?:\*? |^https?:\/\/\S+$/;
 
@@ -46,8 +48,8 @@ function runsOn(line: string, command: string): boolean {
   return isOwnField && !/^`{1,3}[^`]+`{1,3}$/.test(command);
 }
 
-/** A label on a line of its own is joined to its value. */
-function linesOf(text: string): string[] {
+/** Those that are not empty. A label on a line of its own is joined to its value. */
+export function linesOf(text: string): string[] {
   const lines: string[] = [];
   let waiting = "";
   for (const line of text.split("\n").map(oneLine).filter(Boolean)) {
@@ -80,8 +82,9 @@ function endOfJsonString(line: string, from: number): number {
   return Math.min(at, line.length);
 }
 
-function wordPieces(words: string): Piece[] {
-  if (PATH_LINE.test(words)) return [{ kind: "exact", text: words }];
+function wordPieces(written: string): Piece[] {
+  if (PATH_LINE.test(written)) return [{ kind: "exact", text: written }];
+  const words = written.replace(SPAN_OR_URL, (span) => QUOTED_NUMBER.exec(span)?.[1] ?? span);
   const pieces: Piece[] = [];
   let isUnsure = false;
   const addWords = (text: string): void => {

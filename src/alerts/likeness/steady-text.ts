@@ -1,8 +1,9 @@
 import type { Quantity } from "../../domain/alert.js";
-import { quantitiesIn, withoutCounts } from "./counts.js";
+import { withoutIds } from "./ids.js";
 import { withoutLinkIds } from "./links.js";
 import { ASIDE } from "./patterns.js";
 import { type Piece, piecesOf } from "./pieces.js";
+import { takeQuantities } from "./quantities.js";
 import { withoutStatedTimes, withoutTimes } from "./times.js";
 
 /** The whole text, less what differs between one firing of an alert and the next. */
@@ -12,14 +13,16 @@ export function steadyText(text: string): string {
     .join("\n");
 }
 
-/** The counts and sizes in the text's prose, and not those in a command, a path or a link. */
+/** The counts, sizes and durations in the text, and not those in a labelled command or a tool's link. */
 export function quantitiesOf(text: string): Quantity[] {
-  const prose = piecesOf(text).flatMap((line) => line.filter(({ kind }) => kind === "prose"));
-  return prose.flatMap((piece) => quantitiesIn(withoutTimes(piece.text)));
+  return piecesOf(text)
+    .flat()
+    .filter(({ kind }) => kind !== "command" && kind !== "tool_link")
+    .flatMap((piece) => takeQuantities(withoutIds(withoutTimes(piece.text))).quantities);
 }
 
 function steadyPiece({ kind, text }: Piece): string {
-  if (kind === "prose") return withoutCounts(withoutTimes(text));
+  if (kind === "prose") return takeQuantities(withoutIds(withoutTimes(text))).rest;
   if (kind === "unsure") return withoutStatedTimes(text);
   if (kind === "tool_link") return withoutLinkIds(text);
   const isQuotedTime = kind === "exact" && withoutTimes(text.slice(1, -1)) === ASIDE && text.startsWith("`");

@@ -1,6 +1,6 @@
-// Timestamps and durations.
+// Timestamps.
 import * as written from "../../domain/time/patterns.js";
-import { anyOf, ASIDE, END, label, NOT_A_NAME, NUMBER, START } from "./patterns.js";
+import { ASIDE, END, label, NOT_A_NAME, START } from "./patterns.js";
 
 // Fingerprints and rules are stored, so what joins a clock to its date and zone must not grow.
 const DATE = written.WEEKDAY + written.anyForm(...written.FULL_DATES, ...written.YEARLESS_DATES);
@@ -15,10 +15,6 @@ const TIME = written.anyForm(
   String.raw`${YEAR}[01]\d[0-3]\dT\d{6}z?`,
 );
 
-const UNIT = anyOf("(?:milli)?seconds? secs? minutes? mins? hours? hrs? days? weeks?");
-const SHORT_SPAN = String.raw`(?:\d{1,4}(?:\.\d{1,9})?(?:ms|[smhd]) ?){0,3}\d{1,4}(?:\.\d{1,9})?(?:ms|[smhd])`;
-const SPAN_LABEL = label("duration|elapsed|window|age|uptime|latency");
-
 const TIME_LABEL = label(
   String.raw`[a-z]{0,20}(?:time|timestamp)|ts|date|epoch|(?:first|last)[ _]?seen|` +
     "(?:created|updated|started|starts|ended|ends|fired|detected)(?:[ _]?at)?",
@@ -29,11 +25,6 @@ const RULES = [
   `(${START}${NOT_A_NAME}|${TIME_LABEL})${TIME}${END}`,
   `(${TIME_LABEL})${written.EPOCH}${END}`,
   String.raw`(\baudit\()${written.EPOCH}:\d{1,12}(?=\))`,
-  `(${START}${NOT_A_NAME})${NUMBER} ${UNIT}${END}`,
-  String.raw`(\b(?:in|last|past|over|within|after|took|(?:firing|active|open) for) |${SPAN_LABEL})${SHORT_SPAN}${END}`,
-  String.raw`(\bfor )${SHORT_SPAN}${END}`,
-  `(${START})${SHORT_SPAN}(?= ago\\b)`,
-  `(${SPAN_LABEL})${NUMBER}${END}`,
 ].map((source) => new RegExp(source, "gi"));
 
 const STATED_TIME = new RegExp(`( at |${TIME_LABEL})(?=${DATE})${TIME}${END}|( at )${CLOCK}(?=\\.?$)`, "gi");

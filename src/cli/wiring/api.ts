@@ -1,7 +1,7 @@
 import type { Router } from "express";
 import { createEventLog } from "../../store/case-events.js";
 import { searchCases } from "../../store/case-search.js";
-import { submissionFinder } from "../../store/submissions.js";
+import { createSubmissions } from "../../store/submissions.js";
 import { apiRouter } from "../../web/api/index.js";
 import { createStreams } from "../../web/api/streams.js";
 import type { Context } from "./database.js";
@@ -16,11 +16,12 @@ export function startApi({ settings, logger, closers }: Context, workers: Worker
   return apiRouter({
     services: {
       writer: store.writer,
-      findSubmission: submissionFinder(database.db),
+      submissions: createSubmissions(database.db),
       redactor,
       directory: chat?.slack.chat ?? null,
       access: settings.access,
       mode: settings.models ? "team" : "sweep",
+      groupWindowMs: settings.groupMinutes * 60_000,
     },
     cases: store.cases,
     search: (query) => searchCases(database.db, query),

@@ -66,7 +66,8 @@ async function startCase(
   request: Request,
   response: Response,
 ): Promise<void> {
-  const submitted = await submitAlert(services, await alertRequestOf(request));
+  const asked = await alertRequestOf(request);
+  const submitted = await submitAlert(services, asked);
   if ("reason" in submitted) throw new HttpError(REFUSALS[submitted.outcome], submitted.reason);
 
   const { caseId: id, outcome } = submitted;
@@ -79,6 +80,7 @@ async function startCase(
   response.json({
     id,
     created,
+    ...(asked.group && { joined: outcome === "joined", growth: alert.growth }),
     state,
     signal: signalOf(file),
     title,

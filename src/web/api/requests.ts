@@ -67,6 +67,7 @@ const alertSchema = only({
   alert: z.string("must be the alert's text").regex(/[^\s\p{Cc}]/u, "must not be empty"),
   channel: channel.nullish(),
   idempotencyKey: idempotencyKey.nullish(),
+  group: z.boolean("must be true or false").nullish(),
 });
 
 const headerSchema = z.object({
@@ -111,7 +112,12 @@ export async function alertRequestOf(request: Request): Promise<AlertRequest> {
   const key = body.idempotencyKey ?? headers["Idempotency-Key"];
   if (key !== (headers["Idempotency-Key"] ?? key))
     throw new HttpError(400, "The Idempotency-Key header and idempotencyKey in the body differ. Send one.");
-  return { alert: body.alert, channel: body.channel ?? undefined, idempotencyKey: key };
+  return {
+    alert: body.alert,
+    channel: body.channel ?? undefined,
+    idempotencyKey: key,
+    group: body.group ?? false,
+  };
 }
 
 export function lastEventOf(request: Request): number {
