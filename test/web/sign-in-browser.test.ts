@@ -5,8 +5,9 @@ import { startAlone, TOKEN } from "./support.js";
 
 const database = useDatabase();
 
-it("a browser signs in with the form, and arrives where it was going", async (context) => {
-  const page = await (await launchBrowser(context)).newPage();
+it("a browser signs in with the form, and arrives where it was going, also after a second sign-out", async (context) => {
+  const tabs = await (await launchBrowser(context)).newContext();
+  const page = await tabs.newPage();
   const { url } = await startAlone(database(), { script: null });
   const complaints: string[] = [];
   page.on("console", (message) => complaints.push(message.text()));
@@ -24,4 +25,15 @@ it("a browser signs in with the form, and arrives where it was going", async (co
   const cookies = await page.context().cookies();
   expect(cookies).toMatchObject([{ httpOnly: true, sameSite: "Lax", secure: false }]);
   expect(JSON.stringify(cookies)).not.toContain(TOKEN);
+
+  await page.goto(`${url}/dashboard/overview`);
+  await page.getByText("No case was opened").waitFor();
+  const signOut = page.getByRole("button", { name: "Sign out" });
+  await signOut.waitFor();
+  await tabs.request.post(`${url}/sign-out`, { headers: { origin: url } });
+  await signOut.click();
+  await enter(TOKEN);
+  await page.getByText("No cases yet").waitFor();
+  await page.goto(`${url}/sign-out`);
+  await page.getByText("No cases yet").waitFor();
 });

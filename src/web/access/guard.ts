@@ -36,7 +36,9 @@ export function guard({ token, publicUrl }: Lock, logger: Logger): Router {
     if (bearer !== undefined && isSame(bearer, token)) return next();
     if (!sessionsIn(request).some((session) => isSession(session, token, Date.now()))) {
       const problem = bearer === undefined ? null : WRONG_TOKEN;
-      return refuse(request, response, { next: ownPath(request.originalUrl), problem });
+      // Signing in ends in a GET, which cannot take up any other request.
+      const path = request.method === "GET" ? request.originalUrl : null;
+      return refuse(request, response, { next: ownPath(path), problem });
     }
     if (request.method !== "GET" && request.method !== "HEAD") requireOwnPage(request, publicUrl);
     next();
@@ -45,7 +47,7 @@ export function guard({ token, publicUrl }: Lock, logger: Logger): Router {
   return Router()
     .post("/sign-in", signIn)
     .use(check)
-    .get("/sign-in", (_request, response) => response.redirect(HOME))
+    .get(["/sign-in", "/sign-out"], (_request, response) => response.redirect(HOME))
     .post("/sign-out", (request, response) => {
       response.clearCookie(COOKIE, cookieOptions(request)).redirect(303, HOME);
     });
