@@ -1,5 +1,6 @@
 import type { Severity } from "./alert.js";
 import type { Case, CaseState } from "./case.js";
+import type { Period } from "./overview.js";
 import type { Verdict } from "./verdict.js";
 
 /** A case must match every filter that is given, and any one of a filter's values. */
@@ -24,6 +25,28 @@ export interface CaseSummary extends Pick<Case, Shared | "createdAt" | "updatedA
   severity: Severity;
   channel: string | null;
   costUsd: number;
+}
+
+/** The dashboard's. With `needsPerson` it leaves out the cases that have been settled. */
+export interface ListQuery extends CaseQuery {
+  /** Verdicts as the overview counts them: a case that is running, stopped, failed or rejected has `none`. */
+  standing?: readonly (Verdict | "none")[];
+  period?: Period;
+  /** A case's id. */
+  sameRuleAs?: number;
+}
+
+export interface ListedCase extends CaseSummary {
+  /** With `unpriced`, it cost more than `usd`. */
+  spent: { usd: number; usedModel: boolean; unpriced: boolean };
+}
+
+/** `total` and its `repeats` are of all pages. `next` is the following page's `before`. */
+export interface CaseList {
+  cases: ListedCase[];
+  total: number;
+  repeats: number;
+  next: number | null;
 }
 
 /** Newest first. */

@@ -1,4 +1,5 @@
 // What the dashboard reads, on top of the case file.
+import type { CaseList, ListQuery } from "./case-search.js";
 import type { CaseFile } from "./case.js";
 import type { Evidence } from "./evidence.js";
 import type { ModelReply, ModelRequest } from "./model.js";
@@ -16,5 +17,6 @@ export interface DashboardReader {
   evidence(caseId: number, evidenceId: string): Promise<Evidence | undefined>;
   /** `number` counts from 1, in the order of the case file's `modelCalls`. */
   exchange(caseId: number, number: number): Promise<Exchange | undefined>;
+  list(query: ListQuery, now: Date): Promise<CaseList>;
   overview(period: Period, now: Date): Promise<Overview>;
 }

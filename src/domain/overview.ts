@@ -23,8 +23,19 @@ export interface Overturned {
   by: string;
 }
 
+export interface NoisyRule {
+  title: string;
+  firstCaseId: number;
+  alerts: number;
+  cases: number;
+  benign: number;
+  costUsd: number;
+  unpricedCases: number;
+}
+
 /** Every figure is about the cases that were opened in the period. */
 export interface Overview {
+  period: Period;
   from: string;
   step: Step;
   cases: number;
@@ -34,7 +45,7 @@ export interface Overview {
   verdicts: ({ start: string } & Record<Verdict | "none", number>)[];
   /** From the opening of a case to the first conclusion that no person set. */
   secondsToVerdict: Spread;
-  /** Of the cases that have ended, called a model, and have a price for every call that used tokens. */
+  /** Of the cases that have ended, had an answer from a model, and have a price for every call that used tokens. */
   costUsd: Spread;
   /** `unpricedCases` used a model whose price is not known, so they cost more than is counted here. */
   spending: { totalUsd: number; unpricedCases: number };
@@ -46,5 +57,5 @@ export interface Overview {
   /** Cases with a verdict that one of its own checks took back. */
   retracted: number;
   issues: { text: string; times: number; cases: number; latestCaseId: number }[];
-  rules: { title: string; alerts: number; cases: number; benign: number; costUsd: number }[];
+  rules: NoisyRule[];
 }

@@ -1,5 +1,6 @@
 import type { DashboardReader } from "../domain/dashboard.js";
 import { readCase } from "./case-file.js";
+import { listCases } from "./case-search.js";
 import { readEvidence } from "./evidence.js";
 import { readOverview } from "./overview/index.js";
 import type { Db } from "./tables.js";
@@ -8,6 +9,7 @@ export function createDashboardReader(db: Db): DashboardReader {
   return {
     caseFile: (caseId) => readCase(db, caseId),
     evidence: async (caseId, evidenceId) => (await readEvidence(db, caseId, [evidenceId]))[0],
+    list: (query, now) => listCases(db, query, now),
     overview: (period, now) => readOverview(db, period, now),
 
     exchange(caseId, number) {

@@ -108,6 +108,8 @@ it("answers a bad address with its cause", async () => {
     "cases/1/evidence/E1%00": [404, "no such evidence"],
     "cases/1/calls/0": [404, "no such model call"],
     "cases/1/calls/3": [404, "no such model call"],
+    "cases?verdict=fine": [400, "verdict must be one of malicious"],
+    "cases?sameRuleAs=0": [400, "sameRuleAs must be a case"],
     "overview?period=ever": [400, "period must be one of 24h"],
   } as const;
   for (const [path, [status, cause]] of Object.entries(answers)) {

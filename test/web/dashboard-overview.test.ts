@@ -2,7 +2,8 @@ import { sql } from "kysely";
 import { expect, it } from "vitest";
 import { toAlert } from "../../src/alerts/alert.js";
 import type { Approval, CaseFile } from "../../src/domain/case.js";
-import type { Verdict } from "../../src/domain/verdict.js";
+import type { ListQuery } from "../../src/domain/case-search.js";
+import { VERDICTS, type Verdict } from "../../src/domain/verdict.js";
 import type { Period } from "../../src/domain/overview.js";
 import { createDashboardReader } from "../../src/store/dashboard.js";
 import { aCase, aConclusion, aFinding, aModelCall, aRound, MAYA } from "../support/case-files.js";
@@ -114,6 +115,7 @@ it("leaves running, unpriced and model-free cases out of the cost per case, but 
   await add({ state: "investigating", modelCalls: costing(1) });
   await add({ state: "approved", modelCalls: costing(2, null) });
   await add({ state: "approved", mode: "sweep" });
+  await add({ state: "approved", mode: "sweep", modelCalls: [outage, { ...outage, costUsd: 0 }] });
 
   expect(await overview()).toMatchObject({
     costUsd: { cases: 2, median: 0.25, p90: 0.375 },
@@ -189,11 +191,37 @@ it("ranks rules by their alerts, repeats included, whatever their counts", async
   });
   await add({ ...titled("40 failed logins"), ...concluded("malicious") });
   await add(titled("12 failed logins"));
-  await add({ ...titled("Root shell"), repeats: 9 });
+  await add({ ...titled("Root shell"), repeats: 9, modelCalls: [aModelCall({ costUsd: null })] });
   await add({ ...titled("Long ago"), repeats: 20, createdAt: "2025-01-01T00:00:00Z" });
 
   expect((await overview()).rules).toEqual([
-    { title: "Root shell", alerts: 10, cases: 1, benign: 0, costUsd: 0 },
-    { title: "12 failed logins", alerts: 5, cases: 3, benign: 1, costUsd: 0.75 },
+    { title: "Root shell", firstCaseId: 4, alerts: 10, cases: 1, benign: 0, costUsd: 0, unpricedCases: 1 },
+    {
+      title: "12 failed logins",
+      firstCaseId: 1,
+      alerts: 5,
+      cases: 3,
+      benign: 1,
+      costUsd: 0.75,
+      unpricedCases: 0,
+    },
   ]);
+});
+
+it("lists a verdict only where it stands, and a call for a person only until it is settled", async () => {
+  const needsPerson = "Only the user can say.";
+  await add({ ...concluded("benign"), needsPerson });
+  await add({ ...concluded("benign"), ...decided([1, "approved"]), needsPerson });
+  await add({ ...concluded("benign"), ...decided([1, "rejected"]) });
+  async function list(query: Partial<ListQuery>) {
+    const { cases, ...rest } = await createDashboardReader(database().db).list({ limit: 2, ...query }, NOW);
+    return { ids: cases.map(({ id }) => id), ...rest };
+  }
+
+  expect(await list({ standing: VERDICTS })).toMatchObject({ ids: [2, 1], total: 2, next: null });
+  expect(await list({ standing: ["none"] })).toMatchObject({ ids: [3], total: 1 });
+  expect(await list({ needsPerson: true })).toMatchObject({ ids: [1], total: 1 });
+  expect(await list({ sameRuleAs: 99 })).toMatchObject({ ids: [], total: 0 });
+  expect(await list({})).toMatchObject({ ids: [3, 2], total: 3, next: 2 });
+  expect(await list({ before: 2 })).toMatchObject({ ids: [1], total: 3, next: null });
 });

@@ -1,5 +1,5 @@
 // Cases by verdict, findings by band, and retractions.
-import { sql } from "kysely";
+import { sql, type RawBuilder } from "kysely";
 import type { Verdict } from "../../domain/verdict.js";
 import { findingLabel } from "../../domain/findings.js";
 import type { Overview } from "../../domain/overview.js";
@@ -8,7 +8,10 @@ import type { Db } from "../tables.js";
 import type { Span } from "./period.js";
 
 /** A rejected case keeps its verdict in the table, but it does not stand. */
-export const STANDING_VERDICT = sql`case when c.state in ('awaiting_approval', 'approved') then c.verdict end`;
+export function standingVerdict(table: string): RawBuilder<Verdict | null> {
+  const c = sql.table(table);
+  return sql`case when ${c}.state in ('awaiting_approval', 'approved') then ${c}.verdict end`;
+}
 
 export const REPEATED = sql`(select count(*) from repeats where case_id = c.id)`;
 
@@ -19,7 +22,7 @@ export async function verdictCounts(
   { cases, step, starts }: Span,
 ): Promise<Pick<Overview, "cases" | "repeats" | "verdicts">> {
   const { rows } = await sql<{ start: Date; verdict: Verdict | null; cases: number; repeats: number }>`
-    select date_trunc(${step}, c.created_at, 'UTC') as start, ${STANDING_VERDICT} as verdict,
+    select date_trunc(${step}, c.created_at, 'UTC') as start, ${standingVerdict("c")} as verdict,
       count(*)::integer as cases, sum(${REPEATED})::integer as repeats
     from ${cases} c
     group by 1, 2`.execute(db);

@@ -11,6 +11,7 @@ import { costPerCase, secondsToVerdict, spending } from "./spreads.js";
 export async function readOverview(db: Db, period: Period, now: Date): Promise<Overview> {
   const span = spanOf(period, now);
   return {
+    period,
     from: span.from.toISOString(),
     step: span.step,
     ...(await verdictCounts(db, span)),

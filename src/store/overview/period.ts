@@ -15,7 +15,9 @@ export interface Span {
   from: Date;
   /** When each step starts. The last is the one under way. */
   starts: Date[];
-  /** The cases opened in it, as a subquery. */
+  /** Whether a case was opened in it. */
+  opened: RawBuilder<boolean>;
+  /** Those cases, as a subquery. */
   cases: RawBuilder<unknown>;
 }
 
@@ -25,10 +27,12 @@ export function spanOf(period: Period, now: Date): Span {
   const last = DateTime.fromJSDate(now, { zone: "utc" }).startOf(step);
   const start = (index: number): Date => last.plus({ [step]: index - count + 1 }).toJSDate();
   const from = start(0);
+  const opened = sql<boolean>`created_at >= ${from} and created_at < ${start(count)}`;
   return {
     step,
     from,
     starts: Array.from({ length: count }, (_, index) => start(index)),
-    cases: sql`(select * from cases where created_at >= ${from} and created_at < ${start(count)})`,
+    opened,
+    cases: sql`(select * from cases where ${opened})`,
   };
 }

@@ -2,9 +2,9 @@
 import { sql } from "kysely";
 import type { Overview } from "../../domain/overview.js";
 import type { Db } from "../tables.js";
-import { REPEATED, STANDING_VERDICT } from "./counts.js";
+import { REPEATED, standingVerdict } from "./counts.js";
 import type { Span } from "./period.js";
-import { SPENT } from "./spreads.js";
+import { spentBy } from "./spreads.js";
 
 const MOST = 8;
 
@@ -15,7 +15,7 @@ const MOST = 8;
 export async function overturned(db: Db, { cases }: Span): Promise<Overview["overturned"]> {
   const { rows } = await sql<Overview["overturned"]>`
     with decided as (
-      select c.id, c.title, d.verdict as "from", ${STANDING_VERDICT} as "to", d.person, d.at,
+      select c.id, c.title, d.verdict as "from", ${standingVerdict("c")} as "to", d.person, d.at,
         d.against and not (c.state = 'approved' and c.verdict = d.verdict) as is_overturned
       from ${cases} c, lateral (
         select judged.verdict, given.* from (
@@ -63,14 +63,14 @@ export async function repeatedIssues(db: Db, { cases }: Span): Promise<Overview[
 export async function noisiestRules(db: Db, { cases }: Span): Promise<Overview["rules"]> {
   const { rows } = await sql<Overview["rules"][number]>`
     with ruled as (
-      select c.id, c.title, ${STANDING_VERDICT} as verdict, ${REPEATED} as repeats, spent.usd, c.rule
-      from ${cases} c, ${SPENT}
+      select c.id, c.title, ${standingVerdict("c")} as verdict, ${REPEATED} as repeats, spent.*, c.rule
+      from ${cases} c, ${spentBy("c.id")}
     )
-    select mode() within group (order by title) as title,
+    select mode() within group (order by title) as title, min(id) as "firstCaseId",
       sum(1 + repeats)::integer as alerts,
       count(*)::integer as cases,
       count(*) filter (where verdict = 'benign')::integer as benign,
-      sum(usd) as "costUsd"
+      sum(usd) as "costUsd", count(*) filter (where unpriced)::integer as "unpricedCases"
     from ruled
     group by rule
     order by alerts desc, max(id) desc

@@ -17,23 +17,25 @@ export function secondsToVerdict(db: Db, { cases }: Span): Promise<Spread> {
   return spreadOf(db, values, SECONDS);
 }
 
-/** What the case `c` spent. A call that used no tokens cost nothing, priced or not. */
-export const SPENT = sql`lateral (
-  select count(*) as calls, coalesce(sum(cost_usd), 0) + ${scanCost("c.id")} as usd,
-    bool_or(cost_usd is null and input_tokens + output_tokens > 0) as unpriced
-  from model_calls where case_id = c.id) spent`;
+/** What the case with that id spent. A call that took no tokens, as in an outage, used no model and cost nothing. */
+export function spentBy(caseId: string): RawBuilder<unknown> {
+  return sql`lateral (
+    select coalesce(sum(cost_usd), 0) + ${scanCost(caseId)} as usd, count(*) > 0 as "usedModel",
+      count(*) > count(cost_usd) as unpriced
+    from model_calls where case_id = ${sql.ref(caseId)} and input_tokens + output_tokens > 0) spent`;
+}
 
 export function costPerCase(db: Db, { cases }: Span): Promise<Spread> {
   const values = sql`
-    select usd as value from ${cases} c, ${SPENT}
-    where calls > 0 and not unpriced and state not in ('queued', 'investigating')`;
+    select usd as value from ${cases} c, ${spentBy("c.id")}
+    where "usedModel" and not unpriced and state not in ('queued', 'investigating')`;
   return spreadOf(db, values, DOLLARS);
 }
 
 export async function spending(db: Db, { cases }: Span): Promise<Overview["spending"]> {
   const { rows } = await sql<Overview["spending"]>`
     select coalesce(sum(usd), 0) as "totalUsd", count(*) filter (where unpriced)::integer as "unpricedCases"
-    from ${cases} c, ${SPENT}`.execute(db);
+    from ${cases} c, ${spentBy("c.id")}`.execute(db);
   return rows[0] ?? { totalUsd: 0, unpricedCases: 0 };
 }
 

@@ -1,18 +1,15 @@
 import type { ReactNode } from "react";
-import { z } from "zod";
+import { Link, Route, Switch, useRoute } from "wouter";
+import { CASES, OVERVIEW } from "./address.js";
 import { CasePage } from "./case/case-page.js";
 import { ListPage } from "./list/list-page.js";
 import { OverviewPage } from "./overview/overview-page.js";
-import { CASES, Link, OVERVIEW, useAddress } from "./router.js";
+import { useRecord } from "./server.js";
 import logo from "./shared/logo.svg";
-import { useData } from "./use-data.js";
-
-const session = z.object({ isSignedIn: z.boolean() });
 
 export function App(): ReactNode {
-  const path = useAddress().pathname.replace(/\/$/, "").toLowerCase();
-  const caseId = /^\/dashboard\/cases\/([^/]+)$/.exec(path)?.[1];
-  const page = path === OVERVIEW ? <OverviewPage /> : <ListPage />;
+  const [isList] = useRoute(CASES);
+  const [isOverview] = useRoute(OVERVIEW);
   return (
     <>
       <a className="skip" href="#content">
@@ -24,24 +21,28 @@ export function App(): ReactNode {
           <span>Casethread</span>
         </span>
         <nav aria-label="Dashboard">
-          <Link href={CASES} aria-current={path === CASES ? "page" : path !== OVERVIEW}>
+          <Link href={CASES} aria-current={isList ? "page" : !isOverview}>
             Cases
           </Link>
-          <Link href={OVERVIEW} aria-current={path === OVERVIEW && "page"}>
+          <Link href={OVERVIEW} aria-current={isOverview && "page"}>
             Overview
           </Link>
         </nav>
         <SignOut />
       </header>
       <main id="content" className="stack" tabIndex={-1}>
-        {caseId ? <CasePage key={caseId} id={caseId} /> : page}
+        <Switch>
+          <Route path="/dashboard/cases/:id">{({ id }) => <CasePage key={id} id={id} />}</Route>
+          <Route path={OVERVIEW} component={OverviewPage} />
+          <Route component={ListPage} />
+        </Switch>
       </main>
     </>
   );
 }
 
 function SignOut(): ReactNode {
-  if (!useData("/api/dashboard/session", session).data?.isSignedIn) return null;
+  if (!useRecord<{ isSignedIn: boolean }>("session").data?.isSignedIn) return null;
   return (
     <form method="post" action="/sign-out">
       <button>Sign out</button>

@@ -1,4 +1,5 @@
 import { parseJson } from "../../domain/json.js";
+import type { Period } from "../../domain/overview.js";
 import { utcParts } from "../../report/wording.js";
 import { reveal } from "./reveal.js";
 
@@ -29,9 +30,23 @@ export function ago(iso: string): string {
   return name === "s" ? "just now" : `${Math.floor(seconds / size)} ${name} ago`;
 }
 
+export const PERIOD_WORDS: Record<Period, string> = {
+  "24h": "24 hours",
+  "7d": "7 days",
+  "30d": "30 days",
+  "90d": "90 days",
+  "1y": "Year",
+};
+
 export function dollars(usd: number): string {
   if (usd > 0 && usd < 0.01) return fineDollars(usd);
   return usd.toLocaleString("en-US", { style: "currency", currency: "USD" });
+}
+
+/** A sum that lacks the calls of a model with no price. */
+export function cost(usd: number, isPartial: boolean): string {
+  if (!isPartial) return dollars(usd);
+  return usd < 0.01 ? "unknown" : `at least ${dollars(usd)}`;
 }
 
 /** For single calls, most of which cost less than a cent. */

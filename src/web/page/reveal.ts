@@ -8,3 +8,10 @@ export function reveal(text: string): string {
     return `‹U+${code.padStart(4, "0")}›`;
   });
 }
+
+/** For text that was copied from the page. */
+export function unreveal(text: string): string {
+  return text.replace(/‹U\+([\dA-F]{4,5})›/g, (_spelt, code: string) =>
+    String.fromCodePoint(parseInt(code, 16)),
+  );
+}

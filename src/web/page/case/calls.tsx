@@ -1,6 +1,5 @@
 // Every tool call and every model call, one to a line. Each opens in the drawer.
 import type { ReactNode } from "react";
-import type { CaseFile } from "../../../domain/case.js";
 import type { EvidenceSummary, ModelCallSummary } from "../../../domain/evidence.js";
 import { expertTitle } from "../../../domain/round.js";
 import { clip, count } from "../../../domain/text.js";
@@ -8,8 +7,7 @@ import { capitalised, NO_MODEL } from "../../../report/wording.js";
 import { duration, fineDollars, whole } from "../format.js";
 import { Panel } from "../parts/frame.js";
 import { Table } from "../parts/table.js";
-import { casePath, Link, withQuery } from "../router.js";
-import { evidenceHref, type OfCase } from "./links.js";
+import { DrawerLink, type OfCase } from "./links.js";
 
 export function resultWords({ status, code, rowCount }: EvidenceSummary): string {
   if (status === "empty") return "No match";
@@ -21,9 +19,9 @@ export function EvidenceList({ file }: OfCase): ReactNode {
   const columns = { Query: "subject", By: "wide-only", Result: "number", Time: "number muted wide-only" };
   const rows = file.evidence.map((call) => [
     <>
-      <Link href={evidenceHref(file, { evidence: call.id })}>
+      <DrawerLink to={{ evidence: call.id }}>
         <span className="case-number">{call.id}</span> {call.tool}
-      </Link>{" "}
+      </DrawerLink>{" "}
       <code className="muted">{clip(call.arguments, 200)}</code>
     </>,
     expertTitle(call.role),
@@ -35,10 +33,6 @@ export function EvidenceList({ file }: OfCase): ReactNode {
       <Table className="calls" columns={columns} rows={rows} ifEmpty="No tool has been called." />
     </Panel>
   );
-}
-
-export function callHref(file: CaseFile, number: number): string {
-  return withQuery(casePath(file.id), { call: number });
 }
 
 /** Such as "Director: decide". */
@@ -74,9 +68,9 @@ export function ModelCalls({ file }: OfCase): ReactNode {
   };
   const rows = file.modelCalls.map((call, index) => [
     <>
-      <Link href={callHref(file, index + 1)}>
+      <DrawerLink to={{ call: index + 1 }}>
         <span className="case-number">{index + 1}</span> {callTitle(call)}
-      </Link>{" "}
+      </DrawerLink>{" "}
       <span className="error">{outcomeWords(call)}</span>{" "}
       <span className="small muted wide-only">{call.model}</span>
     </>,

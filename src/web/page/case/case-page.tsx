@@ -1,11 +1,11 @@
-import { useEffect, useMemo, type ReactNode } from "react";
+import type { ReactNode } from "react";
+import { navigate } from "wouter/use-browser-location";
 import type { CaseFile } from "../../../domain/case.js";
+import { casePath, thisVisit, useQuery, useScrollOnceLoaded, withQuery } from "../address.js";
 import { CallDrawer } from "../drawer/call-drawer.js";
 import { EvidenceDrawer } from "../drawer/evidence-drawer.js";
 import { LoadState, NotFound } from "../parts/frame.js";
-import { casePath, navigate, useAddress } from "../router.js";
-import { record } from "../server.js";
-import { stream, useData } from "../use-data.js";
+import { useRecord } from "../server.js";
 import { EvidenceList, ModelCalls } from "./calls.js";
 import { CheckHistory } from "./checks.js";
 import { CaseHead, SectionLinks } from "./head.js";
@@ -14,14 +14,14 @@ import { targetIn, type OfCase } from "./links.js";
 import { Rounds } from "./rounds.js";
 import { Sidebar } from "./sidebar.js";
 import { TimelinePanel } from "./timeline.js";
+import { useChanges } from "./use-changes.js";
 import { VerdictPanel } from "./verdict.js";
 
-const caseFile = record<CaseFile>();
-
-/** `id` is a piece of the address, and so already encoded. */
 export function CasePage({ id }: { id: string }): ReactNode {
-  const changes = useMemo(() => stream(`/api/cases/${id}/events`), [id]);
-  const loaded = useData(`/api/dashboard/cases/${id}`, caseFile, changes);
+  const path = `cases/${encodeURIComponent(id)}`;
+  const loaded = useRecord<CaseFile>(path);
+  useChanges(loaded.isRefused ? null : `/api/${path}/events`, loaded.reload);
+  useScrollOnceLoaded(loaded.data !== undefined);
   if (loaded.isRefused && loaded.error) return <NotFound why={loaded.error} />;
   return (
     <>
@@ -32,10 +32,6 @@ export function CasePage({ id }: { id: string }): ReactNode {
 }
 
 function CaseView({ file }: OfCase): ReactNode {
-  // The browser looked for the section that the address names before there was one.
-  useEffect(() => {
-    document.getElementById(location.hash.slice(1))?.scrollIntoView();
-  }, []);
   return (
     <>
       <CaseHead file={file} />
@@ -58,10 +54,13 @@ function CaseView({ file }: OfCase): ReactNode {
 }
 
 function Drawer({ file }: OfCase): ReactNode {
-  const query = useAddress().searchParams;
+  const query = useQuery();
   const target = targetIn(query);
   const call = query.get("call");
-  const close = (): void => navigate(casePath(file.id), "replace");
+  function close(): void {
+    if (thisVisit().openedDrawer) history.back();
+    else navigate(withQuery(casePath(file.id), { version: query.get("version") }), { replace: true });
+  }
   if (target) return <EvidenceDrawer key={target.evidence} file={file} target={target} onClose={close} />;
   return call && <CallDrawer file={file} number={Number(call)} onClose={close} />;
 }

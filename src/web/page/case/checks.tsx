@@ -1,10 +1,11 @@
 // The checks that code runs: beside the verdict as they stand, and in full in a panel of their own.
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { OUTCOME_WORDS, retractedBy, runsOn, type CheckRun } from "../../../domain/checks.js";
 import { allHeldOrNot, precedentOrigin } from "../../../report/wording.js";
+import { casePath } from "../address.js";
 import { moment } from "../format.js";
 import { Panel } from "../parts/frame.js";
-import { casePath, Link } from "../router.js";
 import { Icon, type IconName } from "../shared/icon.js";
 import { EvidenceChips, type OfCase } from "./links.js";
 

@@ -4,8 +4,7 @@ import { findingLabel, isBlindSpot, type CheckedCitation, type Finding } from ".
 import { clip } from "../../../domain/text.js";
 import { findingGrade } from "../../../report/wording.js";
 import { bandClass } from "../parts/badges.js";
-import { Link } from "../router.js";
-import { EvidenceChips, evidenceHref, type OfCase } from "./links.js";
+import { DrawerLink, EvidenceChips, evidenceQuery, type OfCase, type Target } from "./links.js";
 
 type OfFinding = OfCase & { finding: Finding };
 
@@ -64,17 +63,19 @@ function FindingItem({ file, finding }: OfFinding): ReactNode {
 
 interface QuotesProps extends OfFinding {
   citations: readonly CheckedCitation[];
-  /** Where a citation leads, if not to its own finding's quotes. */
-  hrefOf?: (citation: CheckedCitation) => string;
+  /** What a citation opens, if not its own finding's quotes. */
+  target?: Target;
 }
 
-export function Quotes({ file, finding, citations, hrefOf }: QuotesProps): ReactNode {
-  const ownHref = ({ evidenceId, rows }: CheckedCitation): string =>
-    evidenceHref(file, { evidence: evidenceId, findings: [finding.id], row: rows[0] });
+export function Quotes({ file, finding, citations, target }: QuotesProps): ReactNode {
   return (
     <ul className="quotes wrap">
       {citations.map((citation, index) => {
-        const { evidenceId, quote, basis, outsider } = citation;
+        const { evidenceId, quote, basis, outsider, rows } = citation;
+        const to = evidenceQuery({
+          ...(target ?? { evidence: evidenceId, findings: [finding.id] }),
+          row: rows[0],
+        });
         const note = outsider ? "an outsider could have written this" : BASIS[basis];
         const words = (
           <>
@@ -84,9 +85,7 @@ export function Quotes({ file, finding, citations, hrefOf }: QuotesProps): React
         );
         const exists = file.evidence.some(({ id }) => id === evidenceId);
         return (
-          <li key={index}>
-            {exists ? <Link href={(hrefOf ?? ownHref)(citation)}>{words}</Link> : <span>{words}</span>}
-          </li>
+          <li key={index}>{exists ? <DrawerLink to={to}>{words}</DrawerLink> : <span>{words}</span>}</li>
         );
       })}
     </ul>

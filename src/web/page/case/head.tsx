@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { count } from "../../../domain/text.js";
 import { moment } from "../format.js";
-import { FlagBadge, SeverityMark, StateBadge } from "../parts/badges.js";
+import { EscalationBadge, SeverityMark, StateBadge } from "../parts/badges.js";
 import { PageTitle } from "../parts/frame.js";
 import type { OfCase } from "./links.js";
 
@@ -15,7 +15,7 @@ export function CaseHead({ file }: OfCase): ReactNode {
         <span role="status">
           <StateBadge state={file.state} />
         </span>
-        {file.escalate && <FlagBadge flag="Escalated" />}
+        {file.escalate && <EscalationBadge hasThread={file.thread !== null} />}
         <SeverityMark severity={file.alert.severity} />
         <span>Opened {moment(file.createdAt)}</span>
         {file.startedBy && <span>by {file.startedBy.name}</span>}

@@ -1,9 +1,10 @@
 // The ways from a claim to what it rests on.
-import type { ReactNode } from "react";
+import type { AnchorHTMLAttributes, ReactNode } from "react";
+import { Link, useLocation } from "wouter";
 import type { CaseFile } from "../../../domain/case.js";
 import type { Statement } from "../../../domain/conclusion.js";
 import { evidenceBehind, findingsById } from "../../../report/wording.js";
-import { casePath, Link, withQuery } from "../router.js";
+import { thisVisit, useQuery, withQuery, type Query } from "../address.js";
 
 export interface OfCase {
   file: CaseFile;
@@ -17,9 +18,22 @@ export interface Target {
   row?: number;
 }
 
-export function evidenceHref(file: CaseFile, { evidence, findings, row }: Target): string {
-  const query = { evidence, findings: findings?.join(" "), row: row === undefined ? null : row + 1 };
-  return withQuery(casePath(file.id), query);
+/** Keeps the version on show. A drawer is one step of history, which closing it takes back. */
+export function DrawerLink({
+  to,
+  ...rest
+}: AnchorHTMLAttributes<HTMLAnchorElement> & { to: Query }): ReactNode {
+  const [path] = useLocation();
+  const query = useQuery();
+  const isOpen = query.has("evidence") || query.has("call");
+  const href = withQuery(path, { version: query.get("version"), ...to });
+  return (
+    <Link {...rest} href={href} replace={isOpen} state={isOpen ? thisVisit() : { openedDrawer: true }} />
+  );
+}
+
+export function evidenceQuery({ evidence, findings, row }: Target): Query {
+  return { evidence, findings: findings?.join(" "), row: row === undefined ? null : row + 1 };
 }
 
 export function targetIn(query: URLSearchParams): Target | undefined {
@@ -34,9 +48,9 @@ export function EvidenceChip({ file, ...target }: OfCase & Target): ReactNode {
   const id = target.evidence;
   if (!file.evidence.some((call) => call.id === id)) return <span className="chip dead">{id}</span>;
   return (
-    <Link className="chip" href={evidenceHref(file, target)} aria-label={`Evidence ${id}`}>
+    <DrawerLink className="chip" to={evidenceQuery(target)} aria-label={`Evidence ${id}`}>
       {id}
-    </Link>
+    </DrawerLink>
   );
 }
 

@@ -38,7 +38,7 @@ function Work({ file }: OfCase): ReactNode {
     <Panel title="Work done">
       <Facts
         of={{
-          "Investigated by": file.mode === "sweep" ? "The sweep" : "The team",
+          "Investigated by": file.mode === "sweep" ? "The sweep" : usage.inputTokens > 0 && "The team",
           "Time to verdict":
             first && duration(Math.max(0, Date.parse(first.at) - Date.parse(file.createdAt))),
           "Credible findings": `${file.findings.filter(isCredible).length} of ${file.findings.length}`,

@@ -1,19 +1,20 @@
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { currentConclusion, isRunning, openRound, type CaseFile } from "../../../domain/case.js";
 import type { Conclusion } from "../../../domain/conclusion.js";
 import { expertTitle } from "../../../domain/round.js";
 import { signalOf } from "../../../report/signal.js";
 import { standingOf } from "../../../report/standing.js";
 import { capitalised, NO_MODEL, STATE_WORDS } from "../../../report/wording.js";
+import { casePath, useQuery, withQuery } from "../address.js";
 import { moment } from "../format.js";
-import { casePath, Link, useAddress, withQuery } from "../router.js";
 import { Icon } from "../shared/icon.js";
 import { PrecedentNote, Retraction } from "./checks.js";
 import type { OfCase } from "./links.js";
 import { Sections } from "./sections.js";
 
 export function VerdictPanel({ file }: OfCase): ReactNode {
-  const wanted = Number(useAddress().searchParams.get("version"));
+  const wanted = Number(useQuery().get("version"));
   const shown = file.conclusions.find(({ version }) => version === wanted) ?? currentConclusion(file);
   const standing = shown && standingOf(file, shown);
   return (

@@ -2,33 +2,28 @@ import type { ReactNode } from "react";
 import type { Exchange } from "../../../domain/dashboard.js";
 import type { ModelMessage, ModelRequest, ToolCall } from "../../../domain/model.js";
 import { count } from "../../../domain/text.js";
-import { callHref, callTitle, outcomeWords } from "../case/calls.js";
-import type { OfCase } from "../case/links.js";
+import { callTitle, outcomeWords } from "../case/calls.js";
+import { DrawerLink, type OfCase } from "../case/links.js";
 import { duration, fineDollars, indented, moment, whole } from "../format.js";
 import { Facts, LoadState } from "../parts/frame.js";
-import { navigate } from "../router.js";
-import { record } from "../server.js";
+import { useRecord } from "../server.js";
 import { Dialog } from "../shared/dialog.js";
-import { useData } from "../use-data.js";
-
-const exchangeRecord = record<Exchange>();
 
 export function CallDrawer({
   file,
   number,
   onClose,
 }: OfCase & { number: number; onClose: () => void }): ReactNode {
-  const loaded = useData(`/api/dashboard/cases/${file.id}/calls/${number}`, exchangeRecord);
-  const exchange = loaded.isStale ? undefined : loaded.data;
+  const loaded = useRecord<Exchange>(`cases/${file.id}/calls/${number}`);
+  const exchange = loaded.data;
   const call = file.modelCalls[number - 1];
   const usage = exchange?.reply.usage;
   const step = (words: string, to: number): ReactNode => {
     const exists = to >= 1 && to <= file.modelCalls.length;
-    const go = (): void => (exists ? navigate(callHref(file, to), "replace") : undefined);
     return (
-      <button type="button" className="button" aria-disabled={!exists} onClick={go}>
+      <DrawerLink className="button" aria-disabled={!exists} to={{ call: exists ? to : number }}>
         {words}
-      </button>
+      </DrawerLink>
     );
   };
 
@@ -53,7 +48,7 @@ export function CallDrawer({
             }}
           />
         )}
-        <LoadState of={{ ...loaded, data: exchange }} />
+        <LoadState of={loaded} />
         {exchange && <Transcript exchange={exchange} />}
       </div>
       <footer>

@@ -5,26 +5,21 @@ import type { CheckedCitation } from "../../../domain/findings.js";
 import { expertTitle } from "../../../domain/round.js";
 import { resultWords } from "../case/calls.js";
 import { Grade, Quotes } from "../case/finding.js";
-import { evidenceHref, type OfCase, type Target } from "../case/links.js";
+import type { OfCase, Target } from "../case/links.js";
 import { duration, moment } from "../format.js";
 import { LoadState } from "../parts/frame.js";
-import { parsed, record } from "../server.js";
+import { parsed, useRecord } from "../server.js";
 import { Dialog } from "../shared/dialog.js";
-import { useData } from "../use-data.js";
 import { markText } from "./quote-marks.js";
 import { Marked, Rows } from "./rows.js";
 
-const evidenceRecord = record<Evidence>();
 const namedArguments = z.record(z.string(), z.unknown());
 
 type Props = OfCase & { target: Target; onClose: () => void };
 
 export function EvidenceDrawer({ file, target, onClose }: Props): ReactNode {
   const id = target.evidence;
-  const loaded = useData(
-    `/api/dashboard/cases/${file.id}/evidence/${encodeURIComponent(id)}`,
-    evidenceRecord,
-  );
+  const loaded = useRecord<Evidence>(`cases/${file.id}/evidence/${encodeURIComponent(id)}`);
   const call = file.evidence.find((one) => one.id === id);
   const claims = file.findings
     .filter((finding) => target.findings?.includes(finding.id) ?? true)
@@ -33,7 +28,6 @@ export function EvidenceDrawer({ file, target, onClose }: Props): ReactNode {
       citations: finding.citations.filter(({ evidenceId }) => evidenceId === id),
     }))
     .filter(({ citations }) => citations.length > 0);
-  const hrefOf = ({ rows }: CheckedCitation): string => evidenceHref(file, { ...target, row: rows[0] });
 
   return (
     <Dialog className="drawer" title={call ? `Evidence ${id}: ${call.tool}` : "Evidence"} onClose={onClose}>
@@ -45,7 +39,7 @@ export function EvidenceDrawer({ file, target, onClose }: Props): ReactNode {
               <p>
                 <Grade finding={finding} /> <span className="claim">{finding.claim}</span>
               </p>
-              <Quotes file={file} finding={finding} citations={citations} hrefOf={hrefOf} />
+              <Quotes file={file} finding={finding} citations={citations} target={target} />
             </div>
           ))}
         </div>

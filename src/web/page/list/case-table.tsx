@@ -1,11 +1,13 @@
 import type { ReactNode } from "react";
+import { Link } from "wouter";
+import type { ListedCase } from "../../../domain/case-search.js";
+import { isRunning } from "../../../domain/case.js";
 import { count } from "../../../domain/text.js";
 import { signalOf } from "../../../report/signal.js";
-import { ago, dollars, moment } from "../format.js";
-import { FlagBadge, SeverityMark, StateBadge, VerdictBadge } from "../parts/badges.js";
+import { casePath } from "../address.js";
+import { ago, cost, moment } from "../format.js";
+import { EscalationBadge, FlagBadge, SeverityMark, StateBadge, VerdictBadge } from "../parts/badges.js";
 import { Table } from "../parts/table.js";
-import { casePath, Link } from "../router.js";
-import type { Listed } from "./cases.js";
 
 const COLUMNS = {
   Case: "subject",
@@ -16,28 +18,28 @@ const COLUMNS = {
   Opened: "number muted opened",
 };
 
-export function CaseTable({ cases }: { cases: Listed[] }): ReactNode {
+export function CaseTable({ cases }: { cases: ListedCase[] }): ReactNode {
   return (
     <Table className="cases" columns={COLUMNS} rows={cases.map(cellsOf)} keys={cases.map(({ id }) => id)} />
   );
 }
 
-function cellsOf(listed: Listed): ReactNode[] {
-  const { id, verdict, state, repeats, costUsd, createdAt } = listed;
+function cellsOf(listed: ListedCase): ReactNode[] {
+  const { id, verdict, state, repeats, spent, createdAt } = listed;
   const signal = signalOf(listed);
   return [
     <>
       <Link href={casePath(id)}>
         <span className="case-number">{id}</span> <span>{listed.title}</span>
       </Link>
-      {listed.escalate && <FlagBadge flag="Escalated" />}
+      {listed.escalate && <EscalationBadge hasThread={listed.channel !== null} />}
       {signal.waitsFor === "person" && <FlagBadge flag="Needs a person" />}
       {repeats > 0 && <span className="small muted">{count(repeats, "repeat")}</span>}
     </>,
     verdict && <VerdictBadge verdict={verdict} signal={signal} />,
     <StateBadge state={state} />,
     <SeverityMark severity={listed.severity} />,
-    costUsd ? dollars(costUsd) : listed.mode === "sweep" && "Sweep",
+    spent.usedModel || spent.usd > 0 ? cost(spent.usd, spent.unpriced) : !isRunning(state) && "No model",
     <time dateTime={createdAt} title={moment(createdAt)}>
       {ago(createdAt)}
     </time>,

@@ -1,48 +1,49 @@
-import { useEffect, useState, type ReactNode } from "react";
+import { useCallback, useEffect, useState, type ReactNode } from "react";
+import { navigate } from "wouter/use-browser-location";
 import { SEVERITIES } from "../../../domain/alert.js";
 import { STATES } from "../../../domain/case.js";
+import { PERIODS } from "../../../domain/overview.js";
 import { VERDICTS } from "../../../domain/verdict.js";
 import { capitalised, STATE_WORDS } from "../../../report/wording.js";
-import { CASES, navigate, withQuery } from "../router.js";
+import { CASES, withQuery } from "../address.js";
+import { PERIOD_WORDS } from "../format.js";
 import { Icon } from "../shared/icon.js";
 
 const TYPING_PAUSE_MS = 250;
 
-type Chosen = Record<"q" | "state" | "verdict" | "severity" | "needsPerson", string>;
+const NAMES = ["q", "state", "verdict", "severity", "period", "needsPerson", "sameRuleAs"] as const;
+type Chosen = Partial<Record<(typeof NAMES)[number], string>>;
 
 export function filtersIn(query: URLSearchParams): Chosen {
-  const value = (name: keyof Chosen): string => query.get(name) ?? "";
-  return {
-    q: value("q"),
-    state: value("state"),
-    verdict: value("verdict"),
-    severity: value("severity"),
-    needsPerson: value("needsPerson"),
-  };
+  return Object.fromEntries(NAMES.map((name) => [name, query.get(name) ?? ""]));
 }
 
-/** Any change goes back to the first page. */
-function choose(change: Partial<Chosen>): void {
-  navigate(withQuery(CASES, { ...filtersIn(new URLSearchParams(location.search)), ...change }), "replace");
+/** Any change goes back to the first page. Back undoes it, and all of a search at once. */
+function choose(change: Chosen): void {
+  const chosen = filtersIn(new URLSearchParams(location.search));
+  const replace = change.q !== undefined && (change.q === chosen.q || Boolean(change.q && chosen.q));
+  navigate(withQuery(CASES, { ...chosen, ...change }), { replace });
 }
 
+const VERDICT_OPTIONS = VERDICTS.map((verdict) => [verdict, capitalised(verdict)]);
 const CHOICES = [
   { name: "state", options: STATES.map((state) => [state, STATE_WORDS[state]]) },
-  { name: "verdict", options: VERDICTS.map((verdict) => [verdict, capitalised(verdict)]) },
+  { name: "verdict", options: [...VERDICT_OPTIONS, ["none", "No verdict"]] },
   { name: "severity", options: SEVERITIES.map((severity) => [severity, capitalised(severity)]) },
+  { name: "period", options: PERIODS.map((period) => [period, PERIOD_WORDS[period]]) },
 ] as const;
 
 export function Filters({ filters }: { filters: Chosen }): ReactNode {
   // What has been typed and is not in the address yet.
   const [typed, setTyped] = useState<string>();
-  useEffect(() => {
-    if (typed === undefined) return undefined;
-    const timer = setTimeout(() => {
-      choose({ q: typed });
-      setTyped(undefined);
-    }, TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
+  const search = useCallback(() => {
+    if (typed !== undefined) choose({ q: typed });
+    setTyped(undefined);
   }, [typed]);
+  useEffect(() => {
+    const timer = setTimeout(search, TYPING_PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [search]);
 
   return (
     <div className="filters wrap" role="search">
@@ -51,8 +52,9 @@ export function Filters({ filters }: { filters: Chosen }): ReactNode {
         <input
           type="search"
           aria-label="Search cases"
-          placeholder="Search for a rule, host, user or address"
-          maxLength={200}
+          placeholder="Rule, host, user or address"
+          maxLength={500}
+          onBlur={search}
           value={typed ?? filters.q}
           onChange={(event) => setTyped(event.target.value)}
         />
@@ -80,6 +82,12 @@ export function Filters({ filters }: { filters: Chosen }): ReactNode {
         />
         Needs a person
       </label>
+      {filters.sameRuleAs && (
+        <label className="toggle row">
+          <input type="checkbox" checked onChange={() => choose({ sameRuleAs: "" })} />
+          Same rule as case {filters.sameRuleAs}
+        </label>
+      )}
     </div>
   );
 }

@@ -1,25 +1,27 @@
 import { useState, type ReactNode } from "react";
+import { Link } from "wouter";
+import type { CaseList } from "../../../domain/case-search.js";
 import { count } from "../../../domain/text.js";
+import { CASES, useQuery, useScrollOnceLoaded, withQuery } from "../address.js";
 import { LoadState, PageTitle } from "../parts/frame.js";
-import { CASES, Link, useAddress, withQuery } from "../router.js";
+import { unreveal } from "../reveal.js";
+import { useRecord } from "../server.js";
 import { Icon } from "../shared/icon.js";
-import { every, useData } from "../use-data.js";
 import { CaseTable } from "./case-table.js";
-import { listSchema } from "./cases.js";
 import { Filters, filtersIn } from "./filters.js";
 import { StartDialog } from "./start-dialog.js";
 
-const PAGE_SIZE = 25;
-const REFRESH = every(4000);
+const REFRESH_MS = 4000;
 
 export function ListPage(): ReactNode {
-  const query = useAddress().searchParams;
+  const query = useQuery();
   const filters = filtersIn(query);
   const cursor = query.get("cursor");
-  const path = withQuery("/api/cases", { ...filters, q: filters.q.trim(), cursor, limit: PAGE_SIZE });
-  const loaded = useData(path, listSchema, REFRESH);
+  const q = unreveal(filters.q ?? "").trim();
+  const loaded = useRecord<CaseList>(withQuery("cases", { ...filters, q, cursor }), REFRESH_MS);
   const [isStarting, setStarting] = useState(false);
-  const { cases, next } = loaded.data ?? {};
+  const { cases, next, total = 0, repeats = 0 } = loaded.data ?? {};
+  useScrollOnceLoaded(cases !== undefined);
 
   return (
     <>
@@ -32,16 +34,18 @@ export function ListPage(): ReactNode {
       </div>
       <Filters filters={filters} />
       <LoadState of={loaded} />
+      <p className="total muted" role="status">
+        {total > 0 && `${count(total, "case")} from ${count(total + repeats, "alert")}, newest first`}
+      </p>
       {cases && (
-        <div className="panel card flush" aria-busy={loaded.isStale}>
+        <div className="panel card flush" aria-busy={loaded.isLoading}>
           {cases.length > 0 ? <CaseTable cases={cases} /> : <NoCases isFiltered={query.size > 0} />}
         </div>
       )}
       {cases && (
         <nav className="paging row" aria-label="Pages">
-          <span role="status">{cases.length > 0 && `${count(cases.length, "case")}, newest first`}</span>
           {cursor && (
-            <Link className="button" href={withQuery(CASES, filters)} onClickCapture={toTop}>
+            <Link className="button" href={withQuery(CASES, filters)} onClick={focusTitle}>
               Newest
             </Link>
           )}
@@ -49,7 +53,7 @@ export function ListPage(): ReactNode {
             <Link
               className="button"
               href={withQuery(CASES, { ...filters, cursor: next })}
-              onClickCapture={toTop}
+              onClick={focusTitle}
             >
               Older
             </Link>
@@ -62,8 +66,8 @@ export function ListPage(): ReactNode {
 }
 
 /** The link that was used may not be on the next page, so the focus cannot stay on it. */
-function toTop(): void {
-  document.querySelector("h1")?.focus();
+function focusTitle(): void {
+  document.querySelector("h1")?.focus({ preventScroll: true });
 }
 
 function NoCases({ isFiltered }: { isFiltered: boolean }): ReactNode {

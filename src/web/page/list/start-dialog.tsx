@@ -1,25 +1,42 @@
 import { useState, type ReactNode } from "react";
+import { useLocation } from "wouter";
 import { z } from "zod";
 import { messageOf } from "../../../domain/errors.js";
-import { casePath, navigate } from "../router.js";
+import { casePath } from "../address.js";
 import { request } from "../server.js";
 import { Dialog } from "../shared/dialog.js";
 
 const started = z.object({ id: z.number() });
 
+/** What was written and not yet started. It outlives the dialog, but is kept in memory only: it may hold secrets. */
+let draft = "";
+/** Each alert's idempotency key until its answer comes, since a case may have been opened all the same. */
+const keys = new Map<string, string>();
+
 export function StartDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [alert, setAlert] = useState("");
+  const [alert, setAlert] = useState(draft);
+  const [, navigate] = useLocation();
   const [error, setError] = useState<string>();
   const [isSending, setSending] = useState(false);
+
+  function write(text: string): void {
+    draft = text;
+    setAlert(text);
+  }
 
   async function start(): Promise<void> {
     if (isSending) return;
     if (alert.trim() === "") return setError("Paste an alert, or say what to look into.");
     setSending(true);
+    // There is no `randomUUID` over plain HTTP.
+    const idempotencyKey = keys.get(alert) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+    keys.set(alert, idempotencyKey);
     try {
       const headers = { "content-type": "application/json" };
-      const body = JSON.stringify({ alert });
+      const body = JSON.stringify({ alert, idempotencyKey });
       const { id } = await request("/api/cases", started, { method: "POST", headers, body });
+      keys.delete(alert);
+      write("");
       navigate(casePath(id));
     } catch (failure) {
       setError(messageOf(failure));
@@ -43,7 +60,7 @@ export function StartDialog({ onClose }: { onClose: () => void }): ReactNode {
             value={alert}
             aria-invalid={error !== undefined}
             aria-describedby="alert-hint"
-            onChange={(event) => setAlert(event.target.value)}
+            onChange={(event) => write(event.target.value)}
             onKeyDown={(event) => {
               if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) void start();
             }}
@@ -60,7 +77,7 @@ export function StartDialog({ onClose }: { onClose: () => void }): ReactNode {
         </div>
         <footer>
           <button type="button" className="button" onClick={onClose}>
-            Cancel
+            Close
           </button>
           <button type="submit" className="button primary" aria-disabled={isSending}>
             {isSending ? "Starting…" : "Investigate"}

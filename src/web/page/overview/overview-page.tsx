@@ -1,30 +1,22 @@
 import type { ReactNode } from "react";
-import { PERIODS, type Overview, type Period } from "../../../domain/overview.js";
+import { Link } from "wouter";
+import { PERIODS, type Overview } from "../../../domain/overview.js";
 import { count } from "../../../domain/text.js";
-import { dollars, duration, percent, whole } from "../format.js";
+import { CASES, OVERVIEW, useQuery, useScrollOnceLoaded, withQuery } from "../address.js";
+import { cost, dollars, duration, percent, PERIOD_WORDS, whole } from "../format.js";
 import { LoadState, PageTitle } from "../parts/frame.js";
-import { CASES, Link, OVERVIEW, useAddress, withQuery } from "../router.js";
-import { record } from "../server.js";
-import { every, useData } from "../use-data.js";
+import { useRecord } from "../server.js";
 import { Issues, OverturnedVerdicts, Rules } from "./rankings.js";
 import { Bands, CostPerCase, TimeToVerdict } from "./spreads.js";
 import { VerdictChart } from "./verdict-chart.js";
 
-const overviewRecord = record<Overview>();
-const REFRESH = every(60_000);
-
-const PERIOD_WORDS: Record<Period, string> = {
-  "24h": "24 hours",
-  "7d": "7 days",
-  "30d": "30 days",
-  "90d": "90 days",
-  "1y": "Year",
-};
+const REFRESH_MS = 60_000;
 
 export function OverviewPage(): ReactNode {
-  const wanted = useAddress().searchParams.get("period");
+  const wanted = useQuery().get("period");
   const period = PERIODS.find((one) => one === wanted) ?? "30d";
-  const loaded = useData(`/api/dashboard/overview?period=${period}`, overviewRecord, REFRESH);
+  const loaded = useRecord<Overview>(`overview?period=${period}`, REFRESH_MS);
+  useScrollOnceLoaded(loaded.data !== undefined);
   return (
     <>
       <div className="page-head row wrap">
@@ -38,7 +30,7 @@ export function OverviewPage(): ReactNode {
         </nav>
       </div>
       <LoadState of={loaded} />
-      <div className="stack" aria-busy={loaded.isStale}>
+      <div className="stack" aria-busy={loaded.isLoading}>
         {loaded.data && <Figures {...loaded.data} />}
       </div>
     </>
@@ -75,9 +67,13 @@ function Figures(overview: Overview): ReactNode {
 }
 
 function Headlines(overview: Overview): ReactNode {
-  const { cases, repeats, secondsToVerdict: time, costUsd, spending, overturned } = overview;
-  const tiles = [
-    ["Cases", whole(cases), `from ${count(cases + repeats, "alert")}`],
+  const { period, cases, repeats, secondsToVerdict: time, costUsd, spending, overturned } = overview;
+  const tiles: [string, ReactNode, string][] = [
+    [
+      "Cases",
+      <Link href={withQuery(CASES, { period })}>{whole(cases)}</Link>,
+      `from ${count(cases + repeats, "alert")}`,
+    ],
     [
       "Median time to verdict",
       time.median === null ? "–" : duration(time.median * 1000),
@@ -86,7 +82,7 @@ function Headlines(overview: Overview): ReactNode {
     [
       "Median cost per case",
       costUsd.median === null ? "–" : dollars(costUsd.median),
-      `${spending.unpricedCases > 0 ? "at least " : ""}${dollars(spending.totalUsd)} in all`,
+      `in all: ${cost(spending.totalUsd, spending.unpricedCases > 0)}`,
     ],
     [
       "Overturned by people",

@@ -1,25 +1,29 @@
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import type { Overview } from "../../../domain/overview.js";
 import { count } from "../../../domain/text.js";
-import { dollars, percent, whole } from "../format.js";
+import { casePath, CASES, withQuery } from "../address.js";
+import { cost, percent, whole } from "../format.js";
 import { VerdictBadge } from "../parts/badges.js";
 import { Panel } from "../parts/frame.js";
 import { Table } from "../parts/table.js";
-import { casePath, CASES, Link, withQuery } from "../router.js";
 
-export function Rules({ rules }: Overview): ReactNode {
-  const wide = "number wide-only";
-  const rows = rules.map(({ title, alerts, cases, benign, costUsd }) => [
-    <Link href={withQuery(CASES, { q: title.replace(/…$/, "") })}>{title}</Link>,
-    whole(alerts),
-    whole(cases),
-    percent(benign, cases),
-    dollars(costUsd),
-  ]);
+export function Rules({ rules, period }: Overview): ReactNode {
+  const rows = rules.map(
+    ({ title, firstCaseId: sameRuleAs, alerts, cases, benign, costUsd, unpricedCases }) => [
+      <Link href={withQuery(CASES, { period, sameRuleAs })}>{title}</Link>,
+      whole(alerts),
+      whole(cases),
+      <Link href={withQuery(CASES, { period, sameRuleAs, verdict: "benign" })}>
+        {percent(benign, cases)}
+      </Link>,
+      cost(costUsd, unpricedCases > 0),
+    ],
+  );
   return (
     <Panel title="Noisiest rules">
       <Table
-        columns={{ Rule: "", Alerts: "number", Cases: wide, Benign: "number", Cost: wide }}
+        columns={{ Rule: "", Alerts: "number", Cases: "number", Benign: "number", Cost: "number wide-only" }}
         rows={rows}
       />
     </Panel>

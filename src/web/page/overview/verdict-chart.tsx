@@ -1,7 +1,9 @@
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { VERDICTS } from "../../../domain/verdict.js";
 import type { Overview, Step } from "../../../domain/overview.js";
 import { capitalised } from "../../../report/wording.js";
+import { CASES, withQuery } from "../address.js";
 import { clock, monthDay, percent, whole } from "../format.js";
 import { Panel } from "../parts/frame.js";
 import { useWidth } from "../parts/use-width.js";
@@ -37,7 +39,7 @@ function gridLines(most: number): number[] {
 
 export function VerdictChart(overview: Overview): ReactNode {
   const [measured, width] = useWidth();
-  const { verdicts, step, cases } = overview;
+  const { verdicts, step, cases, period } = overview;
   return (
     <Panel
       title="Verdicts"
@@ -51,7 +53,9 @@ export function VerdictChart(overview: Overview): ReactNode {
               <svg aria-hidden="true">
                 <rect width="100%" height="100%" rx="3" fill={`url(#texture-${kind})`} />
               </svg>
-              {nameOf(kind)} <strong>{whole(total)}</strong>{" "}
+              <Link href={withQuery(CASES, { period, verdict: kind })}>
+                {nameOf(kind)} <strong>{whole(total)}</strong>
+              </Link>{" "}
               <span className="muted">{percent(total, cases)}</span>
             </li>
           );

@@ -1,7 +1,8 @@
 // The headings, panels and stand-ins that every page is laid out with.
 import { useEffect, useId, useRef, type ReactNode } from "react";
-import { CASES, Link } from "../router.js";
-import type { Loaded } from "../use-data.js";
+import { Link } from "wouter";
+import { CASES } from "../address.js";
+import type { Loaded } from "../server.js";
 
 let isFirstPage = true;
 
