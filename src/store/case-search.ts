@@ -1,7 +1,6 @@
 import { sql, type SelectQueryBuilder } from "kysely";
 import type { CaseList, CaseQuery, CaseSummary, ListedCase, ListQuery } from "../domain/case-search.js";
 import { SETTLED } from "../report/signal.js";
-import { scanCost } from "./calls.js";
 import { DERIVED } from "./case-file.js";
 import { standingVerdict } from "./overview/counts.js";
 import { spanOf } from "./overview/period.js";
@@ -12,8 +11,7 @@ import { iso } from "./values.js";
 
 type Cases<Row = object> = SelectQueryBuilder<Tables, "cases", Row>;
 
-const COST = sql<number>`(select coalesce(sum(cost_usd), 0) from model_calls where case_id = cases.id)
-  + ${scanCost("cases.id")}`;
+const COST = sql<number>`(select usd from ${spentBy("cases.id")})`;
 
 export async function searchCases(db: Db, filter: CaseQuery): Promise<CaseSummary[]> {
   const { states, verdicts, severities, channels, before, limit } = filter;

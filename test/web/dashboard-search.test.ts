@@ -34,7 +34,7 @@ it("finds an alert by its words in any letter case, and no other alert", async (
 });
 
 it("finds any text that is copied exactly, up to the longest search", async () => {
-  const awkward = fc.constantFrom(..."sSßſİıiσςΣΐŉﬃǅ*`\\ \n\0\u0301\u0307\u0345한");
+  const awkward = fc.constantFrom(...Array.from("sSßſİıiσςΣΐŉﬃǅ*`\\ \n\0\u0301\u0307\u0345한"));
   const unit = fc.oneof(awkward, fc.string({ unit: "binary", minLength: 1, maxLength: 1 }));
   const longest = ["s", "*", "α", "ß ", "i"].map((piece) => piece.repeat(500 / piece.length));
   for (const text of [...longest, ...fc.sample(fc.string({ unit, minLength: 1 }), 100)]) {

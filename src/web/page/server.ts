@@ -64,7 +64,8 @@ export function useRecord<T extends object>(path: string, refreshInterval = 0): 
     // SWR's own pauses grow to many minutes, and the page would stay out of date long after an outage.
     onErrorRetry(failure, _key, _config, again, options) {
       clearTimeout(retry.current);
-      if (!(failure instanceof Refusal)) retry.current = window.setTimeout(() => again(options), RETRY_MS);
+      if (!(failure instanceof Refusal))
+        retry.current = window.setTimeout(() => void again(options), RETRY_MS);
     },
   });
   const isRefused = error instanceof Refusal;
