@@ -167,6 +167,11 @@ export function controlsOf(block: Block): Control[] {
   return block.type === "section" && block.accessory ? [block.accessory] : [];
 }
 
+/** Slack makes up an id for a button that has none. */
+export function actionIdOf({ action_id, text }: Button): string {
+  return action_id ?? `button-${text.text}`;
+}
+
 /** Slack makes up an id for a block that has none. */
 export function blockIdOf(block: Block, index: number): string {
   return block.block_id ?? `block${index}`;

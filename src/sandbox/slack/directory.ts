@@ -21,6 +21,8 @@ export const IDS = {
   sam: "U0SAM",
   /** A full member who is only in #general. */
   lee: "U0LEE",
+  /** The engineer whom the kernel module sample is about. He too is only in #general. */
+  imran: "U0IMRAN",
   guest: "U0GUEST",
   outsider: "U0OUTSIDER",
   /** Another app, which posts the alerts. */
@@ -40,24 +42,40 @@ function channel(id: string, name: string, members: string[]): Channel {
   return { id, name, members, isPrivate: false, isExternal: false, isArchived: false };
 }
 
-const { botUser, maya, sam, lee, guest, outsider, alertBotUser } = IDS;
+/** The conversation between the bot and one person. */
+export function directChannel(user: string): Channel {
+  return { ...channel(`D${user.slice(1)}`, "directmessage", [user, IDS.botUser]), isPrivate: true };
+}
+
+export function isDirect(channelId: string): boolean {
+  return channelId.startsWith("D");
+}
+
+/** `login` is that of one of the staff in the samples' logs. Only Imran's is part of an incident. */
+function person(id: string, realName: string, login: string): User {
+  return { id, name: realName.toLowerCase(), realName, email: `${login}@example.com`, kind: "member" };
+}
+
+const { botUser, maya, sam, lee, imran, guest, outsider, alertBotUser } = IDS;
 
 /** Keyed by id. Change the entries freely: the next call or event sees the change. */
 export class Directory {
   readonly users = byId<User>([
-    { id: maya, name: "maya", realName: "Maya", kind: "member" },
-    { id: sam, name: "sam", realName: "Sam", kind: "member" },
-    { id: lee, name: "lee", realName: "Lee", kind: "member" },
-    { id: guest, name: "gus", realName: "Gus", kind: "guest" },
+    person(maya, "Maya", "mirela.whitlock"),
+    person(sam, "Sam", "amara.schneider"),
+    person(lee, "Lee", "elif.lindqvist"),
+    person(imran, "Imran", "imran.abara"),
+    { ...person(guest, "Gus", "gustav.rahman"), kind: "guest" },
     { id: outsider, name: "olga", realName: "Olga", kind: "outsider" },
     { id: botUser, name: "casethread", realName: "Casethread", kind: "bot" },
     { id: alertBotUser, name: "alertbot", realName: "Alert Bot", kind: "bot" },
   ]);
   readonly channels = byId([
     channel(IDS.alerts, "alerts", [botUser, maya, sam, guest, alertBotUser]),
-    channel(IDS.general, "general", [maya, sam, lee]),
+    channel(IDS.general, "general", [maya, sam, lee, imran]),
     { ...channel(IDS.private, "security-private", [botUser, maya]), isPrivate: true },
     { ...channel(IDS.shared, "partner-shared", [botUser, maya, sam, outsider]), isExternal: true },
+    ...[maya, sam, lee, imran, guest].map(directChannel),
   ]);
   readonly groups = byId<UserGroup>([{ id: IDS.onCall, handle: "oncall", members: [maya] }]);
 }

@@ -62,6 +62,11 @@ function serve(server: Server, workspace: Workspace): SlackStandIn {
     groups: workspace.groups,
     faults,
     connections: () => socketMode.connections(),
+    reinstall({ add = [], remove = [], messagesTab }) {
+      const { settings } = workspace;
+      settings.scopes = [...new Set([...settings.scopes, ...add])].filter((scope) => !remove.includes(scope));
+      settings.messagesTab = messagesTab ?? settings.messagesTab;
+    },
     setRequestUrl: (url) => sender.setRequestUrl(url),
     settled: () => sender.settled(),
     waitFor: (predicate, timeoutMs = 60_000) => waitFor(predicate, timeoutMs, calls),

@@ -1,12 +1,12 @@
-import { blockIdOf, controlsOf, validBlocks } from "./block-kit.js";
+import { actionIdOf, blockIdOf, controlsOf, validBlocks } from "./block-kit.js";
 import type { EventSender } from "./event-sender.js";
-import { IDS, teamOf } from "./directory.js";
+import { directChannel, IDS, isDirect, teamOf } from "./directory.js";
 import { fillIn } from "./form.js";
 import { isSubscribed, onWire } from "./messages.js";
 import type { JsonObject, MessageRef } from "./records.js";
 import { SlackRefusal } from "./refusal.js";
 import { newResponseUrl, respond } from "./responses.js";
-import type { ButtonRef, InteractionDriver } from "./types.js";
+import type { ButtonRef, FoundButton, InteractionDriver } from "./types.js";
 import { markUp } from "./typing.js";
 import { closeView, newTrigger, showView, viewOf, viewOnWire } from "./views.js";
 import { channelAt, isAt, messageAt, nextTs, requireScope, type Workspace } from "./workspace.js";
@@ -14,7 +14,7 @@ import { channelAt, isAt, messageAt, nextTs, requireScope, type Workspace } from
 /** Where a button is, and what Slack tells the app about that place. */
 interface Surface {
   blocks: JsonObject[] | undefined;
-  context: JsonObject;
+  context: (typed: Record<string, string>) => JsonObject;
 }
 
 function interaction(workspace: Workspace, type: string, user: string): JsonObject {
@@ -33,33 +33,41 @@ function viewSurface(workspace: Workspace, user: string, id: string): Surface {
   if (!view) throw new SlackRefusal("view_not_found");
   return {
     blocks: view.blocks,
-    context: { container: { type: "view", view_id: id }, view: viewOnWire(view) },
+    context: (typed) => ({
+      container: { type: "view", view_id: id },
+      view: { ...viewOnWire(view), state: { values: fillIn(view, typed).values } },
+    }),
   };
 }
 
 function messageSurface(workspace: Workspace, user: string, ref: MessageRef): Surface {
+  if (isDirect(ref.channel) && ref.channel !== directChannel(user).id)
+    throw new SlackRefusal("message_not_found");
   const ephemeral = workspace.ephemerals.find((other) => isAt(ref)(other) && other.recipient === user);
   const message = ephemeral ?? messageAt(workspace, ref);
   const { channel, ts, thread_ts } = message;
-  const context = {
+  const context = (): JsonObject => ({
     container: { type: "message", message_ts: ts, channel_id: channel, is_ephemeral: !!ephemeral, thread_ts },
     channel: { id: channel, name: channelAt(workspace, channel).name },
     response_url: newResponseUrl(workspace, { user, channel, sourceTs: ts }),
     ...(!ephemeral && { message: onWire(workspace, message) }),
-  };
+  });
   return { blocks: message.blocks, context };
 }
 
-function findButton(surface: Surface, ref: ButtonRef): JsonObject {
+function surfaceOf(workspace: Workspace, user: string, on: MessageRef | { id: string }): Surface {
+  return "ts" in on ? messageSurface(workspace, user, on) : viewSurface(workspace, user, on.id);
+}
+
+function findButton(surface: Surface, ref: ButtonRef): FoundButton {
   const wanted: Exclude<ButtonRef, string> = typeof ref === "string" ? { actionId: ref } : ref;
   for (const [index, block] of validBlocks(surface.blocks).entries()) {
     const block_id = blockIdOf(block, index);
     if (wanted.blockId !== undefined && wanted.blockId !== block_id) continue;
     for (const control of controlsOf(block)) {
-      if (control.type !== "button" || control.action_id !== wanted.actionId) continue;
-      const { type, action_id, text, value } = control;
-      if (wanted.value === undefined || wanted.value === value)
-        return { type, block_id, action_id, text, value };
+      if (control.type !== "button" || actionIdOf(control) !== wanted.actionId) continue;
+      if (wanted.value === undefined || wanted.value === control.value)
+        return { ...control, block_id, action_id: wanted.actionId };
     }
   }
   throw new SlackRefusal("button_not_found", [wanted.actionId]);
@@ -109,11 +117,13 @@ export function createInteractionDriver(workspace: Workspace, sender: EventSende
       });
     },
 
-    async click(user, on, button) {
-      const surface = "ts" in on ? messageSurface(workspace, user, on) : viewSurface(workspace, user, on.id);
+    button: (user, on, button) => findButton(surfaceOf(workspace, user, on), button),
+
+    async click(user, on, button, typed = {}) {
+      const surface = surfaceOf(workspace, user, on);
       return sender.interact("interactive", {
         ...interaction(workspace, "block_actions", user),
-        ...surface.context,
+        ...surface.context(typed),
         actions: [{ ...findButton(surface, button), action_ts: nextTs(workspace) }],
       });
     },
@@ -139,7 +149,7 @@ export function createInteractionDriver(workspace: Workspace, sender: EventSende
 
     openHome(user) {
       const type = "app_home_opened";
-      const event = { type, user, channel: `D${user.slice(1)}`, tab: "home", event_ts: nextTs(workspace) };
+      const event = { type, user, channel: directChannel(user).id, tab: "home", event_ts: nextTs(workspace) };
       return sender.publish(isSubscribed(workspace, type) ? [event] : []);
     },
   };

@@ -5,6 +5,7 @@ import { packagePath } from "../../domain/paths.js";
 
 const manifestSchema = z.object({
   features: z.object({
+    app_home: z.object({ messages_tab_enabled: z.boolean() }),
     slash_commands: z.array(z.object({ command: z.string(), should_escape: z.boolean().default(false) })),
     shortcuts: z.array(z.object({ type: z.string(), callback_id: z.string() })),
   }),
@@ -18,15 +19,17 @@ export interface Installation {
   events: readonly string[];
   commands: { command: string; should_escape: boolean }[];
   messageShortcuts: string[];
+  messagesTab: boolean;
 }
 
 export function readManifest(): Installation {
   const manifest = manifestSchema.parse(parse(readFileSync(packagePath("manifest.yml"), "utf8")));
-  const { slash_commands, shortcuts } = manifest.features;
+  const { app_home, slash_commands, shortcuts } = manifest.features;
   return {
     scopes: manifest.oauth_config.scopes.bot,
     events: manifest.settings.event_subscriptions.bot_events,
     commands: slash_commands,
+    messagesTab: app_home.messages_tab_enabled,
     messageShortcuts: shortcuts
       .filter(({ type }) => type === "message")
       .map(({ callback_id }) => callback_id),

@@ -2,7 +2,7 @@
 import { IDS, teamOf } from "./directory.js";
 import { isReply, type JsonObject, type Message, type MessageRef, messageSchema } from "./records.js";
 import { SlackRefusal } from "./refusal.js";
-import { changed, channelAt, hasBot, isAt, messageAt, nextTs, repliesTo } from "./workspace.js";
+import { changed, channelAt, hasBot, isAt, kindOf, messageAt, nextTs, repliesTo } from "./workspace.js";
 import type { Workspace } from "./workspace.js";
 
 export interface Change {
@@ -13,10 +13,13 @@ export interface Change {
 const SCOPE_FOR_EVENT: Record<string, string> = {
   "message.channels": "channels:history",
   "message.groups": "groups:history",
+  "message.im": "im:history",
   app_mention: "app_mentions:read",
   reaction_added: "reactions:read",
   reaction_removed: "reactions:read",
 };
+
+const CHANNEL_TYPES = { channels: "channel", groups: "group", im: "im" };
 
 export const OUR_BOT = {
   user: IDS.botUser,
@@ -53,11 +56,11 @@ export function onWire(workspace: Workspace, message: Message, withMetadata = fa
 
 function raise(workspace: Workspace, channelId: string, type: string, fields: JsonObject): JsonObject[] {
   const channel = channelAt(workspace, channelId);
-  const messageEvents = channel.isPrivate ? "message.groups" : "message.channels";
-  if (!hasBot(channel) || !isSubscribed(workspace, type === "message" ? messageEvents : type)) return [];
+  const kind = kindOf(channel);
+  if (!hasBot(channel) || !isSubscribed(workspace, type === "message" ? `message.${kind}` : type)) return [];
   const event_ts = fields.ts ?? nextTs(workspace);
   if (type.startsWith("reaction_")) return [{ ...fields, type, event_ts }];
-  const channelType = type === "message" && { channel_type: channel.isPrivate ? "group" : "channel" };
+  const channelType = type === "message" && { channel_type: CHANNEL_TYPES[kind] };
   return [{ ...fields, type, channel: channel.id, ...channelType, event_ts }];
 }
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { IDS } from "./directory.js";
+import { directChannel, IDS } from "./directory.js";
 import { permalinkOf } from "./permalink.js";
 import type { ApiCall, Delivery, Reader } from "./types.js";
 import { viewOf } from "./views.js";
@@ -14,8 +14,11 @@ export function createReader(
   { calls, deliveries }: { calls: ApiCall[]; deliveries: Delivery[] },
 ): Omit<Reader, "connections"> {
   const copy = structuredClone;
+  const messages: Reader["messages"] = (channel = IDS.alerts) =>
+    copy(workspace.messages.filter((one) => one.channel === channel));
   return {
-    messages: (channel = IDS.alerts) => copy(workspace.messages.filter((one) => one.channel === channel)),
+    messages,
+    directMessages: (user) => messages(directChannel(user).id),
     message: (ref) => copy(workspace.messages.find(isAt(ref))),
     thread: (root) => copy([...workspace.messages.filter(isAt(root)), ...repliesTo(workspace, root)]),
     permalink: (ref) => permalinkOf(messageAt(workspace, ref)),

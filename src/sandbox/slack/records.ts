@@ -64,6 +64,7 @@ export interface User {
   /** The handle, as in `@maya`. */
   name: string;
   realName: string;
+  email?: string;
   kind: "member" | "guest" | "outsider" | "bot" | "deactivated";
 }
 

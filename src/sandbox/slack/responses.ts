@@ -1,7 +1,7 @@
 // Answers to commands and interactions: in the acknowledgement, or later through a `response_url`.
 import { checkContent } from "./limits.js";
-import { editMessage, postEphemeral } from "./messages.js";
-import type { JsonObject } from "./records.js";
+import { deleteMessage, editMessage, postEphemeral } from "./messages.js";
+import type { JsonObject, MessageRef } from "./records.js";
 import { SlackRefusal } from "./refusal.js";
 import { changed, isAt, newId, type Responder, type Workspace } from "./workspace.js";
 
@@ -26,9 +26,17 @@ function changeOriginal(workspace: Workspace, channel: string, ts: string, body:
   return [];
 }
 
+function deleteOriginal(workspace: Workspace, ref: MessageRef): JsonObject[] {
+  if (!workspace.ephemerals.some(isAt(ref))) return deleteMessage(workspace, ref).events;
+  workspace.ephemerals = workspace.ephemerals.filter((other) => !isAt(ref)(other));
+  changed(workspace);
+  return [];
+}
+
 /** Works whether or not the bot is in the channel. Returns the events that it raises. */
 export function respond(workspace: Workspace, target: Target, body: JsonObject): JsonObject[] {
   const { user, channel, sourceTs } = target;
+  if (sourceTs && body.delete_original) return deleteOriginal(workspace, { channel, ts: sourceTs });
   // As in Slack, an answer to a button replaces the button's message unless it says otherwise.
   if (sourceTs && body.replace_original !== false) return changeOriginal(workspace, channel, sourceTs, body);
   postEphemeral(workspace, user, channel, { ...checkContent(body), thread_ts: body.thread_ts });

@@ -1,4 +1,5 @@
 import type { Logger } from "../../domain/logger.js";
+import type { Button } from "./block-kit.js";
 import type { Directory } from "./directory.js";
 import type { Ephemeral, JsonObject, Message, MessageRef, UploadedFile, View } from "./records.js";
 
@@ -72,14 +73,27 @@ export type Ack = JsonObject & { text?: string };
 /** A button by its `action_id`, and also by its `value` or block where several share that id. */
 export type ButtonRef = string | { actionId: string; value?: string; blockId?: string };
 
+export type FoundButton = Button & { block_id: string };
+
 /** Interactions. They are never retried, and reject when the app does not acknowledge in time. */
 export interface InteractionDriver {
   /** `line` is as typed: `/investigate odd login`. A response in the ack also joins `ephemerals`. */
   command(user: string, line: string, channel?: string): Promise<Ack>;
   /** Runs a message shortcut. The default is the first in manifest.yml. */
   shortcut(user: string, message: MessageRef, callbackId?: string): Promise<Ack>;
-  /** Clicks a button that is really there: in a message, an ephemeral message, a modal or a Home tab. */
-  click(user: string, on: MessageRef | { id: string }, button: ButtonRef): Promise<Ack>;
+  /** A button that the user can see, with its `confirm` dialog and `url`. Throws when there is none. */
+  button(user: string, on: MessageRef | { id: string }, button: ButtonRef): FoundButton;
+  /**
+   * Clicks a button that is really there: in a message, the user's own direct or ephemeral message, a modal or
+   * a Home tab. It accepts a `confirm` dialog, since the app never hears of one that is cancelled. The app must
+   * acknowledge a link button too. `values` is what the view's inputs hold, as for `submitView`.
+   */
+  click(
+    user: string,
+    on: MessageRef | { id: string },
+    button: ButtonRef,
+    values?: Record<string, string>,
+  ): Promise<Ack>;
   /**
    * Submits the user's modal. `values` is keyed by `block_id` or `action_id`; other inputs keep their
    * initial value. Errors come back as the app's would: `{ response_action: "errors", errors }`.
@@ -119,6 +133,8 @@ export interface Reader {
   permalink(message: MessageRef): string;
   /** Everybody's, unless a user is given. */
   ephemerals(user?: string): Ephemeral[];
+  /** The conversation between the bot and this person, oldest first. */
+  directMessages(user: string): Message[];
   files(): UploadedFile[];
   modal(user: string): View | undefined;
   home(user: string): View | undefined;
@@ -176,6 +192,11 @@ export interface SlackStandIn extends MessageDriver, InteractionDriver, Reader, 
   botUserId: string;
   botId: string;
   faults: Faults;
+  /**
+   * Adds and removes scopes, and turns the Messages tab on or off. While the tab is off, a direct message gets
+   * `messages_tab_disabled`. An app that reads its scopes when it starts must be restarted to notice.
+   */
+  reinstall(changes: { add?: string[]; remove?: string[]; messagesTab?: boolean }): void;
   /** From now on, deliver by signed HTTP requests to this loopback URL. Null goes back to Socket Mode. */
   setRequestUrl(url: string | null): void;
   /** Resolves with the predicate's first truthy result. Rejects after `timeoutMs` (default 60,000). */

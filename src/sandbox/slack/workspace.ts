@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { Directory, IDS } from "./directory.js";
+import { directChannel, Directory, IDS, isDirect } from "./directory.js";
 import type { Installation } from "./manifest.js";
 import { isReply } from "./records.js";
 import type { Channel, Ephemeral, Message, MessageRef, UploadedFile, View } from "./records.js";
@@ -100,6 +100,22 @@ export function visibleChannel(workspace: Workspace, id: string): Channel {
 export function joinedChannel(workspace: Workspace, id: string): Channel {
   const channel = visibleChannel(workspace, id);
   if (!hasBot(channel)) throw new SlackRefusal("not_in_channel");
+  return channel;
+}
+
+/** The word for the channel's kind in the names of scopes and events. */
+export function kindOf({ id, isPrivate }: Channel): "im" | "groups" | "channels" {
+  if (isDirect(id)) return "im";
+  return isPrivate ? "groups" : "channels";
+}
+
+export function openDirect(workspace: Workspace, userId: string): Channel {
+  const user = workspace.users.get(userId);
+  if (!user) throw new SlackRefusal("user_not_found");
+  if (user.kind === "bot") throw new SlackRefusal("cannot_dm_bot");
+  if (user.kind === "deactivated") throw new SlackRefusal("user_disabled");
+  const channel = directChannel(userId);
+  workspace.channels.set(channel.id, channel);
   return channel;
 }
 

@@ -6,6 +6,7 @@ import { indicatorsIn } from "../../../src/domain/indicators/find.js";
 import { loadSettings } from "../../../src/cli/config/settings.js";
 import { sandboxSettings } from "../../../src/cli/wiring/sandbox.js";
 import { SAMPLE_SECRET, SAMPLES, writeSampleData } from "../../../src/sandbox/samples/index.js";
+import { Directory, IDS } from "../../../src/sandbox/slack/directory.js";
 
 let dir: string;
 let paths: string[];
@@ -23,6 +24,15 @@ afterAll(() => rm(dir, { recursive: true }));
 
 it("offers the leaked key first", () => {
   expect(SAMPLES.map(({ id }) => id)).toEqual(["leaked-key", "kernel-module", "exposed-credential"]);
+});
+
+it("logs the workspace's people under their addresses, and has Imran install the package", async () => {
+  const lines = (await contents()).flatMap((text) => text.split("\n"));
+  const { users } = new Directory();
+  const emails = [...users.values()].flatMap(({ email }) => email ?? []);
+  expect(emails.filter((email) => lines.some((line) => line.includes(email)))).toHaveLength(5);
+  const [login] = users.get(IDS.imran)!.email!.split("@");
+  expect(lines.filter((line) => line.includes("cryptsetup-initramfs")).join()).toContain(login);
 });
 
 it("leaves files alone when they are already right", async () => {

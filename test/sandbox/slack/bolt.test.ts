@@ -158,6 +158,30 @@ describe.each(MODES)("a Bolt app over %s", (mode) => {
     expect([texts, slack.home(IDS.maya)]).toEqual([["alert"], undefined]);
   });
 
+  it("takes a press in a direct or ephemeral message from its reader alone", async () => {
+    const { slack, app } = await startBolt(mode);
+    slack.reinstall({ messagesTab: true });
+    app.action("done", async ({ ack, respond }) => {
+      await respond({ delete_original: true });
+      await ack();
+    });
+    const url = "https://example.com/";
+    const content = { text: "t", blocks: [{ type: "actions", elements: [{ ...button("done"), url }] }] };
+    await app.client.chat.postMessage({ channel: IDS.sam, ...content });
+    await app.client.chat.postEphemeral({ channel, user: IDS.sam, ...content });
+    const shown = () => [...slack.directMessages(IDS.sam), ...slack.ephemerals(IDS.sam)];
+    expect(shown().map((message) => slack.button(IDS.sam, message, "done").url)).toEqual([url, url]);
+    for (const message of shown()) {
+      await expect(slack.click(IDS.maya, message, "done")).rejects.toThrow("message_not_found");
+      await slack.click(IDS.sam, message, "done");
+    }
+    expect(shown()).toEqual([]);
+    expect(slack.deliveries()[0]?.payload).toMatchObject({
+      channel: { name: "directmessage" },
+      actions: [{ url }],
+    });
+  });
+
   it("can reply to a raw event's message", async () => {
     const { slack, app } = await startBolt(mode);
     const root = { channel, ts: "1700000000.000100" };

@@ -12,7 +12,7 @@ function scratchFolder(): string {
   return folder;
 }
 
-it("keeps messages, reactions and files across a restart", async () => {
+it("keeps messages, direct messages, reactions and files across a restart", async () => {
   const stateFile = join(scratchFolder(), "new", "state.json");
   const { slack, client } = await startApi({ stateFile });
   const root = await slack.postAlert("alert");
@@ -23,9 +23,13 @@ it("keeps messages, reactions and files across a restart", async () => {
     filename: "r.md",
     content: "r",
   });
+  slack.reinstall({ messagesTab: true });
+  const { channel = "", ts = "" } = await client.chat.postMessage({ channel: IDS.imran, text: "a" });
   await slack.close();
 
-  const restarted = (await startApi({ stateFile })).slack;
+  const { slack: restarted, client: again } = await startApi({ stateFile });
+  await again.chat.update({ channel, ts, text: "b" });
+  expect(restarted.directMessages(IDS.imran)).toMatchObject([{ text: "b" }]);
   expect(restarted.thread(root)).toMatchObject([{ reactions: [{ name: "+1" }] }, { subtype: "file_share" }]);
   expect(restarted.files()).toEqual(slack.files());
 });

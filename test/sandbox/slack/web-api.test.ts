@@ -1,6 +1,7 @@
 import { WebAPIHTTPError } from "@slack/web-api";
 import { describe, expect, it } from "vitest";
 import { IDS } from "../../../src/sandbox/slack/index.js";
+import { checkView } from "../../../src/sandbox/slack/limits.js";
 import { button, clientFor, outcome, plain, section, startApi, table } from "./support.js";
 
 const channel = IDS.alerts;
@@ -197,6 +198,55 @@ it("describes people, groups and channels as Slack does", async () => {
   const { channels } = await client.users.conversations({ user: IDS.maya, types: "private_channel" });
   expect(channels?.map(({ id }) => id)).toEqual([IDS.private]);
   expect(channels?.[0]).not.toHaveProperty("is_member");
+});
+
+it("gives e-mail addresses only with their scope, and finds only active people by them", async () => {
+  const { slack, client } = await startApi();
+  const email = "imran.abara@example.com";
+  const shown = async () => (await client.users.info({ user: IDS.imran })).user?.profile?.email;
+  slack.reinstall({ remove: ["users:read.email"] });
+  expect([await shown(), await outcome(client.users.lookupByEmail({ email }))]).toEqual([
+    undefined,
+    "missing_scope",
+  ]);
+  slack.reinstall({ add: ["users:read.email"] });
+  expect(await shown()).toBe(email);
+  expect((await client.users.lookupByEmail({ email: email.toUpperCase() })).user?.id).toBe(IDS.imran);
+  slack.users.get(IDS.imran)!.kind = "deactivated";
+  expect(await outcome(client.users.lookupByEmail({ email }))).toBe("users_not_found");
+});
+
+it("holds direct messages to the Messages tab and the im scopes", async () => {
+  const { slack, client } = await startApi({ scopes: ["chat:write", "groups:read", "groups:history"] });
+  const post = (to: string) => client.chat.postMessage({ channel: to, text: "a" });
+  const open = (users: string) => client.conversations.open({ users });
+  slack.reinstall({ messagesTab: false });
+  expect(await outcome(post(IDS.lee))).toBe("messages_tab_disabled");
+  slack.reinstall({ messagesTab: true });
+  const { channel: direct = "", ts = "" } = await post(IDS.lee);
+  expect(await outcome(client.chat.update({ channel: IDS.lee, ts, text: "b" }))).toBe("channel_not_found");
+  await client.chat.update({ channel: direct, ts, text: "b" });
+  expect([slack.directMessages(IDS.lee), slack.directMessages(IDS.sam)]).toMatchObject([[{ text: "b" }], []]);
+  expect(await outcome(open(IDS.lee))).toBe("missing_scope");
+  expect(await outcome(client.conversations.history({ channel: direct }))).toBe("missing_scope");
+
+  slack.reinstall({ add: ["im:write", "im:history"] });
+  slack.users.get(IDS.sam)!.kind = "deactivated";
+  expect((await open(IDS.lee)).channel).toEqual({ id: direct });
+  expect((await client.conversations.history({ channel: direct })).messages).toHaveLength(1);
+  expect(
+    await Promise.all([IDS.sam, IDS.alertBotUser, "U0NOBODY"].map((user) => outcome(open(user)))),
+  ).toEqual(["user_disabled", "cannot_dm_bot", "user_not_found"]);
+  const { channels } = await client.conversations.list({ types: "private_channel" });
+  expect(channels?.map(({ id }) => id)).toEqual([IDS.private]);
+});
+
+it("takes a table in a Home tab, which keeps its id, but not in a modal", async () => {
+  const { client } = await startApi();
+  const blocks = [table([["x"]])];
+  const publish = () => client.views.publish({ user_id: IDS.maya, view: { type: "home", blocks } });
+  expect((await publish()).view?.id).toBe((await publish()).view?.id);
+  expect(() => checkView({ type: "modal", title: plain("t"), blocks }, "modal")).toThrow("table");
 });
 
 describe("faults", () => {

@@ -1,4 +1,4 @@
-import { IDS } from "../directory.js";
+import { IDS, isDirect } from "../directory.js";
 import { checkContent, checkMetadata } from "../limits.js";
 import {
   deleteMessage,
@@ -12,7 +12,14 @@ import {
 import { permalinkOf } from "../permalink.js";
 import type { Channel, JsonObject, Message } from "../records.js";
 import { SlackRefusal } from "../refusal.js";
-import { joinedChannel, messageAt, requireScope, visibleChannel, type Workspace } from "../workspace.js";
+import {
+  joinedChannel,
+  messageAt,
+  openDirect,
+  requireScope,
+  visibleChannel,
+  type Workspace,
+} from "../workspace.js";
 import { flag, optional, read, required, type Call, type Method } from "./method.js";
 
 /** In UTF-8, though Slack's documentation speaks of characters. */
@@ -20,8 +27,17 @@ const UPDATE_TEXT_BYTES = 4000;
 
 function writableChannel(workspace: Workspace, idOrName: string): Channel {
   requireScope(workspace, "chat:write");
-  const named = [...workspace.channels.values()].find(({ name }) => name === idOrName.replace(/^#/, ""));
+  const wanted = idOrName.replace(/^#/, "");
+  const named = [...workspace.channels.values()].find(({ id, name }) => name === wanted && !isDirect(id));
   return joinedChannel(workspace, named?.id ?? idOrName);
+}
+
+/** Only a new message can be addressed to a person. Later calls need the channel id in the answer. */
+function destination(workspace: Workspace, to: string): Channel {
+  const channel = writableChannel(workspace, workspace.users.has(to) ? openDirect(workspace, to).id : to);
+  if (isDirect(channel.id) && !workspace.settings.messagesTab)
+    throw new SlackRefusal("messages_tab_disabled");
+  return channel;
 }
 
 function answerWith(workspace: Workspace, message: Message, warning: string | undefined): JsonObject {
@@ -60,7 +76,7 @@ function react(on: boolean): Method {
 export const chatMethods: Record<string, Method> = {
   "chat.postMessage"({ workspace, args, echo }) {
     const to = read(args, { channel: required, thread_ts: optional, reply_broadcast: flag });
-    const channel = writableChannel(workspace, to.channel);
+    const channel = destination(workspace, to.channel);
     const { metadata, warning } = checkMetadata(args.metadata);
     const { message, events } = postMessage(workspace, channel.id, {
       ...OUR_BOT,

@@ -1,11 +1,21 @@
-import { IDS } from "../directory.js";
+import { IDS, isDirect } from "../directory.js";
 import { onWire } from "../messages.js";
 import { isReply, type Channel, type JsonObject, type Message } from "../records.js";
 import { SlackRefusal } from "../refusal.js";
-import { hasBot, isAt, joinedChannel, repliesTo, requireScope, visibleChannel } from "../workspace.js";
+import {
+  hasBot,
+  isAt,
+  joinedChannel,
+  kindOf,
+  openDirect,
+  repliesTo,
+  requireScope,
+  visibleChannel,
+} from "../workspace.js";
 import { flag, optional, paginate, read, required, type Call, type Method } from "./method.js";
 
 function channelOnWire(channel: Channel): JsonObject {
+  if (isDirect(channel.id)) return { id: channel.id, is_im: true, user: channel.members[0] };
   return {
     id: channel.id,
     name: channel.name,
@@ -26,15 +36,15 @@ function channelOnWire(channel: Channel): JsonObject {
 function channelFor({ workspace, args }: Call, access: "read" | "history"): Channel {
   const { channel: id } = read(args, { channel: required });
   const channel = visibleChannel(workspace, id);
-  requireScope(workspace, `${channel.isPrivate ? "groups" : "channels"}:${access}`);
+  requireScope(workspace, `${kindOf(channel)}:${access}`);
   return access === "history" ? joinedChannel(workspace, id) : channel;
 }
 
-const SCOPE_FOR_TYPE = new Map([
-  ["public_channel", "channels:read"],
-  ["private_channel", "groups:read"],
-  ["im", "im:read"],
-  ["mpim", "mpim:read"],
+const KIND_OF_TYPE = new Map([
+  ["public_channel", "channels"],
+  ["private_channel", "groups"],
+  ["im", "im"],
+  ["mpim", "mpim"],
 ]);
 
 function withoutMembership(channel: Channel): JsonObject {
@@ -45,13 +55,13 @@ function withoutMembership(channel: Channel): JsonObject {
 function listChannels(call: Call, keep: (channel: Channel) => boolean, show = channelOnWire): JsonObject {
   const wanted = read(call.args, { types: required.default("public_channel"), exclude_archived: flag });
   const types = wanted.types.split(",").map((type) => type.trim());
-  for (const type of types) {
-    const scope = SCOPE_FOR_TYPE.get(type);
-    if (!scope) throw new SlackRefusal("invalid_types");
-    requireScope(call.workspace, scope);
+  const kinds = types.map((type) => KIND_OF_TYPE.get(type));
+  for (const kind of kinds) {
+    if (!kind) throw new SlackRefusal("invalid_types");
+    requireScope(call.workspace, `${kind}:read`);
   }
   const channels = [...call.workspace.channels.values()]
-    .filter((channel) => types.includes(channel.isPrivate ? "private_channel" : "public_channel"))
+    .filter((channel) => kinds.includes(kindOf(channel)))
     .filter((channel) => !channel.isPrivate || hasBot(channel))
     .filter((channel) => !(wanted.exclude_archived && channel.isArchived) && keep(channel));
   const { page, response_metadata } = paginate(call, channels, ({ id }) => id);
@@ -85,6 +95,13 @@ function pageOfMessages(call: Call, messages: Message[], lead: Message[] = []): 
 
 export const conversationMethods: Record<string, Method> = {
   "conversations.info": (call) => ({ channel: channelOnWire(channelFor(call, "read")) }),
+
+  "conversations.open"({ workspace, args }) {
+    const { users, return_im } = read(args, { users: required, return_im: flag });
+    requireScope(workspace, users.includes(",") ? "mpim:write" : "im:write");
+    const channel = openDirect(workspace, users);
+    return { channel: return_im ? channelOnWire(channel) : { id: channel.id } };
+  },
 
   "conversations.list": (call) => listChannels(call, () => true),
 

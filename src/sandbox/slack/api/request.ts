@@ -30,5 +30,6 @@ export async function uploadedText(request: Request): Promise<string> {
   if (!request.is("multipart")) return bytesOf(request).toString();
   const headers = { "content-type": request.get("content-type") ?? "" };
   const [part = ""] = (await new Response(bytesOf(request), { headers }).formData()).values();
-  return typeof part === "string" ? part : part.text();
+  // `part.text()` would drop the byte order mark that tells a spreadsheet the encoding.
+  return typeof part === "string" ? part : Buffer.from(await part.arrayBuffer()).toString();
 }

@@ -1,5 +1,5 @@
 import { SlackRefusal } from "../refusal.js";
-import { showView, viewOnWire, withTrigger } from "../views.js";
+import { showView, viewOf, viewOnWire, withTrigger } from "../views.js";
 import { optional, read, required, type Method } from "./method.js";
 
 export const viewMethods: Record<string, Method> = {
@@ -22,6 +22,7 @@ export const viewMethods: Record<string, Method> = {
   "views.publish"({ workspace, args }) {
     const { user_id } = read(args, { user_id: required });
     if (!workspace.users.has(user_id)) throw new SlackRefusal("invalid_arguments", ["[ERROR] no such user"]);
-    return { view: viewOnWire(showView(workspace, { user: user_id, type: "home" }, args.view)) };
+    const home = viewOf(workspace, user_id, "home") ?? { user: user_id, type: "home" };
+    return { view: viewOnWire(showView(workspace, home, args.view)) };
   },
 };
