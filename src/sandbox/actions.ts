@@ -72,7 +72,7 @@ export async function perform({ slack, samples }: Sandbox, action: Action): Prom
       return {};
     case "click":
       if ("channel" in action.on) requireMember(slack, action.user, action.on.channel);
-      await slack.click(action.user, action.on, action.button);
+      await slack.click(action.user, action.on, action.button, action.values);
       return {};
     case "submit_view":
       return outcomeSchema.parse({

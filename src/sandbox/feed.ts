@@ -47,7 +47,6 @@ export function streamUpdates(sandbox: Sandbox, response: Response): void {
   }
 
   response.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-store" });
-  response.write("retry: 1000\n\n");
   send(true);
   const stop = sandbox.slack.onChange(schedule);
   response.on("drain", schedule).on("close", () => {

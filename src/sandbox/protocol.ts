@@ -4,12 +4,13 @@ import { IDS } from "./slack/directory.js";
 import { ephemeralSchema, messageSchema, viewSchema, type MessageRef } from "./slack/records.js";
 
 /** The people that a visitor can act as. */
-export const PEOPLE = [IDS.maya, IDS.sam] as const;
+export const PEOPLE = [IDS.maya, IDS.sam, IDS.imran] as const;
 export type Person = (typeof PEOPLE)[number];
 
 const user = z.enum(PEOPLE);
 const id = z.string().min(1).max(255);
 const text = z.string().trim().min(1, "Type something first.");
+const values = z.record(z.string(), z.string());
 const message = z.object({ channel: id, ts: id });
 
 export const actionSchema = z.discriminatedUnion("type", [
@@ -25,8 +26,9 @@ export const actionSchema = z.discriminatedUnion("type", [
     user,
     on: z.union([message, z.object({ id })]),
     button: z.object({ actionId: id, blockId: id, value: z.string().optional() }),
+    values: values.optional(),
   }),
-  z.object({ type: z.literal("submit_view"), user, values: z.record(z.string(), z.string()) }),
+  z.object({ type: z.literal("submit_view"), user, values }),
   z.object({ type: z.literal("close_view"), user }),
   z.object({ type: z.literal("open_home"), user }),
 ]);

@@ -11,7 +11,7 @@ import { startApi } from "./slack/support.js";
 
 async function start() {
   const { slack, client } = await startApi();
-  const origin = await serveSandbox(slack);
+  const { url: origin } = await serveSandbox(slack);
   const post = (body: string, headers = {}) =>
     fetch(`${origin}/sandbox/actions`, {
       method: "POST",

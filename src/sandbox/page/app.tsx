@@ -1,18 +1,17 @@
 import { useEffect, useState, type ReactNode } from "react";
-import { keyOf, type Action, type Outcome, type Person } from "../protocol.js";
-import { IDS } from "../slack/directory.js";
+import { keyOf, type Action, type Outcome } from "../protocol.js";
+import { IDS, isDirect } from "../slack/directory.js";
 import { isReply, type MessageRef } from "../slack/records.js";
 import { ChannelPane } from "./chat/channel-pane.js";
+import { MessagesPane } from "./chat/messages-pane.js";
 import { ThreadPane } from "./chat/thread-pane.js";
 import { HomePane } from "./home-pane.js";
+import { recall, remember } from "./memory.js";
 import { Modal } from "./modal.js";
-import { HOME, Sidebar, TopBar } from "./navigation.js";
+import { HOME, MESSAGES, Sidebar, TopBar } from "./navigation.js";
 import { send, useWorkspace, type Workspace } from "./server.js";
 import { SessionContext } from "./session.js";
 import { Toast } from "./toast.js";
-
-/** `newest` stands until there is an alert to open, so that a newcomer sees an investigation at once. */
-type OpenThread = MessageRef | "newest" | undefined;
 
 function newestAlert({ messages }: Workspace): MessageRef | undefined {
   return messages.findLast(
@@ -21,9 +20,12 @@ function newestAlert({ messages }: Workspace): MessageRef | undefined {
 }
 
 function Client({ workspace }: { workspace: Workspace }): ReactNode {
-  const [user, setUser] = useState<Person>(IDS.maya);
-  const [place, setPlace] = useState<string>(IDS.alerts);
-  const [opened, setOpened] = useState<OpenThread>("newest");
+  const [recalled] = useState(() => recall(workspace.messages));
+  const [user, setUser] = useState(recalled.user);
+  const [place, setPlace] = useState(recalled.place);
+  const [opened, setOpened] = useState(recalled.opened);
+  useEffect(() => remember({ user, place, opened }), [user, place, opened]);
+  const [dialog, showDialog] = useState<ReactNode>();
   const [error, setError] = useState<string>();
 
   const wanted = opened === "newest" ? newestAlert(workspace) : opened;
@@ -31,9 +33,11 @@ function Client({ workspace }: { workspace: Workspace }): ReactNode {
     if (wanted) setOpened(wanted);
   }, [wanted]);
 
-  const channels = workspace.channels.filter(({ members }) => members.includes(user));
-  const channel = place === HOME ? undefined : (channels.find(({ id }) => id === place) ?? channels[0]);
-  const threadChannel = channels.find(({ id }) => id === wanted?.channel);
+  const joined = workspace.channels.filter(({ members }) => members.includes(user));
+  const channels = joined.filter(({ id }) => !isDirect(id));
+  const isApp = place === HOME || place === MESSAGES;
+  const channel = isApp ? undefined : (channels.find(({ id }) => id === place) ?? channels[0]);
+  const threadChannel = joined.find(({ id }) => id === wanted?.channel);
   const modal = workspace.views.find((view) => view.user === user && view.type === "modal");
 
   async function act(action: Action): Promise<Outcome> {
@@ -45,7 +49,7 @@ function Client({ workspace }: { workspace: Workspace }): ReactNode {
   function openThread({ channel: channelId, ts }: MessageRef): void {
     const message = workspace.messages.find((other) => other.channel === channelId && other.ts === ts);
     setOpened({ channel: channelId, ts: message?.thread_ts ?? ts });
-    if (place !== HOME) setPlace(channelId);
+    if (!isApp) setPlace(channelId);
   }
 
   function goTo(next: string): void {
@@ -54,11 +58,13 @@ function Client({ workspace }: { workspace: Workspace }): ReactNode {
   }
 
   return (
-    <SessionContext value={{ workspace, user, act, openThread }}>
+    <SessionContext value={{ workspace, user, act, openThread, showDialog }}>
       <div className={threadChannel ? "client with-thread" : "client"}>
         <TopBar onSwitch={setUser} />
-        <Sidebar channels={channels} current={channel?.id ?? HOME} onGo={goTo} />
-        {channel ? <ChannelPane key={channel.id} channel={channel} /> : <HomePane />}
+        <Sidebar channels={channels} current={channel?.id ?? place} onGo={goTo} />
+        {channel && <ChannelPane key={channel.id} channel={channel} />}
+        {place === HOME && <HomePane />}
+        {place === MESSAGES && <MessagesPane key={user} />}
         {wanted && threadChannel && (
           <ThreadPane
             key={keyOf(wanted)}
@@ -69,6 +75,7 @@ function Client({ workspace }: { workspace: Workspace }): ReactNode {
         )}
       </div>
       {modal && <Modal key={modal.id} view={modal} />}
+      {dialog}
       {error && <Toast text={error} onDismiss={() => setError(undefined)} />}
     </SessionContext>
   );

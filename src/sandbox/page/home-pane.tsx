@@ -6,7 +6,8 @@ import { useSession } from "./session.js";
 
 export function HomePane(): ReactNode {
   const { workspace, user } = useSession();
-  useEffect(() => void send({ type: "open_home", user }), [user]);
+  // A server that has restarted has no Home tab until the app publishes it again.
+  useEffect(() => void send({ type: "open_home", user }), [user, workspace.connection]);
   const home = workspace.views.find((view) => view.user === user && view.type === "home");
   return (
     <main className="pane column" aria-label="App Home">

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from "react";
 import type { View } from "../slack/records.js";
 import { Blocks } from "./blocks/blocks.js";
+import { valuesOf } from "./blocks/button.js";
 import { Dialog } from "../../web/page/shared/dialog.js";
 import { useSession } from "./session.js";
 
@@ -11,16 +12,15 @@ export function Modal({ view }: { view: View }): ReactNode {
   const close = (): void => void act({ type: "close_view", user });
 
   async function submit(form: HTMLFormElement): Promise<void> {
-    const values: Record<string, string> = {};
-    for (const [name, value] of new FormData(form)) if (typeof value === "string") values[name] = value;
     setSending(true);
-    setErrors((await act({ type: "submit_view", user, values })).fieldErrors ?? {});
+    setErrors((await act({ type: "submit_view", user, values: valuesOf(form) })).fieldErrors ?? {});
     setSending(false);
   }
 
   return (
     <Dialog title={view.title?.text ?? ""} onClose={close}>
       <form
+        name={view.id}
         onSubmit={(event) => {
           event.preventDefault();
           void submit(event.currentTarget);

@@ -1,13 +1,14 @@
 import type { ReactNode } from "react";
 import { PEOPLE, type Person } from "../protocol.js";
-import { IDS } from "../slack/directory.js";
+import { directChannel, IDS } from "../slack/directory.js";
 import { Avatar } from "./chat/avatar.js";
 import { Icon, type IconName } from "../../web/page/shared/icon.js";
 import type { Workspace } from "./server.js";
 import { nameOf, useSession } from "./session.js";
 
-/** The place that is not a channel. */
+/** The places that are not channels. */
 export const HOME = "home";
+export const MESSAGES = "messages";
 
 export type Channel = Workspace["channels"][number];
 
@@ -44,6 +45,9 @@ interface SidebarProps {
 }
 
 export function Sidebar({ channels, current, onGo }: SidebarProps): ReactNode {
+  const { workspace, user } = useSession();
+  const direct = directChannel(user).id;
+  const count = workspace.messages.filter(({ channel }) => channel === direct).length;
   const entry = (place: string, icon: IconName, name: string): ReactNode => (
     <button key={place} type="button" aria-current={place === current} onClick={() => onGo(place)}>
       <Icon name={icon} />
@@ -53,6 +57,7 @@ export function Sidebar({ channels, current, onGo }: SidebarProps): ReactNode {
   return (
     <nav className="sidebar column" aria-label="Workspace">
       {entry(HOME, "home", "App Home")}
+      {entry(MESSAGES, "person", count > 0 ? `Messages (${count})` : "Messages")}
       <a href="/dashboard" target="_blank">
         <Icon name="chart" />
         Dashboard

@@ -3,12 +3,16 @@ import { keyOf, outcomeSchema, updateSchema, type Action, type Outcome, type Upd
 import { parseJson } from "../../domain/json.js";
 import type { Message } from "../slack/records.js";
 
+const RETRY_MS = 1000;
+
 export type Workspace = Omit<Update, "isFirst" | "changedMessages" | "removedKeys"> & {
   /** Oldest first. */
   messages: Message[];
+  /** Changes each time that the page connects again. */
+  connection: number;
 };
 
-function applied(previous: Workspace | undefined, update: Update): Workspace {
+function applied(previous: Workspace | undefined, update: Update): Omit<Workspace, "connection"> {
   const { isFirst, changedMessages, removedKeys, ...rest } = update;
   const kept = isFirst ? [] : (previous?.messages ?? []);
   const messages = new Map([...kept, ...changedMessages].map((message) => [keyOf(message), message]));
@@ -16,20 +20,30 @@ function applied(previous: Workspace | undefined, update: Update): Workspace {
   return { ...rest, messages: [...messages.values()].sort((a, b) => a.ts.localeCompare(b.ts)) };
 }
 
-/** The live workspace. The browser reconnects by itself when the server restarts. */
+/** The live workspace. It is kept while the server is away, and replaced when the server is back. */
 export function useWorkspace(): { workspace: Workspace | undefined; isOffline: boolean } {
   const [workspace, setWorkspace] = useState<Workspace>();
   const [isOffline, setOffline] = useState(false);
+  const [attempt, setAttempt] = useState(0);
   useEffect(() => {
     const source = new EventSource("/sandbox/updates");
-    source.addEventListener("error", () => setOffline(true));
+    let timer: number | undefined;
+    // The browser's own retries end for good at the 503 of a server that is starting.
+    source.addEventListener("error", () => {
+      source.close();
+      setOffline(true);
+      timer = window.setTimeout(() => setAttempt(attempt + 1), RETRY_MS);
+    });
     source.addEventListener("message", (event: MessageEvent<string>) => {
       const update = updateSchema.parse(parseJson(event.data));
-      setWorkspace((previous) => applied(previous, update));
+      setWorkspace((previous) => ({ ...applied(previous, update), connection: attempt }));
       setOffline(false);
     });
-    return () => source.close();
-  }, []);
+    return () => {
+      source.close();
+      window.clearTimeout(timer);
+    };
+  }, [attempt]);
   return { workspace, isOffline };
 }
 

@@ -1,4 +1,4 @@
-import { createContext, useContext } from "react";
+import { createContext, useContext, type ReactNode } from "react";
 import type { Action, Outcome, Person } from "../protocol.js";
 import type { MessageRef } from "../slack/records.js";
 import type { Workspace } from "./server.js";
@@ -10,6 +10,8 @@ export interface Session {
   act: (action: Action) => Promise<Outcome>;
   /** Opens the thread that the message starts or belongs to. */
   openThread: (message: MessageRef) => void;
+  /** Shows a dialog beside any modal, not inside it, so that closing it leaves the modal open. Null hides it. */
+  showDialog: (dialog: ReactNode) => void;
 }
 
 export const SessionContext = createContext<Session | undefined>(undefined);

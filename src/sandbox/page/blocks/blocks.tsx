@@ -1,6 +1,7 @@
 import { useMemo, type ReactNode } from "react";
 import { blockIdOf, blockSchema, type Block } from "../../slack/block-kit.js";
-import { BlockControl, Field, ImageText, type Surface } from "./controls.js";
+import type { Surface } from "./button.js";
+import { BlockControl, Field, ImageText } from "./controls.js";
 import { plainTextOf, RichText, Text } from "./rich-text.js";
 import { Table } from "./table.js";
 
@@ -86,7 +87,9 @@ export function Blocks({ blocks, on, errors }: BlocksProps): ReactNode {
           );
         }
         const blockId = blockIdOf(block, index);
-        return <OneBlock key={index} block={block} blockId={blockId} on={on} error={errors?.[blockId]} />;
+        // When a view is updated, what was typed stays with the input of the same id.
+        const key = block.type === "input" ? blockId : index;
+        return <OneBlock key={key} block={block} blockId={blockId} on={on} error={errors?.[blockId]} />;
       })}
     </div>
   );

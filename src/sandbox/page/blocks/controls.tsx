@@ -1,48 +1,7 @@
 import { useId, type ReactNode } from "react";
-import type { Button, Control, InputBlock } from "../../slack/block-kit.js";
-import type { MessageRef } from "../../slack/records.js";
-import { useSession } from "../session.js";
-import { Link } from "./link.js";
+import type { Control, InputBlock } from "../../slack/block-kit.js";
+import { BlockButton, type Place } from "./button.js";
 import { plainTextOf } from "./rich-text.js";
-
-/** The message or view that blocks are in. Undefined for another app's message: its buttons do nothing. */
-export type Surface = MessageRef | { id: string } | undefined;
-
-interface Place {
-  on: Surface;
-  blockId: string;
-}
-
-function BlockButton({ button, on, blockId }: Place & { button: Button }): ReactNode {
-  const { user, act } = useSession();
-  const { action_id: actionId, value, url, confirm } = button;
-  const className = `button ${button.style ?? ""}`;
-  const label = plainTextOf(button.text);
-
-  function click(): void {
-    if (!on || !actionId || (confirm && !window.confirm(plainTextOf(confirm.text)))) return;
-    void act({ type: "click", user, on, button: { actionId, blockId, value } });
-  }
-
-  if (url) {
-    return (
-      <Link url={url} className={className}>
-        {label}
-      </Link>
-    );
-  }
-  return (
-    <button
-      type="button"
-      className={className}
-      aria-label={button.accessibility_label}
-      disabled={!on}
-      onClick={click}
-    >
-      {label}
-    </button>
-  );
-}
 
 /** An image is never fetched, since its address could be anywhere. */
 export function ImageText({ alt }: { alt: string }): ReactNode {

@@ -11,7 +11,8 @@ interface ConversationProps {
   threadTs?: string;
   /** Picks this conversation's messages from those of the channel. */
   includes: (message: Message) => boolean;
-  composer: { label: string; placeholder: string };
+  /** Left out where people can only read. */
+  composer?: { label: string; placeholder: string };
   /** Shown above the messages. */
   children?: ReactNode;
 }
@@ -75,7 +76,7 @@ export function Conversation({
             New messages ↓
           </button>
         )}
-        <Composer {...composer} onSend={say} offersCommands={threadTs === undefined} />
+        {composer && <Composer {...composer} onSend={say} offersCommands={threadTs === undefined} />}
       </footer>
     </>
   );

@@ -6,18 +6,29 @@ import { fileUrl } from "../server.js";
 
 const sharedFile = z.object({ id: z.string(), name: z.string(), title: z.string() });
 
-async function load(id: string): Promise<string> {
-  const response = await fetch(fileUrl(id)).catch(() => undefined);
-  return response?.ok ? response.text() : "The file could not be loaded.";
+/** The code for a format is fetched only when such a file is opened. */
+async function formatted(name: string, text: string): Promise<ReactNode> {
+  if (/\.md$/i.test(name)) return (await import("../files/markdown.js")).markdownPreview(text);
+  if (/\.csv$/i.test(name)) return (await import("../files/csv.js")).csvPreview(text);
+  return undefined;
 }
 
-function FileText({ id }: { id: string }): ReactNode {
-  const [text, setText] = useState("Loading…");
-  useEffect(() => void load(id).then(setText), [id]);
+async function load(id: string, name: string): Promise<ReactNode> {
+  const response = await fetch(fileUrl(id));
+  if (!response.ok) throw new Error(response.statusText);
+  const text = await response.text();
+  return (await formatted(name, text).catch(() => undefined)) ?? <pre className="file-text">{text}</pre>;
+}
+
+function Preview({ id, name }: { id: string; name: string }): ReactNode {
+  const [content, setContent] = useState<ReactNode>("Loading…");
+  useEffect(() => {
+    load(id, name).then(setContent, () => setContent("The file could not be loaded."));
+  }, [id, name]);
   return (
-    <pre className="dialog-body file-text" tabIndex={0} data-first-focus>
-      {text}
-    </pre>
+    <div className="dialog-body column" tabIndex={0} data-first-focus>
+      {content}
+    </div>
   );
 }
 
@@ -40,8 +51,8 @@ export function FileCard({ value }: { value: unknown }): ReactNode {
         </span>
       </button>
       {isOpen && (
-        <Dialog title={file.title} onClose={() => setOpen(false)}>
-          <FileText id={file.id} />
+        <Dialog title={file.title} className="preview" onClose={() => setOpen(false)}>
+          <Preview id={file.id} name={file.name} />
           <footer>
             <a className="button" href={fileUrl(file.id)} download>
               Download

@@ -1,4 +1,5 @@
 import { useEffect, useRef, type KeyboardEvent, type ReactNode } from "react";
+import { isDirect } from "../../slack/directory.js";
 import type { MessageRef } from "../../slack/records.js";
 import { IconButton } from "../../../web/page/shared/icon.js";
 import { nameOf, useSession } from "../session.js";
@@ -12,6 +13,7 @@ interface ThreadPaneProps {
 
 export function ThreadPane({ root, channelName, onClose }: ThreadPaneProps): ReactNode {
   const { workspace, user } = useSession();
+  const inChannel = !isDirect(root.channel);
   const pane = useRef<HTMLElement>(null);
   useEffect(() => {
     const opener = document.activeElement;
@@ -36,14 +38,16 @@ export function ThreadPane({ root, channelName, onClose }: ThreadPaneProps): Rea
     >
       <header className="row">
         <h2 className="row">Thread</h2>
-        <span className="muted">#{channelName}</span>
+        {inChannel && <span className="muted">#{channelName}</span>}
         <IconButton icon="close" label="Close thread" onClick={onClose} />
       </header>
       <Conversation
         channel={root.channel}
         threadTs={root.ts}
         includes={({ ts, thread_ts }) => ts === root.ts || thread_ts === root.ts}
-        composer={{ label: "Reply", placeholder: `Reply as ${nameOf(workspace, user)}…` }}
+        composer={
+          inChannel ? { label: "Reply", placeholder: `Reply as ${nameOf(workspace, user)}…` } : undefined
+        }
       />
     </section>
   );
