@@ -68,7 +68,7 @@ async function searchFindsWhatWasCopied(page: Page) {
   await page.getByRole("link", { name: "Older" }).click();
   const row = (words: string) => page.getByRole("row").filter({ hasText: words });
   expect(await row("Root shell").innerText()).toContain("No model");
-  expect(await row("Access key").innerText()).toContain("Should be escalated");
+  expect(await row("Access key").innerText()).toContain("Needs attention");
   await page.getByRole("searchbox").fill(await row("İstanbul").locator("a span").last().innerText());
   await expect.poll(() => ids(page), SOON).toEqual(["2"]);
   expect(await row("İstanbul").innerText()).toContain("unknown");

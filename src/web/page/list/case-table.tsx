@@ -25,14 +25,15 @@ export function CaseTable({ cases }: { cases: ListedCase[] }): ReactNode {
 }
 
 function cellsOf(listed: ListedCase): ReactNode[] {
-  const { id, verdict, state, repeats, spent, createdAt } = listed;
-  const signal = signalOf(listed);
+  const { id, verdict, state, repeats, channel, spent, createdAt } = listed;
+  const shown = { ...listed, thread: channel === null ? null : { channel, ts: null } };
+  const signal = signalOf(shown);
   return [
     <>
       <Link href={casePath(id)}>
         <span className="case-number">{id}</span> <span>{listed.title}</span>
       </Link>
-      {listed.escalate && <EscalationBadge hasThread={listed.channel !== null} />}
+      {listed.escalate && <EscalationBadge hasThread={channel !== null} />}
       {signal.waitsFor === "person" && <FlagBadge flag="Needs a person" />}
       {repeats > 0 && <span className="small muted">{count(repeats, "repeat")}</span>}
     </>,

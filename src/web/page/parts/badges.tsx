@@ -31,7 +31,7 @@ export function StateBadge({ state }: { state: CaseState }): ReactNode {
 
 const FLAGS = {
   Escalated: { colour: "malicious", icon: "bell" },
-  "Should be escalated": { colour: "malicious", icon: "bell" },
+  "Needs attention": { colour: "malicious", icon: "bell" },
   "Needs a person": { colour: "suspicious", icon: "person" },
 } as const;
 
@@ -46,7 +46,7 @@ export function FlagBadge({ flag }: { flag: keyof typeof FLAGS }): ReactNode {
 
 /** Only a thread tells anyone. */
 export function EscalationBadge({ hasThread }: { hasThread: boolean }): ReactNode {
-  return <FlagBadge flag={hasThread ? "Escalated" : "Should be escalated"} />;
+  return <FlagBadge flag={hasThread ? "Escalated" : "Needs attention"} />;
 }
 
 const LEVELS: Severity[] = ["low", "medium", "high", "critical"];
