@@ -33,14 +33,12 @@ it(
     await product.until(root, "approved");
     await product.concluded(ALERT.replace("02:00:05", "05:00:05").replace("db-1", "db-2"));
     const verdict = section(page, "Verdict");
-    const uploadCheck = verdict
-      .getByRole("listitem")
-      .filter({ hasText: "Wrong if anything was uploaded from db-1" });
+    const uploadCheck = verdict.getByRole("listitem").filter({ hasText: "anything was uploaded from db-1" });
 
     await page.goto("/dashboard/cases/2");
-    await verdict.getByText(/started from the checks of.*All held/).waitFor();
+    await verdict.getByText(/started from the checks of.*All passed/).waitFor();
     await verdict.getByRole("link", { name: /^case 1, approved by/ }).click();
-    await uploadCheck.getByText("Held").waitFor();
+    await uploadCheck.getByText("Ruled out").waitFor();
     await verdict.getByText(/They run again \d times, until/).waitFor();
     await pass(15);
     await section(page, "Checks").getByRole("heading", { name: "Run again" }).waitFor();
@@ -48,9 +46,9 @@ it(
     await addLines(product.logs.processes, exec("02:04:00", "db-1", 4300, 4100, UPLOAD));
     await pass(50);
     await verdict.getByRole("heading", { name: /^Version 1 was retracted/ }).waitFor();
-    await uploadCheck.getByText("Failed").first().waitFor();
+    await uploadCheck.getByText("Confirmed").first().waitFor();
     await section(page, "Rounds")
-      .getByText(/^A check found what it ruled out/)
+      .getByText(/^A check failed/)
       .first()
       .waitFor();
     expect(await section(page, "Checks").getByRole("heading", { name: "Run again" }).count()).toBe(2);

@@ -1,18 +1,9 @@
 // A check's comparisons. The log tools have no filter for them, so code applies them to the records found.
 import type { Comparison } from "../../domain/checks.js";
 import { mentions } from "../../domain/indicators/mentions.js";
+import { sizeOf } from "../../domain/sizes.js";
 import { FACETS, type SourceRecord } from "../../domain/tools.js";
 import { trustedRecord } from "../../evidence/outsider-text.js";
-
-const SIZE = /^(-?\d{1,3}(?:,\d{3})+|-?\d+(?:\.\d+)?(?:e\+?\d+)?) ?(?:([kmgt])(i?)b|b|bytes)?$/i;
-
-/** A number, with a unit such as MB or GiB if it has one. */
-export function sizeOf(text: string): number | undefined {
-  const [, digits, prefix, binary] = SIZE.exec(text.trim()) ?? [];
-  if (digits === undefined) return undefined;
-  const power = prefix === undefined ? 0 : "kmgt".indexOf(prefix.toLowerCase()) + 1;
-  return Number(digits.replaceAll(",", "")) * (binary ? 1024 : 1000) ** power;
-}
 
 /** A facet's value and a field's of that name, with what is nested under it. */
 export function valuesOf({ fields, facets }: SourceRecord, name: string): string[] {

@@ -1,7 +1,10 @@
 import { isIPv6 } from "node:net";
 import ipaddr from "ipaddr.js";
 import { parse } from "tldts";
+import type { CaseFile } from "../../domain/case.js";
+import { sourceText } from "../../domain/ids.js";
 import { domainsIn } from "../../domain/indicators/find.js";
+import { ownNames } from "../../report/own-names.js";
 
 const WEB_SCHEME = /(h)tt(ps?)(?=:\/\/)/gi;
 const SLACK_TOKEN = /<(@|#(?=[A-Z0-9])|!(?=channel|here|everyone|group|subteam|date))/gi;
@@ -52,6 +55,19 @@ export function defang(text: string, isOurs: (name: string) => boolean = () => f
       const isOutside = isInUrl || isHostName(word, before, whole.charAt(start + word.length));
       return isOutside && (isInUrl || !isOurs(word.replace(FULL_STOP, ""))) ? breakUp(word) : word;
     });
+}
+
+/** The report as a file. Its quotes are in code spans, which never become links, and stay as they are. */
+export function defangReport(markdown: string, file: CaseFile): string {
+  const [isOurs, sources] = [ownNames(file), sourceText(file)];
+  const isQuote = (part: string): boolean => part.startsWith("`") && isQuotationOf(sources, part);
+  const parts = markdown.split(/(`[^`\n]+`)/);
+  return parts.map((part) => (isQuote(part) ? withoutMentions(part) : defang(part, isOurs))).join("");
+}
+
+/** `marked` has its quotation marks, and may have been cut short. */
+export function isQuotationOf(sources: string, marked: string): boolean {
+  return sources.includes(marked.slice(1, -1).replace(/…$/, ""));
 }
 
 /** For a message's top-level text, where Slack may link whatever looks like a domain, unless it is code. */

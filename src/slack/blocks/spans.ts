@@ -5,7 +5,7 @@ import { sourceText, withoutIds } from "../../domain/ids.js";
 import { oneLine, QUOTATION } from "../../domain/text.js";
 import { ownNames } from "../../report/own-names.js";
 import { leading, shorten, visible } from "../../report/visible.js";
-import { defang, withoutMentions } from "./defang.js";
+import { defang, isQuotationOf, withoutMentions } from "./defang.js";
 
 const QUOTED = new RegExp(`(${QUOTATION})`);
 
@@ -95,7 +95,7 @@ export function inLightOf(file: CaseFile): (span: Span, keepsQuotes: boolean) =>
     const redone = { ...span, text, cut: span.cut === true || cut };
     const parts = keepsQuotes ? untrusted.text.split(QUOTED) : [];
     const isKept = (part: string, index: number): boolean =>
-      index % 2 === 1 && makeSafe(part) !== part && sources.includes(part.slice(1, -1).replace(/…$/, ""));
+      index % 2 === 1 && makeSafe(part) !== part && isQuotationOf(sources, part);
     if (!parts.some(isKept)) return [redone];
     return parts.map((part, index) =>
       isKept(part, index)

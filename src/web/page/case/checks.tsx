@@ -1,7 +1,7 @@
 // The checks that code runs: beside the verdict as they stand, and in full in a panel of their own.
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { OUTCOME_WORDS, retractedBy, runsOn, type CheckRun } from "../../../domain/checks.js";
+import { retractedBy, runsOn, type CheckRun } from "../../../domain/checks.js";
 import { allHeldOrNot, precedentOrigin } from "../../../report/wording.js";
 import { casePath } from "../address.js";
 import { moment } from "../format.js";
@@ -9,10 +9,10 @@ import { Panel } from "../parts/frame.js";
 import { Icon, type IconName } from "../shared/icon.js";
 import { EvidenceChips, type OfCase } from "./links.js";
 
-const SIGNS: Record<CheckRun["outcome"], { icon: IconName; tone: string }> = {
-  held: { icon: "check", tone: "benign" },
-  failed: { icon: "close", tone: "danger" },
-  not_run: { icon: "suspicious", tone: "warning" },
+const SIGNS: Record<CheckRun["outcome"], { icon: IconName; tone: string; word: string }> = {
+  held: { icon: "check", tone: "benign", word: "Ruled out" },
+  failed: { icon: "close", tone: "danger", word: "Confirmed" },
+  not_run: { icon: "suspicious", tone: "warning", word: "Could not check" },
 };
 
 export function Run({
@@ -23,10 +23,10 @@ export function Run({
     <>
       <span className={`badge ${SIGNS[outcome].tone}`}>
         <Icon name={SIGNS[outcome].icon} />
-        {OUTCOME_WORDS[outcome]}
+        {SIGNS[outcome].word}
       </span>{" "}
       <div>
-        <p>Wrong if {text}</p>
+        <p>{text}</p>
         <p className="small muted">
           {detail} <EvidenceChips file={file} ids={evidenceIds} />
         </p>
