@@ -144,7 +144,7 @@ function checksSection(file: CaseFile, version: number, runs: CheckRun[]): Secti
   const toCome = file.rechecks.filter((recheck) => recheck.version === version && recheck.state !== "done");
   const last = toCome.at(-1);
   const plan = last && `They run again ${count(toCome.length, "time")}, until ${utcMinute(last.dueAt)}.`;
-  const note = [allHeld && "✓ Checks of the logs ruled this out.", plan].filter(Boolean).join(" ");
+  const note = [allHeld && "✓ Automatic checks ruled this out.", plan].filter(Boolean).join(" ");
   return { ...section("checks", checks(RANK.facts, runs)), note };
 }
 

@@ -29,7 +29,7 @@ describe("a benign verdict's checks", () => {
   it("are shown in plain words, and run again at each delay with no model and no new message", async () => {
     const { product, root, conclusion } = await approved();
     expect(shownText(conclusion)).toMatch(
-      /This is wrong if the backup job had not just started on db-1 anything was uploaded from db-1 ✓ Checks of the logs ruled this out. They run again 3 times/,
+      /This is wrong if the backup job had not just started on db-1 anything was uploaded from db-1 ✓ Automatic checks ruled this out. They run again 3 times/,
     );
     const { rechecks, conclusions } = (await product.read(root))!;
     const delays = rechecks.map(({ dueAt }) => (Date.parse(dueAt) - Date.parse(conclusions[0]!.at)) / 60_000);
