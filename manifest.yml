@@ -16,7 +16,7 @@ features:
   slash_commands:
     - command: /investigate
       description: Investigate an alert or a question
-      usage_hint: "[text | message link | list | status | help]"
+      usage_hint: "[text | message link | ask question | list | status | help]"
       should_escape: true
   shortcuts:
     - name: Investigate

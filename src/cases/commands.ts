@@ -1,40 +1,65 @@
-import { VERDICTS, type Verdict } from "../domain/verdict.js";
+// Carries out a command that came through the inbox: a reply, a mention or `/investigate`.
+import { helpSections } from "../domain/commands.js";
+import type { Inbound } from "../domain/inbound.js";
+import { readCommand, type Command } from "../domain/read-command.js";
+import { actInChat } from "./acts.js";
+import { startHunt } from "./questions.js";
+import type { Asker, CaseServices } from "./services.js";
 
-export type Command =
-  | { name: "stop" | "status" | "revoke" }
-  | { name: "reopen"; why: string }
-  | { name: "verdict"; verdict: Verdict; why: string }
-  /** Meant as a command, but not usable as one. */
-  | { name: "usage"; advice: string };
-
-const VERDICT_USAGE = `To set the verdict, reply "verdict <name> <why>", with one of: ${VERDICTS.join(", ")}.`;
-
-/** Null for a reply that steers. "Stop looking at the proxy" is one, so `stop` and `status` must stand alone. */
-export function parseCommand(reply: string): Command | null {
-  const text = reply
-    .trim()
-    .replace(/^([`*_"])(.*)\1$/s, "$2")
-    .replace(/^please,? /i, "");
-
-  const alone = /^(stop|status)(?:,? please)?[.!?]{0,3}$/i.exec(text)?.[1]?.toLowerCase();
-  if (alone === "stop" || alone === "status") return { name: alone };
-
-  if (/^revoke(?: (?:the |this )?precedent)?[.!]?$/i.test(text)) return { name: "revoke" };
-
-  const reopening = /^re-?open(?:[\s:,.!-]+(.*))?$/is.exec(text);
-  if (reopening) return { name: "reopen", why: (reopening[1] ?? "").replace(/^please[.!]?$/i, "") };
-
-  const ruling = /^verdict(?:[\s:]+(\p{L}*)[\s:,.-]*(.*))?$/isu.exec(text);
-  if (!ruling) return null;
-  const [, name = "", why = ""] = ruling;
-  const verdict = VERDICTS.find((candidate) => candidate === name.toLowerCase());
-  if (why === "") return { name: "usage", advice: VERDICT_USAGE };
-  return verdict && !isRemark(why) ? { name: "verdict", verdict, why } : null;
+export async function takeCommand(
+  services: CaseServices,
+  event: Extract<Inbound, { kind: "command" }>,
+): Promise<void> {
+  const command = readCommand(event.text, "channel");
+  if (command) await obey(services, { ...event, threadTs: null }, command);
 }
 
-/** "Verdict benign is wrong" and "verdict benign, really?" talk about a verdict, and must not set it. */
-function isRemark(why: string): boolean {
-  const continues =
-    /^(?:is|isn|was|wasn|seems|looks|feels|sounds|can|cannot|could|does|doesn|makes|might|may|would|should|but|wrong|nope|really)\b/i;
-  return why.includes("?") || continues.test(why);
+/** `from.ts` is the message that gave the command, and `threadCase` the case in whose thread it is. */
+export async function obey(
+  services: CaseServices,
+  from: Asker & { ts?: string },
+  command: Command,
+  threadCase?: number,
+): Promise<void> {
+  const tell = (text: string): Promise<void> => services.chat.whisper(from, text);
+  if (command.name === "hint") return tell(command.text);
+  const caseId = command.caseId ?? threadCase;
+  const isInThread = caseId !== undefined && caseId === threadCase;
+  const pointToSlash = (): Promise<void> =>
+    tell(
+      `Type "${`/investigate ${command.name} ${command.caseId ?? ""}`.trim()}" in the channel to see that.`,
+    );
+
+  switch (command.name) {
+    case "help":
+      return tell(helpText());
+    case "list":
+    case "precedents":
+      return pointToSlash();
+    case "approve":
+    case "reject": {
+      if (caseId === undefined) return;
+      const posted = await services.cases.postedConclusions(caseId);
+      const seen = posted.filter(({ ts }) => Number(ts) < Number(from.ts)).map(({ version }) => version);
+      // Away from the thread, nothing shows that they have read a later version unless they name it.
+      const meant = command.version ?? (isInThread ? seen.at(-1) : 1);
+      const version = seen.find((each) => each === meant) ?? null;
+      return actInChat(services, caseId, { ...from, isInThread }, { name: command.name, version });
+    }
+    default: {
+      if (command.name === "status" && !isInThread) return pointToSlash();
+      if (caseId === undefined)
+        return command.name === "ask" ? startHunt(services, from, command.text) : undefined;
+      const act = command.name === "reopen" ? { ...command, ts: from.ts ?? "" } : command;
+      return actInChat(services, caseId, { ...from, isInThread }, act);
+    }
+  }
+}
+
+function helpText(): string {
+  const lines = helpSections().flatMap(([title, entries]) => [
+    `${title}:`,
+    ...entries.map(([typed, does]) => `• "${typed}" ${does}`),
+  ]);
+  return lines.join("\n");
 }

@@ -20,8 +20,7 @@ export function halt(change: CaseEdit, state: "stopped" | "failed", reason: stri
   change.post({ kind: "notice", text });
 }
 
-export async function stop(change: CaseChange, by: Person): Promise<string | null> {
-  if (!isRunning(change.file.state)) return "This case is not running, so there is nothing to stop.";
+export async function stop(change: CaseChange, by: Person): Promise<null> {
   change.addJournal([journalNote("action", "high", "Stopped the case.")], by);
   await change.revokeLease();
   halt(change, "stopped", `Stopped by ${by.name}.`);

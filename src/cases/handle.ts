@@ -1,8 +1,9 @@
 import type { Inbound } from "../domain/inbound.js";
-import { takeDecision, takeRetraction } from "./approval.js";
+import { actInChat } from "./acts.js";
+import { takeCommand } from "./commands.js";
+import { takeDecision, takeMark, takeRetraction } from "./decisions.js";
 import type { CaseServices } from "./services.js";
 import { startOnMessage, startWithOwnRoot } from "./intake.js";
-import { takeRevocation } from "./precedents.js";
 import { takeAlert, takeAlertEdit, takeResolved } from "./senders.js";
 import { takeAmendment, takeReply } from "./replies.js";
 
@@ -25,7 +26,16 @@ export function handleEvent(services: CaseServices, event: Inbound): Promise<voi
     case "decision":
       return takeDecision(services, event);
     case "revoke":
-      return takeRevocation(services, event);
+      return actInChat(
+        services,
+        event.caseId,
+        { ...event, threadTs: null, isInThread: true },
+        { name: "revoke" },
+      );
+    case "command":
+      return takeCommand(services, event);
+    case "mark":
+      return takeMark(services, event);
     case "retraction":
       return takeRetraction(services, event);
   }

@@ -1,6 +1,6 @@
 // The ways in which people open a case.
 import type { CaseChange } from "../domain/change.js";
-import { redactedEvent, type Inbound, type Inbox } from "../domain/inbound.js";
+import { redactedEvent, type Inbound, type Inbox, type MessageRef } from "../domain/inbound.js";
 import { journalNote } from "../domain/journal.js";
 import type { Redactor } from "../domain/redactor.js";
 import { count } from "../domain/text.js";
@@ -16,14 +16,22 @@ export function redactingInbox(inbox: Inbox, redactor: Redactor): Inbox {
 }
 
 export async function startWithOwnRoot(services: CaseServices, event: Event<"start">): Promise<void> {
-  const { channel, user, text, note = "" } = event;
+  const { channel, user, text, source, note = "" } = event;
   const startedBy = await permitted(services, "mayInvestigate", { user, channel, threadTs: null });
   if (!startedBy) return;
-  const input = { alert: toAlert(text), thread: { channel, ts: null }, startedBy, mode: services.mode };
-  await services.writer.open(input, (change) => {
+  const input = {
+    alert: toAlert(text),
+    thread: { channel, ts: null },
+    startedBy,
+    mode: services.mode,
+    source,
+  };
+  const opened = await services.writer.open(input, (change) => {
     announce(change);
     if (isGuidance(note)) addReply(change, { kind: "reply", author: startedBy, text: note, ts: "" });
   });
+  if (opened === null)
+    await services.chat.whisper({ channel, user, threadTs: null }, "That message already has a case here.");
 }
 
 /** `noteTs` is the message in which the person gave their note, if it was one. */
@@ -37,12 +45,12 @@ export async function startOnMessage(
   if (!startedBy) return;
   const reply = { kind: "reply", author: startedBy, text: note, ts: noteTs } as const;
 
-  const existing = await services.cases.byThread({ channel, ts });
+  const existing = await caseOn(services, { channel, ts });
   if (existing !== undefined) {
     await services.writer.change(existing, async (change) => {
       if (isGuidance(note)) await steer(change, reply, services);
     });
-    const advice = `That thread is already case ${existing}. Reply in it to steer, or say "reopen".`;
+    const advice = `That message is already case ${existing}. Reply in its thread to steer, or say "reopen".`;
     return services.chat.whisper({ channel, user, threadTs: null }, advice);
   }
   if (text.trim() === "") {
@@ -57,6 +65,13 @@ export async function startOnMessage(
     announce(change);
     if (isGuidance(note)) addReply(change, reply);
   });
+}
+
+/** The case in its thread or, in the same channel, one that a link to it opened. A repeat may get a case of its own. */
+async function caseOn({ cases }: CaseServices, message: MessageRef): Promise<number | undefined> {
+  const joined = await cases.byRepeat(message);
+  const found = await cases.byMessage(message);
+  return found.find(({ id, thread }) => id !== joined && thread?.channel === message.channel)?.id;
 }
 
 /** A mention in a thread that has no case starts one on the thread's root. */

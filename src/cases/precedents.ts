@@ -2,11 +2,9 @@
 import { currentConclusion, type CaseFile } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
 import { runsOn } from "../domain/checks.js";
-import type { Inbound } from "../domain/inbound.js";
 import { journalNote, type Person } from "../domain/journal.js";
 import { clip, count, oneLine } from "../domain/text.js";
 import { parametersOf } from "../alerts/parameters.js";
-import { permitted, type CaseServices } from "./services.js";
 
 const DAY_MS = 24 * 3_600_000;
 const MOST_CORRECTIONS = 3;
@@ -65,18 +63,4 @@ export async function revoke(change: CaseChange, by?: Person): Promise<string | 
     : "This rule's precedent was revoked in the terminal";
   change.post({ kind: "notice", text: `${who}. Its next alert gets a full investigation.` });
   return null;
-}
-
-/** `/investigate revoke`, which may be typed in any channel. It is the case's channel that says who may. */
-export async function takeRevocation(
-  services: CaseServices,
-  event: Extract<Inbound, { kind: "revoke" }>,
-): Promise<void> {
-  const { caseId, user, channel } = event;
-  const by = await permitted(services, "mayApprove", { user, channel, threadTs: null });
-  if (!by) return;
-  await services.writer.change(caseId, async (change) => {
-    const refusal = await revoke(change, by);
-    if (refusal !== null) change.post({ kind: "whisper", user, text: refusal });
-  });
 }

@@ -1,33 +1,28 @@
-import type { CaseChange } from "../domain/change.js";
 import type { Inbound } from "../domain/inbound.js";
-import { parseCommand, type Command } from "./commands.js";
-import { reopenOnRequest, setVerdict, stop, tellStatus } from "./control.js";
+import { readCommand } from "../domain/read-command.js";
+import { actInChat } from "./acts.js";
+import { obey } from "./commands.js";
 import { permitted, type CaseServices } from "./services.js";
 import { startFromMention } from "./intake.js";
-import { revoke } from "./precedents.js";
-import { steer, type NewReply } from "./steering.js";
+import { steer } from "./steering.js";
 
 export async function takeReply(
   services: CaseServices,
   event: Extract<Inbound, { kind: "reply" }>,
 ): Promise<void> {
+  const { text, ts, mentionsBot } = event;
   const caseId = await services.cases.byThread({ channel: event.channel, ts: event.threadTs });
-  if (caseId === undefined)
-    return event.mentionsBot ? startFromMention(services, event) : redirect(services, event);
-  if (event.text.trim() === "" && !event.mentionsBot) return;
+  if (caseId === undefined) {
+    if (!mentionsBot) return redirect(services, event);
+    const command = readCommand(text, "channel");
+    return command ? obey(services, event, command) : startFromMention(services, event);
+  }
+  if (text.trim() === "" && !mentionsBot) return;
 
   // A bare mention asks how things stand.
-  const command = parseCommand(event.text.trim() || "status");
-  const needsApprover = command !== null && ["stop", "verdict", "revoke"].includes(command.name);
-  const author = await permitted(services, needsApprover ? "mayApprove" : "mayInvestigate", event);
-  if (!author) return;
-
-  const said = { kind: "reply", author, text: event.text, ts: event.ts } as const;
-  await services.writer.change(caseId, async (change) => {
-    if (!command) return steer(change, said, services);
-    const refusal = await obey(services, change, command, said);
-    if (refusal !== null) change.post({ kind: "whisper", user: author.id, text: refusal });
-  });
+  const command = readCommand(text.trim() || "status", "thread");
+  if (command) return obey(services, event, command, caseId);
+  return actInChat(services, caseId, { ...event, isInThread: true }, { name: "steer", text, ts });
 }
 
 /** A reply under a repeat would otherwise seem to steer, and be heard by nobody. */
@@ -43,28 +38,6 @@ async function redirect(
   );
 }
 
-async function obey(
-  services: CaseServices,
-  change: CaseChange,
-  command: Command,
-  said: NewReply,
-): Promise<string | null> {
-  switch (command.name) {
-    case "stop":
-      return stop(change, said.author);
-    case "status":
-      return tellStatus(change);
-    case "reopen":
-      return reopenOnRequest(change, { ...said, text: command.why }, services);
-    case "verdict":
-      return setVerdict(change, { ...command, by: said.author }, services);
-    case "revoke":
-      return revoke(change, said.author);
-    case "usage":
-      return command.advice;
-  }
-}
-
 /** The earlier text stays on record. An edit never runs a command, since nobody would see it happen. */
 export async function takeAmendment(
   services: CaseServices,
@@ -74,7 +47,9 @@ export async function takeAmendment(
   if (caseId === undefined) return;
   const latest = (await services.cases.read(caseId))?.replies.findLast(({ ts }) => ts === event.ts);
   const standing = latest?.kind === "deletion" ? undefined : latest;
-  if (!standing && (event.text === null || parseCommand(event.text) !== null)) return;
+  if (!standing && event.text === null) return;
+  if (!standing && readCommand(event.text ?? "", "thread") !== null)
+    return services.chat.whisper(event, "An edit never runs a command. Send it as a new reply.");
 
   const author = await permitted(services, "mayInvestigate", event);
   if (!author) return;

@@ -1,5 +1,6 @@
 import type { CaseFile } from "../domain/case.js";
 import type { Access, Chat } from "../domain/chat.js";
+import type { Right } from "../domain/commands.js";
 import type { Person } from "../domain/journal.js";
 import type { Redactor } from "../domain/redactor.js";
 import type { Mode } from "../domain/round.js";
@@ -33,23 +34,41 @@ export type ApprovalSettings = Pick<CaseServices, "webhookKeyPrefix" | "preceden
 /** The limits on what replies may cause. */
 export type ReplyLimits = Pick<CaseServices, "maxReopens" | "mayWeighReplies">;
 
+/** What is needed to act on a case. None of it is Slack's. */
+export type ActServices = Pick<CaseServices, "cases" | "writer"> & ApprovalSettings & ReplyLimits;
+
+/** Somebody in Slack, and where they can be told something. */
+export interface Asker {
+  user: string;
+  channel: string;
+  threadTs: string | null;
+}
+
 /** The event cannot be judged yet, and is to be tried again shortly. */
 export class NotYetError extends Error {
   override readonly name = "NotYetError";
 }
 
-/** The person, if they may. Otherwise they alone are told why not. */
-export async function permitted(
+/** The person, if they may. Otherwise why not. */
+export async function judged(
   { access, chat, mayRetry }: CaseServices,
-  permission: "mayInvestigate" | "mayApprove",
-  asker: { user: string; channel: string; threadTs: string | null },
-): Promise<Person | null> {
-  const answer = await access[permission](asker.user, asker.channel);
+  right: Right,
+  user: string,
+  channel: string,
+): Promise<Person | string> {
+  const answer = await access[right](user, channel);
   if (!answer.allowed) {
     if (answer.unsure && mayRetry) throw new Error(answer.reason);
-    await chat.whisper(asker, answer.reason);
-    return null;
+    return answer.reason;
   }
-  const { id, name } = await chat.profile(asker.user);
+  const { id, name } = await chat.profile(user);
   return { id, name };
+}
+
+/** The person, if they may. Otherwise they alone are told why not. */
+export async function permitted(services: CaseServices, right: Right, asker: Asker): Promise<Person | null> {
+  const person = await judged(services, right, asker.user, asker.channel);
+  if (typeof person !== "string") return person;
+  await services.chat.whisper(asker, person);
+  return null;
 }

@@ -1,9 +1,11 @@
 // What people say in a thread. Only this reaches the Director as steering: text in an alert or a log never does.
 import { responsePost } from "../domain/burst.js";
-import { isRunning, SET_ASIDE, type CaseFile, type Reply } from "../domain/case.js";
+import { isRunning, NO_ANSWER_NEEDED, SET_ASIDE, type CaseFile, type Reply } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
 import { journalNote } from "../domain/journal.js";
+import { isCourtesy, isQuestion } from "../domain/reply-kinds.js";
 import { clip, count } from "../domain/text.js";
+import { ask } from "./questions.js";
 import { reopen } from "./reopen.js";
 import type { ReplyLimits } from "./services.js";
 
@@ -14,7 +16,7 @@ export const MOST_REJECTIONS = 2;
 export type NewReply = Pick<Reply, "kind" | "author" | "text" | "ts">;
 
 export function rejections({ approvals }: CaseFile): number {
-  return approvals.filter(({ decision }) => decision === "rejected").length;
+  return approvals.filter(({ decision, withdrawnAt }) => decision === "rejected" && !withdrawnAt).length;
 }
 
 /** Stores the reply, as unread unless it has an outcome, and enters it in the Journal with its author. */
@@ -31,7 +33,7 @@ export async function tellBudgetIsSpent(change: CaseChange): Promise<void> {
   if (!(await change.claimPing([`budget of case ${id}, version ${version}`], new Date(0)))) return;
   const text =
     "This case's budget is spent, so further replies go in the Journal and are not weighed or answered. " +
-    'Commands and approval still work, and "reopen" after a conclusion starts a fresh budget.';
+    '"ask", other commands and approval still work, and "reopen" after a conclusion starts a fresh budget.';
   change.post({ kind: "notice", text });
 }
 
@@ -42,6 +44,19 @@ export async function steer(
   { maxReopens, mayWeighReplies }: ReplyLimits,
 ): Promise<void> {
   const { file } = change;
+  const isEnded = ["rejected", "stopped", "failed"].includes(file.state);
+  if (file.isHunt && (said.kind === "deletion" || isCourtesy(said.text))) return;
+  // The Director reads no replies in these states, so rules tell a question from the rest.
+  if (file.isHunt || (isEnded && said.kind === "reply" && isQuestion(said.text)))
+    return void ask(change, said);
+  const rejecter =
+    file.state === "rejected" && rejections(file) < MOST_REJECTIONS && file.approvals.at(-1)?.by;
+  const isRejecter = rejecter && rejecter.id === said.author.id && said.kind === "reply";
+  if (file.state === "rejected" && isCourtesy(said.text)) {
+    addReply(change, said, { text: NO_ANSWER_NEEDED, round: null, version: null });
+    const text = "The case stays rejected until you say what is wrong or missing.";
+    return isRejecter ? change.post({ kind: "whisper", user: rejecter.id, text }) : undefined;
+  }
   if (!mayWeighReplies(file)) {
     addReply(change, said, SET_ASIDE);
     return tellBudgetIsSpent(change);
@@ -61,10 +76,12 @@ export async function steer(
     );
   } else if (file.state === "awaiting_approval" || file.state === "approved") {
     acknowledge("the Director is reading it.");
-  } else if (file.state === "rejected" && said.kind === "reply" && rejections(file) < MOST_REJECTIONS) {
+  } else if (isRejecter) {
     acknowledge("the Director starts again from this.");
     const refusal = await reopen(change, { by: said.author, why: "", maxReopens });
     if (refusal !== null) change.post(responsePost(change.file, refusal));
+  } else if (rejecter) {
+    acknowledge(`it is in the Journal. The case waits for ${rejecter.name} to say why, or for "reopen".`);
   } else {
     acknowledge('it is in the Journal. The case is not running; say "reopen" to have it followed up.');
   }

@@ -5,6 +5,7 @@ import type { Verdict } from "./verdict.js";
 import type { EvidenceSummary, ModelCallSummary, Scan } from "./evidence.js";
 import type { Finding } from "./findings.js";
 import type { JournalEntry, Person, Phase } from "./journal.js";
+import type { AskedQuestion } from "./questions.js";
 import type { Mode, Round } from "./round.js";
 import { EMPTY_TIMELINE, type Timeline } from "./timeline.js";
 
@@ -31,6 +32,8 @@ export interface Thread {
 export interface Case {
   id: number;
   state: CaseState;
+  /** It has only questions: `alert` holds the first, and `state` is always `stopped`. */
+  isHunt: boolean;
   alert: Alert;
   /** Null for a case run in the terminal. */
   thread: Thread | null;
@@ -125,6 +128,7 @@ export interface CaseFile extends Case {
   findings: Finding[];
   conclusions: Conclusion[];
   replies: Reply[];
+  questions: AskedQuestion[];
   approvals: Approval[];
   evidence: EvidenceSummary[];
   modelCalls: ModelCallSummary[];
@@ -174,9 +178,13 @@ export function hasRepliesToAnswer(file: CaseFile): boolean {
   return (file.state === "awaiting_approval" || file.state === "approved") && unreadReplies(file).length > 0;
 }
 
+export function openQuestion({ questions }: CaseFile): AskedQuestion | undefined {
+  return questions.find(({ answer }) => answer === null);
+}
+
 /** It needs no worker. */
 export function isAtRest(file: CaseFile): boolean {
-  return !isRunning(file.state) && !dueRecheck(file) && !hasRepliesToAnswer(file);
+  return !isRunning(file.state) && !dueRecheck(file) && !hasRepliesToAnswer(file) && !openQuestion(file);
 }
 
 export function standingApproval(file: CaseFile): Approval | undefined {

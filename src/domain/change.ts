@@ -6,7 +6,11 @@ import type { Finding } from "./findings.js";
 import type { MessageRef } from "./inbound.js";
 import type { JournalNote, Person } from "./journal.js";
 import type { Post } from "./outbox.js";
+import type { AskedQuestion, CitedAnswer } from "./questions.js";
 import type { Round } from "./round.js";
+import { clip } from "./text.js";
+
+const LONGEST_QUESTION = 8_000;
 
 type Patch = Partial<
   Pick<
@@ -58,11 +62,17 @@ export class CaseEdit {
   }
 
   /** With an `outcome` it is settled already, and interrupts nothing. */
-  addReply(reply: Pick<Reply, "kind" | "author" | "text" | "ts">, outcome: Reply["outcome"] = null): void {
+  addReply(
+    { kind, author, text, ts }: Pick<Reply, "kind" | "author" | "text" | "ts">,
+    outcome: Reply["outcome"] = null,
+  ): void {
     const { replies } = this.file;
     const read = outcome !== null;
     this.set({
-      replies: [...replies, { ...reply, number: replies.length + 1, at: this.now, read, outcome }],
+      replies: [
+        ...replies,
+        { kind, author, text, ts, number: replies.length + 1, at: this.now, read, outcome },
+      ],
     });
     if (!read) this.reconsider();
   }
@@ -73,6 +83,21 @@ export class CaseEdit {
         reply.number === number ? { ...reply, read: true, outcome } : reply,
       ),
     });
+  }
+
+  /** Unlike a reply, it interrupts nothing. */
+  addQuestion(asked: Omit<AskedQuestion, "number" | "at" | "answer">): void {
+    const { questions } = this.file;
+    const text = clip(asked.text, LONGEST_QUESTION);
+    const question = { ...asked, text, number: questions.length + 1, at: this.now, answer: null };
+    this.set({ questions: [...questions, question], updatedAt: this.now });
+  }
+
+  answerQuestion(number: number, answer: CitedAnswer): void {
+    const questions = this.file.questions.map((each) =>
+      each.number === number ? { ...each, answer } : each,
+    );
+    this.set({ questions, updatedAt: this.now });
   }
 
   /** Each note gets the round under way or being planned; while concluding, the last one. */
@@ -160,6 +185,8 @@ export interface CaseChange extends CaseEdit {
   addRepeat(message: MessageRef): Promise<void>;
   /** Ends the standing approval and what was learned from it, and drops its webhook if that has not landed. */
   withdrawApproval(): Promise<void>;
+  /** Ends the latest decision, which is a rejection. */
+  withdrawRejection(): Promise<void>;
   addPrecedent(precedent: NewPrecedent): Promise<void>;
   usePrecedent(precedent: Precedent): Promise<void>;
   /** Revokes the benign precedents of the rule that this case made one for or started from. Gives how many. */

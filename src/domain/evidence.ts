@@ -47,6 +47,8 @@ export interface Scan {
   toolset: string;
   bytes: number;
   costUsd: number;
+  /** It is paid from the budget for questions. */
+  forQuestion?: boolean;
 }
 
 /** Ends the name under which a fallback's call is stored. */

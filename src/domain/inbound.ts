@@ -13,8 +13,10 @@ export type Inbound =
   | ({ kind: "alert_edit"; text: string } & MessageRef)
   /** A sender says that an alert is over, in a new top-level message or by editing the alert's own. */
   | ({ kind: "resolved"; text: string } & MessageRef)
-  /** `/investigate` or its form: a case with its own root message. `note` is what was typed after a link. */
-  | { kind: "start"; channel: string; user: string; text: string; note?: string }
+  /** `/investigate` or its form: a case with its own root message. `note` was typed after a link to `source`. */
+  | { kind: "start"; channel: string; user: string; text: string; note?: string; source?: MessageRef }
+  /** `/investigate` or a mention (`ts`) that reads as a command. For one on a case, `channel` may be the case's. */
+  | { kind: "command"; channel: string; user: string; text: string; ts?: string }
   /**
    * A shortcut, a mention or a private link: a case on an existing message. `ts` is the thread's root, `text`
    * the chosen message's, and `note` anything else that the person said.
@@ -26,9 +28,11 @@ export type Inbound =
   | ({ kind: "amendment"; threadTs: string; user: string; text: string | null } & MessageRef)
   /** A reaction (`emoji`, without its skin tone) or a button (`emoji` is null) on one of our messages. */
   | ({ kind: "decision"; user: string; decision: "approved" | "rejected"; emoji: string | null } & MessageRef)
+  /** Such a reaction on somebody else's message, which may be an alert. */
+  | ({ kind: "mark"; user: string; decision: "approved" | "rejected" } & MessageRef)
   /** `/investigate revoke`. `channel` is the case's. */
   | { kind: "revoke"; channel: string; user: string; caseId: number }
-  /** An approving reaction was taken back. */
+  /** An approving or rejecting reaction was taken back. */
   | ({ kind: "retraction"; user: string; emoji: string } & MessageRef);
 
 export interface Inbox {
@@ -42,7 +46,7 @@ export interface Inbox {
 /** A person's words steer the Director, so nothing that was encoded in them is added to them. */
 export async function redactedEvent(event: Inbound, redactor: Redactor): Promise<Inbound> {
   if (!("text" in event) || event.text === null) return event;
-  const addDecoded = event.kind !== "reply" && event.kind !== "amendment";
+  const addDecoded = !["reply", "amendment", "command"].includes(event.kind);
   const clean = { ...event, text: await redactor.text(event.text, { addDecoded }) };
   if (!("note" in clean && clean.note)) return clean;
   return { ...clean, note: await redactor.text(clean.note, { addDecoded: false }) };

@@ -14,6 +14,9 @@ export type Post =
   | { kind: "retraction"; version: number; ping: boolean }
   /** The full report, as a file. */
   | { kind: "report"; version: number }
+  /** The answer to a person's question, and all of its rows as a file. */
+  | { kind: "answer"; question: number }
+  | { kind: "rows"; question: number }
   /** A sentence or two in the thread: a receipt, an answer, a warning. The text is untrusted. */
   | { kind: "notice"; text: string }
   /** One message for the later replies of a burst, from reply number `from`. Posted once, then edited. */

@@ -18,6 +18,9 @@ export interface NewCase {
   /** For a sender's alert, by which its repeats and its resolved notice find the case. */
   likeness?: { fingerprint: string; subject: string; at: Date };
   submission?: Submission;
+  /** The message whose link opened it. A channel has one case for each. */
+  source?: MessageRef;
+  isHunt?: boolean;
 }
 
 /** Cases in one channel whose alerts were sent in a span of time. */
@@ -26,7 +29,7 @@ export type Likeness = { channel: string; from: Date; to: Date } & (
 );
 
 export interface CaseWriter {
-  /** Opens a case and makes its first change. Null, with nothing changed, if its thread or its submission has one. */
+  /** Opens a case and makes its first change. Null, with nothing changed, if its thread, source or submission has one. */
   open(input: NewCase, first: (change: CaseChange) => void | Promise<void>): Promise<number | null>;
   /** One transaction on the locked case. */
   change<T>(caseId: number, work: (change: CaseChange) => T | Promise<T>): Promise<T>;
@@ -36,6 +39,10 @@ export interface CaseFinder extends CaseReader {
   byThread(root: MessageRef): Promise<number | undefined>;
   /** The case that this message joined as a repeat. */
   byRepeat(message: MessageRef): Promise<number | undefined>;
+  /** The cases that this message is the root of, is a repeat of, or was linked to open. */
+  byMessage(message: MessageRef): Promise<Case[]>;
+  /** The messages that show the case's conclusions, oldest first. */
+  postedConclusions(caseId: number): Promise<{ version: number; ts: string }[]>;
   /** Newest first, and at most 50. */
   alike(likeness: Likeness): Promise<Case[]>;
   /** The conclusion that a message shows. `sending`: unknown so far, but one may be on its way to the channel. */

@@ -5,6 +5,7 @@ import type { Challenge, ConclusionDraft, ReplyOutcome, Written } from "./conclu
 import type { Evidence } from "./evidence.js";
 import type { Citation, Finding, FindingDraft } from "./findings.js";
 import type { JournalNote, Phase } from "./journal.js";
+import type { AnswerPlan } from "./questions.js";
 import type { Mode, Packet, Question } from "./round.js";
 import type { ClockClaim, Gap } from "./timeline.js";
 import type { Tool, Toolset, ToolsetState } from "./tools.js";
@@ -78,6 +79,19 @@ export interface ExpertTask extends Task {
   tools: ToolAccess;
 }
 
+/** For a person's question. */
+export interface QuestionTask extends Task {
+  question: string;
+}
+
+export interface LookedUp {
+  findings: FindingDraft[];
+  /** The rows go against the case's verdict. */
+  contradicts: boolean;
+  /** What was not looked up, each as a sentence. */
+  notes: string[];
+}
+
 export interface OpeningTask extends Task {
   /** Each call gives a new access, so keep one for each Expert. */
   toolsOf: (expert: RosterEntry) => ToolAccess;
@@ -138,8 +152,10 @@ export type Final = DirectorAnswer & Omit<Written, "challenge" | "failure">;
 
 /** What to do about replies that came after the conclusion. */
 export interface FollowUp extends DirectorAnswer {
-  action: "answer" | "reopen" | "ignore";
+  action: "question" | "answer" | "reopen" | "ignore";
   text: string;
+  /** For a question. Without it, the answer is planned afresh. */
+  plan?: AnswerPlan;
 }
 
 export interface Director {
@@ -149,6 +165,7 @@ export interface Director {
   draft(task: Task): Promise<Draft>;
   finalise(task: Task, draft: ConclusionDraft, challenge: Challenge): Promise<Final>;
   followUp(task: Task): Promise<FollowUp>;
+  planAnswer(task: QuestionTask): Promise<AnswerPlan>;
 }
 
 export interface Critic {
@@ -162,5 +179,7 @@ export interface Team {
   mode: Mode;
   director: Director;
   expert: { answer(task: ExpertTask): Promise<FindingDraft[]> };
+  /** The Expert's part in a person's question. */
+  lookUp(task: Omit<ExpertTask, "issues">): Promise<LookedUp>;
   critic: Critic;
 }

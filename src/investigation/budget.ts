@@ -1,5 +1,6 @@
 import { currentConclusion, isSuperseded, usageOf, type CaseFile } from "../domain/case.js";
 import type { EvidenceSummary, ModelCallSummary } from "../domain/evidence.js";
+import { isForQuestion } from "../domain/questions.js";
 import type { BudgetLeft } from "../domain/team.js";
 import { count } from "../domain/text.js";
 
@@ -9,6 +10,9 @@ export interface Budget {
   tokens: number;
   usd: number;
   minutes: number;
+  /** For the whole case, apart from the rest: how many questions a model answers, and what they may cost. */
+  questions: number;
+  questionsUsd: number;
 }
 
 const CONCLUDING: ReadonlySet<string> = new Set(["director.draft", "critic.challenge", "director.finalise"]);
@@ -24,7 +28,7 @@ export function budgetLeft(file: CaseFile, budget: Budget): BudgetLeft {
   );
   const usage = usageOf({
     modelCalls: calls,
-    scans: file.scans.filter(({ version }) => version >= budgetedSince(file)),
+    scans: file.scans.filter(({ version, forQuestion }) => version >= budgetedSince(file) && !forQuestion),
   });
   const left = {
     rounds: budget.rounds - rounds.length,
@@ -48,6 +52,15 @@ export function isSpent({ tokens, usd, minutes }: BudgetLeft): boolean {
   return [tokens, usd, minutes].some((left) => left <= 0);
 }
 
+/** Why no model may answer another question, or null. */
+export function questionBudgetSpent(file: CaseFile, { questions, questionsUsd }: Budget): string | null {
+  const modelCalls = file.modelCalls.filter(isForQuestion);
+  const { costUsd } = usageOf({ modelCalls, scans: file.scans.filter(({ forQuestion }) => forQuestion) });
+  if (costUsd >= questionsUsd) return `This thread's budget of $${questionsUsd} for questions is spent.`;
+  const answered = file.questions.filter(({ answer }) => answer?.mode === "team").length;
+  return answered >= questions ? `This thread's budget of ${count(questions, "question")} is spent.` : null;
+}
+
 /** The version at which the budget began. A person's verdict makes a new version, but brings no new budget. */
 function budgetedSince(file: CaseFile): number {
   return currentConclusion(file)?.setBy ? (file.rounds.at(-1)?.version ?? 1) : file.version;
@@ -59,7 +72,7 @@ function budgetedSince(file: CaseFile): number {
  */
 function countedCalls(file: CaseFile): ModelCallSummary[] {
   const since = budgetedSince(file);
-  const calls = file.modelCalls.filter(({ version }) => version >= since);
+  const calls = file.modelCalls.filter((call) => call.version >= since && !isForQuestion(call));
   if (currentConclusion(file)) return calls;
   const afterRounds = calls.findLastIndex(({ task }) => !CONCLUDING.has(task)) + 1;
   const lastDraft = calls.findLastIndex(({ task }) => task === "director.draft");

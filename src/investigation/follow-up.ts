@@ -6,6 +6,7 @@ import { hasRepliesToAnswer, unreadReplies } from "../domain/case.js";
 import { NO_ANSWER_NEEDED, SET_ASIDE } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
 import { orIfModelFails } from "../domain/errors.js";
+import type { AnswerPlan } from "../domain/questions.js";
 import type { Changes } from "../domain/store.js";
 import { clip } from "../domain/text.js";
 import { direct } from "./director-tasks.js";
@@ -14,11 +15,11 @@ import type { Situation } from "./next-step.js";
 import { withFile, type Run } from "./run.js";
 import { withoutInventions } from "./support.js";
 
-/** After the conclusion the Director answers new replies, reopens the case, or lets a "thanks" be. */
+/** After the conclusion the Director takes new replies as a question, responds, reopens the case, or lets a "thanks" be. */
 export async function followUp(run: Run, view: Situation): Promise<Changes> {
   // A model that was down when the case was concluded may be back.
   const asked = withFile(view, { mode: view.models === "ready" ? "team" : "sweep" });
-  const { action, text, writeJournal } = await orIfModelFails(
+  const { action, text, plan, writeJournal } = await orIfModelFails(
     direct(run, asked, "follow-up", (director, task) => director.followUp(task)),
     async (failure) => {
       const swept = withFile(view, { mode: "sweep" });
@@ -32,6 +33,7 @@ export async function followUp(run: Run, view: Situation): Promise<Changes> {
       if (view.models === "spent") await tellOfDailyCap(change, run.investigator.dailyUsd);
       writeJournal(change);
       change.nextTurn();
+      if (action === "question") return takeAsQuestion(change, plan ?? null);
       const why = action === "ignore" ? "" : clip(withoutInventions(text, change.file), 2000);
       const said =
         action === "reopen" ? await reopen(change, { why, maxReopens: run.investigator.maxReopens }) : why;
@@ -42,6 +44,22 @@ export async function followUp(run: Run, view: Situation): Promise<Changes> {
       if (said !== "") change.post(responsePost(change.file, said));
     },
   };
+}
+
+/** The replies are read, so nothing waits for the answer. */
+function takeAsQuestion(change: CaseChange, plan: AnswerPlan | null): void {
+  const replies = unreadReplies(change.file);
+  const outcome = { text: "Answered as a question.", round: null, version: null };
+  for (const { number } of replies) change.markRead(number, outcome);
+  const asked = replies.filter(({ kind }) => kind !== "deletion");
+  const author = asked.at(-1)?.author;
+  if (!author) return;
+
+  // This task's calls: the last, and those that failed on the way to it.
+  const calls = change.file.modelCalls.filter(({ task }) => task === "director.follow_up");
+  const own = calls.slice(calls.slice(0, -1).findLastIndex(({ outcome }) => outcome === "ok") + 1);
+  const callsUsed = own.filter(({ outcome }) => outcome !== "unavailable").length;
+  change.addQuestion({ author, text: asked.map(({ text }) => text).join("\n"), plan, callsUsed });
 }
 
 /** Once a day in each thread. */

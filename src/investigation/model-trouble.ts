@@ -1,6 +1,7 @@
 // The model calls that failed on the way to a conclusion, and which of them the fallback made up for.
 import type { CaseFile } from "../domain/case.js";
 import type { ModelCallSummary } from "../domain/evidence.js";
+import { isForQuestion } from "../domain/questions.js";
 import { expertTitle } from "../domain/round.js";
 
 const FAILURES: Record<string, string> = {
@@ -23,7 +24,7 @@ export function isWorkRefused(file: CaseFile): boolean {
 }
 
 function failedCalls(file: CaseFile): { call: ModelCallSummary; answeredBy: string | undefined }[] {
-  const calls = file.modelCalls.filter(({ version }) => version === file.version);
+  const calls = file.modelCalls.filter((call) => call.version === file.version && !isForQuestion(call));
   return calls.flatMap((call, index) => {
     if (!(call.outcome in FAILURES)) return [];
     // A role does one task at a time, and starts each with its own model.

@@ -4,6 +4,7 @@ import {
   hasRepliesToAnswer,
   isRunning,
   type Reply,
+  openQuestion,
   openRound,
   unreadReplies,
   type CaseFile,
@@ -11,6 +12,7 @@ import {
 import { precedentHolds, runsOn, type Precedent, type Recheck } from "../domain/checks.js";
 import type { Challenge, ConclusionDraft, Written } from "../domain/conclusion.js";
 import type { Phase } from "../domain/journal.js";
+import type { AskedQuestion } from "../domain/questions.js";
 import type { Question, Round } from "../domain/round.js";
 import type { View } from "../domain/team.js";
 import { isSpent } from "./budget.js";
@@ -46,6 +48,7 @@ export type Step =
   | { kind: "finalise"; draft: ConclusionDraft; challenge: Challenge }
   | { kind: "conclude"; written: Written }
   | { kind: "recheck"; due: Recheck }
+  | { kind: "answer question"; question: AskedQuestion }
   | { kind: "follow up" }
   | { kind: "set replies aside" }
   | { kind: "wait for logs" }
@@ -54,6 +57,8 @@ export type Step =
 
 export function nextStep(situation: Situation): Step {
   const { file, models } = situation;
+  const question = openQuestion(file);
+  if (question) return { kind: "answer question", question };
   const due = dueRecheck(file);
   if (due && !isLoading(situation)) return { kind: "recheck", due };
   if (hasRepliesToAnswer(file))

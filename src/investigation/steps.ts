@@ -21,6 +21,7 @@ import { catchUp, startRound, waitForLogs } from "./loading.js";
 import { idleExperts } from "./idle-experts.js";
 import { makeOpening } from "./opening.js";
 import type { Assignment, Situation, Step } from "./next-step.js";
+import { answerQuestion } from "./question.js";
 import { applyReview, reviewFindings } from "./review.js";
 import { configuredMode, stepName, taskOf, withFile, type Run } from "./run.js";
 import { keepTimeline } from "./timeline.js";
@@ -60,6 +61,8 @@ export function perform(run: Run, view: Situation, step: Step): Promise<Changes>
       return [conclude(run, view, step.written)];
     case "recheck":
       return [recheck(run, view, step.due)];
+    case "answer question":
+      return [answerQuestion(run, view, step.question)];
     case "follow up":
       return [followUp(run, view)];
     case "set replies aside":

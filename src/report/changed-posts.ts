@@ -14,6 +14,15 @@ import { isUnderWay, standingOf } from "./standing.js";
 export function changedPosts(before: CaseFile, after: CaseFile, messages: readonly Post[] = []): Post[] {
   const ifChanged = (post: Post, shown: (file: CaseFile) => unknown): Post[] =>
     isDeepStrictEqual(shown(before), shown(after)) ? [] : [post];
+  const answers = after.questions.flatMap(({ number: question, answer }): Post[] => {
+    if (!answer || before.questions[question - 1]?.answer) return [];
+    return [
+      { kind: "answer", question },
+      ...(answer.rowCount > 0 ? [{ kind: "rows", question } as const] : []),
+    ];
+  });
+  // A hunt has no card and no signal.
+  if (after.isHunt) return [...messages, ...answers];
   const concluded = after.conclusions.slice(before.conclusions.length);
   return [
     ...messages.filter(({ kind }) => kind === "root"),
@@ -30,6 +39,7 @@ export function changedPosts(before: CaseFile, after: CaseFile, messages: readon
       escalates: escalate && !setBy,
     })),
     ...messages.filter(({ kind }) => kind !== "root"),
+    ...answers,
     ...ifChanged({ kind: "reaction" }, (file) => signalOf(file).colour),
     ...concluded.map(({ version }): Post => ({ kind: "report", version })),
   ];
@@ -43,7 +53,8 @@ export function changesRepeats(before: CaseFile, after: CaseFile): boolean {
 /** Model calls are stored between commits, so the cost of answering a reply shows in no comparison. */
 function card(file: CaseFile): unknown {
   const weighed = file.replies.filter((reply) => reply.read && !isSetAside(reply));
-  return [cardOf(file), file.verdict && [weighed.length, file.replies.slice(-1).some(isSetAside)]];
+  const answered = file.questions.filter(({ answer }) => answer !== null).length;
+  return [cardOf(file), answered, file.verdict && [weighed.length, file.replies.slice(-1).some(isSetAside)]];
 }
 
 function round(file: CaseFile, shown: Round | undefined): unknown {

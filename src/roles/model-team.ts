@@ -3,6 +3,7 @@ import type { Team } from "../domain/team.js";
 import { modelCritic } from "./critic/index.js";
 import { modelDirector } from "./director/index.js";
 import { modelExpert } from "./expert/index.js";
+import { modelLookUp } from "./expert/look-up.js";
 import type { ModelPlan } from "./model/plan.js";
 
 /** Each task is its own invocation: nothing passes between two but what is stored in the case. */
@@ -11,6 +12,7 @@ export function modelTeam(plan: ModelPlan, record: CaseRecord): Team {
     mode: "team",
     director: modelDirector(plan, record),
     expert: modelExpert(plan, record),
+    lookUp: modelLookUp(plan, record),
     critic: modelCritic(plan, record),
   };
 }

@@ -1,10 +1,10 @@
 import type { WebClient } from "@slack/web-api";
 import type { Router } from "express";
-import type { CaseReader } from "../domain/case-reader.js";
 import type { Access, Chat } from "../domain/chat.js";
 import { messageOf } from "../domain/errors.js";
 import type { Inbox } from "../domain/inbound.js";
 import type { Logger } from "../domain/logger.js";
+import type { CaseFinder } from "../domain/store.js";
 import { StoringApp } from "./app.js";
 import { createCatchUp, type CatchUpDeps } from "./catch-up/index.js";
 import { lookUpOptions } from "./client.js";
@@ -25,7 +25,7 @@ const DRAIN_TIMEOUT_MS = 3_000;
 
 export interface ListenDeps {
   inbox: Inbox;
-  cases: CaseReader;
+  cases: CaseFinder;
   access: Access;
   onHomeOpened: Context["onHomeOpened"];
   /** Without it, no history is read back. */

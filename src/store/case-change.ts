@@ -42,6 +42,16 @@ export class LockedChange extends CaseEdit implements CaseChange {
     });
   }
 
+  async withdrawRejection(): Promise<void> {
+    const { id, approvals } = this.file;
+    const last = approvals.at(-1);
+    if (last?.decision !== "rejected") return;
+    await sql`
+      update approvals set withdrawn_at = ${this.now}
+      where id = (select max(id) from approvals where case_id = ${id})`.execute(this.trx);
+    this.set({ approvals: approvals.with(-1, { ...last, withdrawnAt: this.now }) });
+  }
+
   addPrecedent(precedent: NewPrecedent): Promise<void> {
     return addPrecedent(this.trx, this.file.id, precedent);
   }

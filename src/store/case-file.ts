@@ -5,6 +5,7 @@ import { LARGEST_ID, type Case, type CaseFile } from "../domain/case.js";
 import { FALLBACK_STEP } from "../domain/evidence.js";
 import type { CheckRun, Recheck } from "../domain/checks.js";
 import type { Conclusion } from "../domain/conclusion.js";
+import { QUESTION_STEP, type AskedQuestion } from "../domain/questions.js";
 import type { Timeline } from "../domain/timeline.js";
 import { alertOf } from "./alerts.js";
 import { EVIDENCE_SUMMARY } from "./evidence.js";
@@ -30,7 +31,8 @@ export const REPLY_IN_INBOX = sql<boolean>`exists (
 
 type CaseRow = Selectable<Tables["cases"]> & Pick<Case, "repeats" | "escalate" | "concerns">;
 type FileRow = CaseRow &
-  Omit<CaseFile, keyof Case | "conclusions" | "checkRuns"> & {
+  Omit<CaseFile, keyof Case | "conclusions" | "checkRuns" | "questions"> & {
+    questions: { body: AskedQuestion }[];
     conclusions: { body: Conclusion }[];
     checkRuns: { body: CheckRun }[];
   };
@@ -91,7 +93,11 @@ function compile(db: Db): CompiledQuery<FileRow> {
       iso("started_at").as("startedAt"),
       sql<boolean>`step like ${sql.lit(`%${FALLBACK_STEP}`)}`.as("fallback"),
     ]);
-  const scans = db.selectFrom("scans").select(["version", "toolset", "bytes", "cost_usd as costUsd"]);
+  const scans = db
+    .selectFrom("scans")
+    .select(["version", "toolset", "bytes", "cost_usd as costUsd"])
+    .select(sql<boolean>`step like ${sql.lit(`${QUESTION_STEP}%`)}`.as("forQuestion"));
+  const questions = db.selectFrom("questions").select("body");
   const conclusions = db.selectFrom("conclusions").select("body");
   const evidence = db.selectFrom("evidence").select(EVIDENCE_SUMMARY);
   const checkRuns = db.selectFrom("check_runs").select("body");
@@ -117,6 +123,7 @@ function compile(db: Db): CompiledQuery<FileRow> {
       jsonArrayFrom(findings.where("case_id", "=", caseId).orderBy("number")).as("findings"),
       jsonArrayFrom(conclusions.where("case_id", "=", caseId).orderBy("version")).as("conclusions"),
       jsonArrayFrom(replies.where("case_id", "=", caseId).orderBy("number")).as("replies"),
+      jsonArrayFrom(questions.where("case_id", "=", caseId).orderBy("number")).as("questions"),
       jsonArrayFrom(approvals.where("case_id", "=", caseId).orderBy("id")).as("approvals"),
       jsonArrayFrom(evidence.where("case_id", "=", caseId).orderBy("number")).as("evidence"),
       jsonArrayFrom(modelCalls.where("case_id", "=", caseId).orderBy("id")).as("modelCalls"),
@@ -144,6 +151,7 @@ export async function readCase(db: Db, caseId: number): Promise<CaseFile | undef
     findings: row.findings,
     conclusions: row.conclusions.map(({ body }) => body),
     replies: row.replies,
+    questions: row.questions.map(({ body }) => body),
     approvals: row.approvals,
     evidence: row.evidence,
     modelCalls: row.modelCalls,
@@ -172,7 +180,7 @@ export function newCaseFile(row: Selectable<Tables["cases"]>): CaseFile {
     checkRuns: [],
     rechecks: [],
   };
-  const decisions = { conclusions: [], replies: [], approvals: [], precedent: null };
+  const decisions = { conclusions: [], replies: [], questions: [], approvals: [], precedent: null };
   const stored = toCase({ ...row, repeats: 0, escalate: false, concerns: 0 });
   return { ...stored, ...work, ...decisions, progress: {}, hasReplyInInbox: false };
 }
@@ -181,6 +189,7 @@ export function toCase(row: CaseRow): Case {
   return {
     id: row.id,
     state: row.state,
+    isHunt: row.is_hunt,
     alert: alertOf(row),
     thread: row.channel === null ? null : { channel: row.channel, ts: row.thread_ts },
     repeats: row.repeats,

@@ -1,12 +1,16 @@
 import { sql } from "kysely";
 import type { CaseFilter } from "../domain/case-reader.js";
-import type { Case } from "../domain/case.js";
+import { LARGEST_ID, type Case } from "../domain/case.js";
 import type { MessageRef } from "../domain/inbound.js";
 import type { CaseFinder } from "../domain/store.js";
 import { readCase, DERIVED, toCase } from "./case-file.js";
 import { readEvidence } from "./evidence.js";
 import { standingPrecedents } from "./precedents.js";
 import type { Db } from "./tables.js";
+
+export function linkKey({ channel, ts }: MessageRef): string {
+  return `${channel}:${ts}`;
+}
 
 export function createCaseFinder(db: Db): CaseFinder {
   return {
@@ -24,6 +28,25 @@ export function createCaseFinder(db: Db): CaseFinder {
     async byRepeat({ channel, ts }) {
       const query = db.selectFrom("repeats").select("case_id").where("channel", "=", channel);
       return (await query.where("ts", "=", ts).executeTakeFirst())?.case_id;
+    },
+
+    async byMessage(message) {
+      const { channel, ts } = message;
+      const ids = sql<number>`(
+        select id from cases where channel = ${channel} and thread_ts = ${ts}
+        union select case_id from repeats where channel = ${channel} and ts = ${ts}
+        union select id from cases where linked_from = ${linkKey(message)})`;
+      const query = db.selectFrom("cases").selectAll().select(DERIVED).where("id", "in", ids);
+      return (await query.orderBy("id", "desc").execute()).map(toCase);
+    },
+
+    async postedConclusions(caseId) {
+      if (caseId > LARGEST_ID) return [];
+      const query = db.selectFrom("outbox").select(["post", "ts"]).where("case_id", "=", caseId);
+      const rows = await query.where("message_key", "like", "conclusion:%").orderBy("id").execute();
+      return rows.flatMap(({ post, ts }) =>
+        ts && post.kind === "conclusion" ? { version: post.version, ts } : [],
+      );
     },
 
     async alike({ channel, from, to, ...key }) {
@@ -49,6 +72,7 @@ export function createCaseFinder(db: Db): CaseFinder {
 async function listCases(db: Db, { states, channels, needsPerson, limit }: CaseFilter): Promise<Case[]> {
   if (states?.length === 0 || channels?.length === 0) return [];
   let query = db.selectFrom("cases").selectAll().select(DERIVED).orderBy("id", "desc").limit(limit);
+  query = query.where("is_hunt", "=", false);
   if (states) query = query.where("state", "in", states);
   if (channels) query = query.where("channel", "in", channels);
   if (needsPerson !== undefined) query = query.where("needs_person", needsPerson ? "is not" : "is", null);

@@ -5,6 +5,7 @@ import type { CaseWriter } from "../domain/store.js";
 import { alertColumns } from "./alerts.js";
 import { LockedChange } from "./case-change.js";
 import { newCaseFile, requireCase } from "./case-file.js";
+import { linkKey } from "./case-reader.js";
 import { save, type Saved } from "./save.js";
 import type { Db } from "./tables.js";
 import { nullableJson } from "./values.js";
@@ -56,7 +57,7 @@ export function createCaseWriter(
       return changed.result;
     },
 
-    async open({ alert, thread, startedBy, mode, likeness, submission }, first) {
+    async open({ alert, thread, startedBy, mode, likeness, submission, source, isHunt }, first) {
       const opened = await db.transaction().execute(async (trx) => {
         const row = await trx
           .insertInto("cases")
@@ -69,6 +70,8 @@ export function createCaseWriter(
             fingerprint: likeness?.fingerprint,
             subject: likeness?.subject,
             alerted_at: likeness?.at,
+            is_hunt: isHunt,
+            linked_from: source && linkKey(source),
             from_api: submission !== undefined,
             key_hash: submission?.keyHash,
             request_hash: submission?.requestHash,

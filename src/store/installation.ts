@@ -58,6 +58,7 @@ async function retireSandbox(trx: Db): Promise<void> {
     .updateTable("cases")
     .set({ channel: null, thread_ts: null, revision: sql`revision + 1` })
     .execute();
+  await trx.deleteFrom("questions").where("answered", "=", false).execute();
   await trx.updateTable("replies").set({ read: true }).execute();
   await trx
     .updateTable("outbox")

@@ -17,6 +17,7 @@ function handling(post: Post, channel: string): { method: string; ordered: boole
     case "retraction":
       return { ...message, priority: PRIORITY.escalation };
     case "root":
+    case "answer":
     case "notice":
       return { ...message, priority: PRIORITY.personWaiting };
     case "announcement":
@@ -24,6 +25,7 @@ function handling(post: Post, channel: string): { method: string; ordered: boole
     case "repeat":
       return { ...message, ordered: false, priority: PRIORITY.repeat };
     case "report":
+    case "rows":
       return { ...message, method: "file" };
     case "whisper":
       return { method: "whisper", ordered: false, priority: PRIORITY.personWaiting };

@@ -82,6 +82,9 @@ function changedRows(before: CaseFile, after: CaseFile): RawBuilder<unknown>[] {
   const conclusions = changed((file) => file.conclusions).map((body) => {
     return { version: body.version, verdict: body.verdict, escalate: body.escalate, at: body.at, body };
   });
+  const questions = changed((file) => file.questions).map((body) => {
+    return { number: body.number, answered: body.answer !== null, body };
+  });
   const approvals = after.approvals
     .slice(before.approvals.length)
     .map(({ version, decision, by, emoji, at }) => {
@@ -114,6 +117,7 @@ function changedRows(before: CaseFile, after: CaseFile): RawBuilder<unknown>[] {
       changed((file) => file.replies),
       "number",
     ),
+    ...into("questions", questions, "number"),
     ...into("approvals", approvals),
     ...into("check_runs", checkRuns),
     ...into("rechecks", rechecks, "version", "due_at"),

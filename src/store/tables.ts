@@ -10,6 +10,7 @@ import type { Inbound } from "../domain/inbound.js";
 import type { JournalNote, Person, Phase } from "../domain/journal.js";
 import type { ModelReply, ModelRequest } from "../domain/model.js";
 import type { Post } from "../domain/outbox.js";
+import type { AskedQuestion } from "../domain/questions.js";
 import type { Answer, Mode, Packet, Question, Round } from "../domain/round.js";
 import type { Gap, WrongClock } from "../domain/timeline.js";
 import type { ResultRow } from "../domain/tools.js";
@@ -50,6 +51,8 @@ export interface Tables {
     fingerprint: string | null;
     subject: string | null;
     alerted_at: Date | null;
+    is_hunt: Generated<boolean>;
+    linked_from: string | null;
     from_api: Generated<boolean>;
     key_hash: string | null;
     request_hash: string | null;
@@ -182,6 +185,7 @@ export interface Tables {
     outcome: NullableJson<Reply["outcome"]>;
     at: Time;
   };
+  questions: { case_id: number; number: number; answered: boolean; body: Json<AskedQuestion> };
   approvals: {
     id: Generated<number>;
     case_id: number;

@@ -36,6 +36,9 @@ export const DUE = sql<Work>`
   select 'investigate', id::text, ${URGENCY}, id from cases
     where id in (select case_id from rechecks where not done and due_at <= now()) and ${NOT_WAITING}
   union
+  select 'investigate', id::text, ${URGENCY}, id from cases
+    where id in (select case_id from questions where not answered)
+  union
   select 'deliver', channel, 0, min(id) from outbox as pending where state = 'pending' group by channel
     having exists (select from outbox as candidate where channel = pending.channel and ${MAY_GO})
   union

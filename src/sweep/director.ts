@@ -1,27 +1,20 @@
 import { type CaseFile, type Reply, unreadReplies } from "../domain/case.js";
 import { journalNote, type JournalNote } from "../domain/journal.js";
 import type { ReplyOutcome } from "../domain/conclusion.js";
+import { asksForRows, isCourtesy, isQuestion } from "../domain/reply-kinds.js";
 import type { Director, FollowUp } from "../domain/team.js";
 import { answerDirective } from "./challenge.js";
 import { conclude, leaningOf } from "./conclusion.js";
 import { replyLeads } from "./leads.js";
+import { NEEDS_A_NAME, planAnswer, valuesIn } from "./look-up.js";
 import { firstRound, newLeads, nextRound } from "./plan.js";
 import { valuesToFollow } from "./questions.js";
 import { findingsOn, firstSentence } from "./topics.js";
 import { listOf } from "./wording.js";
 
-const NEEDS_A_NAME =
-  "With no model I can only follow things that you name, such as an address, a hash, a path, " +
-  '"user maya" or any text in double quotes.';
-const COURTESIES = new Set(
-  (
-    "thanks thank you thx ty ta cheers ok okay k great good nice cool perfect got it ack noted lgtm looks " +
-    "sounds makes sense a lot very much many work job bot team all agreed yes yep will do for the " +
-    "this that help"
-  ).split(" "),
-);
-
 export const director: Director = {
+  planAnswer,
+
   async decide({ view }) {
     const leaning = leaningOf(view.file);
     const journal = observations(view.file);
@@ -66,21 +59,23 @@ export const director: Director = {
 
   async followUp({ view: { file } }): Promise<FollowUp> {
     const replies = unreadReplies(file);
-    const leads = newLeads(file, replies);
+    const steering = replies.filter((reply) => !isAnswerable(reply));
+    const leads = newLeads(file, steering);
     if (leads.length > 0) return { action: "reopen", text: `Following ${listOf(leads, 6)}.`, journal: [] };
-    if (replies.every(isCourtesy)) return { action: "ignore", text: "", journal: [] };
+    if (steering.length < replies.length) return { action: "question", text: "", journal: [] };
+    if (replies.every(needsNothing)) return { action: "ignore", text: "", journal: [] };
     const named = replies.flatMap(replyLeads);
     return { action: "answer", text: named.length > 0 ? alreadyFollowed(named) : NEEDS_A_NAME, journal: [] };
   },
 };
 
-function isCourtesy({ kind, text }: Reply): boolean {
-  const words =
-    text
-      .toLowerCase()
-      .replace(/:[\w+-]{1,40}:/g, " ")
-      .match(/[\p{L}?]+/gu) ?? [];
-  return kind === "deletion" || words.every((word) => COURTESIES.has(word));
+function needsNothing({ kind, text }: Reply): boolean {
+  return kind === "deletion" || isCourtesy(text);
+}
+
+/** A question that can be answered with no model. */
+function isAnswerable({ kind, text }: Reply): boolean {
+  return kind !== "deletion" && isQuestion(text) && (valuesIn(text).length > 0 || asksForRows(text));
 }
 
 function alreadyFollowed(leads: string[]): string {
@@ -101,7 +96,7 @@ function outcomeAtEnd(file: CaseFile, reply: Reply): ReplyOutcome {
     return { reply: reply.number, text: `No budget or data was left to follow ${listOf(left, 6)}.` };
   }
   if (named.length > 0) return { reply: reply.number, text: alreadyFollowed(named) };
-  return { reply: reply.number, text: isCourtesy(reply) ? "Noted." : `Noted. ${NEEDS_A_NAME}` };
+  return { reply: reply.number, text: needsNothing(reply) ? "Noted." : `Noted. ${NEEDS_A_NAME}` };
 }
 
 /** The weighty findings that the Journal does not cite yet. */

@@ -23,7 +23,7 @@ export function alertLeads({ entities }: Alert): Entity[] {
 }
 
 /** What a person's reply names. People write "user maya" and put a name in quotes, which alerts do not. */
-export function replyLeads({ kind, text }: Reply): string[] {
+export function replyLeads({ kind, text }: Pick<Reply, "kind" | "text">): string[] {
   if (kind === "deletion") return [];
   const entities = extractEntities(text).filter(({ kind: found, label }) => found !== "other" || !label);
   const named = [...text.matchAll(NAMED), ...text.matchAll(QUOTED)]

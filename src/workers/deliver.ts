@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CaseFile } from "../domain/case.js";
+import type { Evidence } from "../domain/evidence.js";
 import type { Logger } from "../domain/logger.js";
 import type { Delivery, OutboxItem } from "../domain/outbox.js";
 import { isConnectionLoss } from "../store/database.js";
@@ -12,7 +13,12 @@ const OUTAGE_RETRY_MS = 500;
 
 export interface Courier {
   /** Never throws. It starts no new message once `isHeld` says no. */
-  deliver(item: OutboxItem, file: CaseFile, isHeld: () => Promise<boolean>): Promise<Delivery>;
+  deliver(
+    item: OutboxItem,
+    file: CaseFile,
+    isHeld: () => Promise<boolean>,
+    evidence: (ids: string[]) => Promise<Evidence[]>,
+  ): Promise<Delivery>;
 }
 
 /** Drains one channel's outbox, since all of its threads share one allowance of posts. */
@@ -48,7 +54,8 @@ export function deliverHandler(store: Store, courier: Courier, logger: Logger): 
         const item = await outbox.take(channel);
         if (!item) break;
         const file = await store.caseAt(item.caseId, item.revision);
-        const delivery = file ? await courier.deliver(item, file, isHeld) : CASE_GONE;
+        const evidence = (ids: string[]): Promise<Evidence[]> => store.cases.evidence(item.caseId, ids);
+        const delivery = file ? await courier.deliver(item, file, isHeld, evidence) : CASE_GONE;
         if (delivery.status === "sent") {
           if (await throughOutage(() => outbox.sent(item, delivery.ts), signal)) continue;
           break;

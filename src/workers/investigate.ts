@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { halt } from "../cases/control.js";
-import { dueRecheck, isRunning, unreadReplies } from "../domain/case.js";
+import { dueRecheck, isRunning, openQuestion, unreadReplies } from "../domain/case.js";
 import type { CaseEdit } from "../domain/change.js";
 import { LeaseLostError, messageOf } from "../domain/errors.js";
 import type { Logger } from "../domain/logger.js";
+import { NO_FINDINGS } from "../domain/questions.js";
 import type { CaseRecord } from "../domain/store.js";
 import { clip } from "../domain/text.js";
 import { backoffMs } from "../domain/timing.js";
@@ -63,6 +64,9 @@ export async function workOnCase(
 
 function giveUp(edit: CaseEdit, reason: string): void {
   const { file } = edit;
+  // A question goes before all else, so it is what failed.
+  const question = openQuestion(file);
+  if (question) return edit.answerQuestion(question.number, { ...NO_FINDINGS, notes: [reason] });
   if (isRunning(file.state)) return halt(edit, "failed", `The investigation failed: ${reason}`);
 
   // The conclusion stands; it was a recheck, or the answer to a later reply, that failed.

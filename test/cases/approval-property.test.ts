@@ -184,7 +184,10 @@ function expectedAfter(next: Step, before: CaseFile) {
     if (!isApprover || before.conclusions.length - next.versionsBack !== version) return was;
     if (next.kind === "unreact") {
       const isOwnReaction = was.approver === next.user && standingApproval(before)?.emoji === "+1";
-      return isOwnReaction ? { ...was, state: "awaiting_approval", approver: undefined } : was;
+      const isOwnRejection = state === "rejected" && before.approvals.at(-1)?.by.id === next.user;
+      return isOwnReaction || isOwnRejection
+        ? { ...was, state: "awaiting_approval", approver: undefined }
+        : was;
     }
     if (state !== "awaiting_approval") return was;
     if (next.kind === "reject") return { ...was, state: "rejected" };
@@ -195,8 +198,11 @@ function expectedAfter(next: Step, before: CaseFile) {
   if (next.text === "stop") return isApprover && isRunning ? { ...was, state: "stopped" } : was;
   if (next.text.startsWith("verdict"))
     return isApprover ? { ...was, state: "approved", version: nextVersion, approver: next.user } : was;
-  const rejections = before.approvals.filter(({ decision }) => decision === "rejected").length;
-  return { ...(state === "rejected" && rejections < 2 ? reopened : was), replies: was.replies + 1 };
+  const rejections = before.approvals.filter(
+    ({ decision, withdrawnAt }) => decision === "rejected" && !withdrawnAt,
+  );
+  const isReason = state === "rejected" && rejections.at(-1)?.by.id === next.user && next.text !== "thanks";
+  return { ...(isReason && rejections.length < 2 ? reopened : was), replies: was.replies + 1 };
 }
 
 function checkApprovals(before: CaseFile, file: CaseFile) {

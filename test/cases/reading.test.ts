@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { toAlert } from "../../src/alerts/alert.js";
-import { parseCommand } from "../../src/cases/commands.js";
+import { COMMANDS } from "../../src/domain/commands.js";
+import { readCommand } from "../../src/domain/read-command.js";
+import { isQuestion } from "../../src/domain/reply-kinds.js";
 
 describe("a reply", () => {
   it.each([
@@ -8,13 +10,25 @@ describe("a reply", () => {
     [" `STOP` ", { name: "stop" }],
     ["please stop.", { name: "stop" }],
     ["status?", { name: "status" }],
-    ["reopen", { name: "reopen", why: "" }],
-    ["Re-open: check web-1\nand web-2", { name: "reopen", why: "check web-1\nand web-2" }],
-    ["verdict Benign - my load test", { name: "verdict", verdict: "benign", why: "my load test" }],
-    ["verdict benign", { name: "usage" }],
-    ["verdict", { name: "usage" }],
+    ["reopen", { name: "reopen", text: "" }],
+    ["Re-open: check web-1\nand web-2", { name: "reopen", text: "check web-1\nand web-2" }],
+    ["verdict Benign - my load test", { name: "verdict", verdict: "benign", text: "my load test" }],
+    ["verdict benign", { name: "hint" }],
+    ["verdict", { name: "hint" }],
+    ["verdict bengin our test", { name: "hint", text: expect.stringContaining("Did you mean benign?") }],
+    ["verdict false positive, our test", { name: "hint" }],
+    ["verdcit benign our test", { name: "hint", text: expect.stringContaining('"verdict benign our test"') }],
+    ["stop the investigation now", { name: "stop", caseId: null }],
+    ["reopen 3 more hosts did it", { name: "reopen", caseId: null, text: "3 more hosts did it" }],
+    ["reopen: is web-1 affected?", { name: "reopen" }],
+    ["approve, looks good", { name: "approve", version: null }],
+    ["approve?", { name: "hint" }],
+    ["approved", { name: "hint" }],
+    ["ask 10.0.0.1, who is it?", { name: "ask", caseId: null, text: "10.0.0.1, who is it?" }],
+    ["aks who ran it", { name: "hint" }],
+    ["ask", { name: "hint" }],
   ])("%j is a command", (text, command) => {
-    expect(parseCommand(text)).toMatchObject(command);
+    expect(readCommand(text, "thread")).toMatchObject(command);
   });
 
   it.each([
@@ -26,7 +40,72 @@ describe("a reply", () => {
     "Verdict benign is wrong, that address is a Tor exit",
     "Verdict: benign - are you sure?",
     "don't stop",
-  ])("%j steers", (text) => expect(parseCommand(text)).toBeNull());
+    "Reopen is not needed here",
+    "reopen, no need",
+    "reopen?",
+    "ack",
+    "as root?",
+    "list hosts",
+    "help me understand this",
+    "show me the rows",
+  ])("%j steers", (text) => expect(readCommand(text, "thread")).toBeNull());
+
+  it.each([
+    ["which hosts did it touch", true],
+    ["can you show me the rows", true],
+    ["did web-1 run it too?", true],
+    ["what about web-1?", false],
+    ["did you check staging?", false],
+    ["backups run at four", false],
+  ])("%j is a question: %s", (text, expected) => expect(isQuestion(text)).toBe(expected));
+});
+
+describe("text in a channel", () => {
+  it.each([
+    ["list all", { name: "list" }],
+    ["help stop", { name: "help" }],
+    ["--help", { name: "help" }],
+    ["71", { name: "status", caseId: 71 }],
+    ["stop case #3 please", { name: "stop", caseId: 3 }],
+    ["approve 71 v2", { name: "approve", caseId: 71, version: 2 }],
+    ["verdict 7 benign our test", { name: "verdict", caseId: 7, text: "our test" }],
+    ["reopen 7", { name: "reopen", caseId: 7, text: "" }],
+    ["ask 3 hosts or more?", { name: "ask", caseId: null }],
+    ["ask case 3 who ran it?", { name: "ask", caseId: 3, text: "who ran it?" }],
+  ])("%j is a command", (text, command) => expect(readCommand(text, "channel")).toMatchObject(command));
+
+  it.each([
+    "stop",
+    "stop all",
+    "approve v2",
+    "stop 3 it was a test",
+    "cancel 3",
+    "verdict benign our test",
+    "revoke",
+  ])("%j gets a hint", (text) => expect(readCommand(text, "channel")?.name).toBe("hint"));
+
+  it.each([
+    "list of odd logins",
+    "lost laptop",
+    "status 500 from a & b",
+    "Stop service on db-1",
+    "help desk reset a password",
+    "Reject 500 connections from 203.0.113.9",
+    "Verdict: malicious\nFile: x.exe",
+    "stop.exe ran",
+    "Approved sign-in from Lagos",
+  ])("%j is an alert", (text) => expect(readCommand(text, "channel")).toBeNull());
+
+  it.each(COMMANDS)("gets a hint for any two letters of $name swapped", ({ name, onCase }) => {
+    for (let at = 1; at < name.length; at++) {
+      const slip = name.slice(0, at - 1) + name[at] + name[at - 1] + name.slice(at + 1);
+      if (slip === name) continue;
+      expect(readCommand(`${slip}${onCase ? " 3" : ""}`, "channel")).toMatchObject({
+        name: "hint",
+        text: expect.stringContaining(`"/investigate ${name}`),
+      });
+    }
+  });
 });
 
 describe("an alert", () => {

@@ -3,7 +3,7 @@ import type { AddressInfo } from "node:net";
 import express from "express";
 import { onTestFinished } from "vitest";
 import { createAccess, type AccessSettings } from "../../src/cases/access.js";
-import type { CaseReader } from "../../src/domain/case-reader.js";
+import type { CaseFilter } from "../../src/domain/case-reader.js";
 import type { CaseFile } from "../../src/domain/case.js";
 import type { Evidence } from "../../src/domain/evidence.js";
 import type { Inbound } from "../../src/domain/inbound.js";
@@ -91,12 +91,13 @@ async function serve(router: express.Router): Promise<string> {
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}/slack/events`;
 }
 
-function readerOf(files: CaseFile[], evidence: Evidence[]): CaseReader {
+function readerOf(files: CaseFile[], evidence: Evidence[]) {
   return {
-    read: async (id) => files.find((file) => file.id === id),
+    read: async (id: number) => files.find((file) => file.id === id),
+    byMessage: async () => [],
     channels: async () => [...new Set(files.flatMap((file) => file.thread?.channel ?? []))],
-    evidence: async (_, ids) => evidence.filter(({ id }) => ids?.includes(id) ?? true),
-    list: async ({ states, channels, needsPerson, limit }) =>
+    evidence: async (_: number, ids?: string[]) => evidence.filter(({ id }) => ids?.includes(id) ?? true),
+    list: async ({ states, channels, needsPerson, limit }: CaseFilter) =>
       files
         .filter((file) => states?.includes(file.state) ?? true)
         .filter((file) => channels?.includes(file.thread?.channel ?? "") ?? true)

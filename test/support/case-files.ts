@@ -19,6 +19,7 @@ export function aCase(changes: Partial<CaseFile> = {}): CaseFile {
   return {
     id: 41,
     state: "queued",
+    isHunt: false,
     alert: {
       ...toAlert(
         "Access key created for ci-deploy\nAccount: production\nFrom 198.51.100.24 at 2026-03-04T09:11:04Z",
@@ -50,6 +51,7 @@ export function aCase(changes: Partial<CaseFile> = {}): CaseFile {
     findings: [],
     conclusions: [],
     replies: [],
+    questions: [],
     approvals: [],
     evidence: [],
     modelCalls: [],

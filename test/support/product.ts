@@ -81,7 +81,7 @@ export async function startProduct(database: Database, mode: Mode, setup: Setup 
     return (await read(root))!;
   }
 
-  const posts = (root: MessageRef, type: "status" | "round" | "conclusion" | "notice") =>
+  const posts = (root: MessageRef, type: "status" | "round" | "conclusion" | "notice" | "answer") =>
     slack.thread(root).filter((message) => message.metadata?.event_type === `casethread_${type}`);
 
   /** Posts an alert, and waits for its conclusion to appear. */

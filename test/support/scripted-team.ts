@@ -146,6 +146,8 @@ const DEFAULTS = {
   }),
   finalise: (call: Call) => final(call),
   followUp: () => ({ journal: [], action: "ignore", text: "" }),
+  planAnswer: () => ({ experts: ["endpoint"], text: "" }),
+  lookUp: () => ({ findings: [], contradicts: false }),
 };
 
 export type Script = Partial<Record<TaskName, (call: Call) => unknown>>;
@@ -156,6 +158,7 @@ export const usual = (call: Call): object => DEFAULTS[call.task](call);
 const TASK_BY_FIELD: [string, TaskName][] = [
   ["question", "askAll"],
   ["questions", "askEach"],
+  ["contradicts", "lookUp"],
   ["findings", "expert"],
   ["packets", "review"],
   ["events", "timeline"],
@@ -164,6 +167,7 @@ const TASK_BY_FIELD: [string, TaskName][] = [
   ["anotherRound", "finalise"],
   ["conclusion", "draft"],
   ["action", "followUp"],
+  ["showRows", "planAnswer"],
 ];
 
 /**

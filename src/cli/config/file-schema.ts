@@ -86,6 +86,8 @@ export const fileSchema = z.strictObject({
       tokens: whole.default(2_000_000),
       usd: positive.default(3),
       minutes: positive.default(20),
+      questions: z.int().nonnegative().default(20),
+      questionsUsd: positive.default(2),
       dailyUsd: positive.default(100),
       reopens: z.int().nonnegative().default(3),
     })

@@ -86,6 +86,7 @@ export function sampleCase(size: "full" | "small"): CaseFile {
   return {
     id: 1,
     state: "investigating",
+    isHunt: false,
     alert: toAlert(ALERT),
     thread: null,
     repeats: 0,
@@ -110,6 +111,7 @@ export function sampleCase(size: "full" | "small"): CaseFile {
     findings: times(length, finding),
     conclusions: [],
     replies: [],
+    questions: [],
     approvals: [],
     evidence: [],
     modelCalls: [],

@@ -96,8 +96,19 @@ export const final = z.object({
   replyOutcomes,
 });
 
+export const answerPlan = z.object({
+  experts: z
+    .array(z.string().trim().toLowerCase())
+    .default([])
+    .describe("Whose data a question needs, if any"),
+  text: z.string().describe("The answer or, with Experts, the question in full"),
+  findingIds: z.array(z.string()).default([]),
+  showRows: z.boolean().default(false),
+});
+
 export const followUp = z.object({
   journal,
-  action: choice(["answer", "reopen", "ignore"]),
-  text: z.string().describe("The answer, or what you will look into. Empty for ignore"),
+  action: choice(["question", "answer", "reopen", "ignore"]),
+  ...answerPlan.shape,
+  text: z.string().describe("The answer, the question in full, or what you will look into. Empty for ignore"),
 });

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { type Evidence, OPENING_ROUND } from "../../domain/evidence.js";
 import { expertTitle } from "../../domain/round.js";
 import type { CaseRecord } from "../../domain/store.js";
-import type { ExpertTask, Team } from "../../domain/team.js";
+import type { ExpertTask, RosterEntry, Team } from "../../domain/team.js";
 import { markPartial } from "../model/partial.js";
 import type { ModelPlan } from "../model/plan.js";
 import { choice } from "../model/structured.js";
@@ -50,14 +50,9 @@ export function modelExpert(plan: ModelPlan, record: CaseRecord): Team["expert"]
 /** Never another Expert's findings, so that agreement between two of them means something. */
 function prompt({ view, expert, question, issues }: ExpertTask, fetched: Evidence[]): string {
   const cited = view.file.findings.flatMap(({ opening, citations }) => (opening ? citations : []));
-  const data = expert.toolsets.flatMap(({ summary, gaps, prefix, sources = [] }) => [
-    prefix ? `Through the tools named ${prefix}*: ${summary}` : summary,
-    ...gaps.slice(0, 10),
-    ...sources.slice(0, MOST_SOURCES).map(({ name, fields }) => `Fields of ${name}: ${fields.join(", ")}`),
-  ]);
   return promptOf(
     alertSection(view.file),
-    dataSection("Your data", "data", data),
+    dataSection("Your data", "data", dataOf(expert)),
     openingSection(view.file),
     dataSection(
       "The opening's calls on your data, which you may cite. (+) ends a shortened row",
@@ -68,4 +63,12 @@ function prompt({ view, expert, question, issues }: ExpertTask, fetched: Evidenc
     section("The Director's question", question),
     dataSection(`Issues\n${RETRY}`, "issues", issues),
   );
+}
+
+export function dataOf({ toolsets }: RosterEntry): string[] {
+  return toolsets.flatMap(({ summary, gaps, prefix, sources = [] }) => [
+    prefix ? `Through the tools named ${prefix}*: ${summary}` : summary,
+    ...gaps.slice(0, 10),
+    ...sources.slice(0, MOST_SOURCES).map(({ name, fields }) => `Fields of ${name}: ${fields.join(", ")}`),
+  ]);
 }

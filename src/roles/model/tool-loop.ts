@@ -12,6 +12,8 @@ import { answerTo, outputOf, parseAnswer, type Question } from "./structured.js"
 type LoopQuestion<Answer> = Omit<Question<Answer>, "prefix"> & {
   /** It usually answers at once, so caching its first turn would cost more than it saves. */
   rarelyCalls?: boolean;
+  /** After this many turns with tools, it is asked for its answer with none. */
+  turns?: number;
 };
 
 interface Research<Answer> {
@@ -54,7 +56,7 @@ export function shown(evidence: Evidence): string {
 async function research<Answer>(
   invocation: Invocation,
   tools: ToolAccess,
-  { system, prompt, schema, rarelyCalls }: LoopQuestion<Answer>,
+  { system, prompt, schema, rarelyCalls, turns = Infinity }: LoopQuestion<Answer>,
 ): Promise<Research<Answer>> {
   const { settings, task } = invocation;
   const specs = tools.offered.map(({ name, description, parameters }) => ({ name, description, parameters }));
@@ -75,7 +77,7 @@ async function research<Answer>(
   const mayGoOn = (): boolean =>
     evidence.length < settings.maxToolCalls && left.tokens > 0 && left.usd > 0 && Date.now() < deadline;
 
-  for (let turn = 1; mayGoOn(); turn++) {
+  for (let turn = 1; turn <= turns && mayGoOn(); turn++) {
     const { sent, reply, costUsd } = await exchange(invocation, `turn-${turn}`, next);
     if (reply.outcome !== "ok") {
       // What was gathered before a garbled turn is still good.

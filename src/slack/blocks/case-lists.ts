@@ -37,10 +37,10 @@ export function homeView(cases: Record<"needsMe" | "running" | "closed", ListedC
   return { type: "home", blocks };
 }
 
-export function caseListMessage(cases: ListedCase[]): Message {
+export function caseListMessage(cases: ListedCase[], title = "Cases"): Message {
   const items = caseItems(cases, 1, "There are no cases in the channels that you can read.");
   return fitMessage({
-    groups: [{ title: [bold("Cases")], items, most: CASES_PER_LIST }],
+    groups: [{ title: [bold(title)], items, most: CASES_PER_LIST }],
     whenShortened: "Shortened to fit.",
   });
 }

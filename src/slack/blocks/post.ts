@@ -1,5 +1,6 @@
 import type { CaseFile } from "../../domain/case.js";
 import type { Post } from "../../domain/outbox.js";
+import { answerMessage } from "./answer.js";
 import { burstMessage } from "./burst.js";
 import { retractionMessage } from "./checks.js";
 import { conclusionMessage } from "./conclusion.js";
@@ -9,7 +10,7 @@ import { repeatMessage, rootMessage, textMessage } from "./simple.js";
 import { statusCard } from "./status.js";
 
 /** The posts that are messages, not files or reactions. */
-export type MessagePost = Exclude<Post, { kind: "report" | "reaction" }>;
+export type MessagePost = Exclude<Post, { kind: "report" | "rows" | "reaction" }>;
 
 export interface RenderedPost extends Message {
   /** It is also shown in the channel. */
@@ -51,6 +52,14 @@ export function renderPost(post: MessagePost, file: CaseFile, options: RenderOpt
       };
     case "repeat":
       return quiet(repeatMessage(file, options.link ?? null));
+    case "answer": {
+      const asked = file.questions[post.question - 1];
+      return quiet(
+        asked?.answer
+          ? answerMessage(file, asked, asked.answer)
+          : textMessage("That answer is not on record."),
+      );
+    }
     case "burst":
       return quiet(burstMessage(file, post.from));
     default:

@@ -1,5 +1,5 @@
 import type { CaseFile } from "../../domain/case.js";
-import { VERDICTS } from "../../domain/verdict.js";
+import { helpSections } from "../../domain/commands.js";
 import { repeatLineOf } from "../../report/card.js";
 import { EMOJI } from "./emoji.js";
 import { fitMessage, type Message } from "./fit.js";
@@ -12,12 +12,13 @@ export function textMessage(text: string): Message {
   return fitMessage({ groups: [{ items }], whenShortened: "Shortened to fit." });
 }
 
-/** The message that a case started with `/investigate` hangs from. */
+/** The message that a case or a hunt started with `/investigate` hangs from. */
 export function rootMessage(file: CaseFile): Message {
   const starter = file.startedBy ? [" · started by ", inline(file.startedBy.name, 80)] : [];
   const items = [
-    item("line", ESSENTIAL, bold(`Case ${file.id}`), ...starter),
+    item("line", ESSENTIAL, bold(`${file.isHunt ? "Hunt" : "Case"} ${file.id}`), ...starter),
     item("quote", 1, passage(file.alert.text, 1500)),
+    ...(file.isHunt ? [item("small", 1, "The answer comes in this thread. Reply there to ask more.")] : []),
   ];
   return fitMessage({ groups: [{ items }], whenShortened: "Only the start of the alert is shown here." });
 }
@@ -43,22 +44,7 @@ export function helpMessage(): Message {
   };
   const groups = [
     { items: [item("line", ESSENTIAL, "Casethread investigates security alerts in their threads.")] },
-    usage("Anywhere", [
-      ["/investigate <text or message link>", "starts a case. With no text it opens a form."],
-      ["/investigate list", "shows recent cases."],
-      ["/investigate status <case number>", "shows where a case stands."],
-      ["/investigate precedents", "shows the approved checks that alerts start from."],
-      ["/investigate revoke <case number>", "ends one (approvers)."],
-      ["/investigate help", "shows this."],
-    ]),
-    usage("In a case's thread, reply to steer, or say", [
-      ["status", "to see where it stands."],
-      ["stop", "to halt it and keep the findings (approvers)."],
-      ["reopen", "to look again."],
-      ["verdict <name> <why>", `to set the verdict (approvers): ${VERDICTS.join(", ")}.`],
-      ["revoke", "to end the precedent that it made or started from (approvers)."],
-      ["// …", "to talk without steering."],
-    ]),
+    ...helpSections().map(([title, entries]) => usage(title, entries)),
     {
       items: [
         item(

@@ -44,7 +44,7 @@ async function heardAbout(
   const byTs = new Map<string, Heard[]>(messages.map(({ ts }) => [ts, []]));
   for (const heard of await context.store.heard(channel, [...byTs.keys()])) {
     const { key, event } = heard;
-    if (!("ts" in event) || !("text" in event)) continue;
+    if (!("ts" in event) || event.ts === undefined || !("text" in event)) continue;
     // A shortcut quotes the message, but is not the message arriving.
     if (event.kind !== "start_on_message" || key === postedKey(event)) byTs.get(event.ts)?.push(heard);
   }

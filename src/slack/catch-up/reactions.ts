@@ -69,7 +69,7 @@ function takenBack(heard: Heard[], shown: PastMessage["reactions"], standing: Ru
     .map(({ name }) => canonicalName(name));
   return heard.flatMap((one): Ruling[] => {
     const { event } = one;
-    if (event.kind !== "decision" || event.decision !== "approved" || event.emoji === null) return [];
+    if (event.kind !== "decision" || event.emoji === null) return [];
     if (partial.includes(event.emoji) || standing.some((reaction) => isSameReaction(one, reaction)))
       return [];
     return [

@@ -1,27 +1,32 @@
 import type { CaseFile } from "../../domain/case.js";
+import type { Evidence } from "../../domain/evidence.js";
 import type { Delivery, OutboxItem } from "../../domain/outbox.js";
 import { renderPost } from "../blocks/index.js";
 import type { Destination, Sender } from "./destination.js";
 import { failedDelivery } from "./failure.js";
+import { reportFile, rowsFile, upload } from "./files.js";
 import { createLinks, type LinkTo } from "./links.js";
 import { deliverMessage } from "./message.js";
 import { matchReaction } from "./reaction.js";
-import { uploadReport } from "./report-file.js";
 import { whisper } from "./send.js";
 
 const SENT: Delivery = { status: "sent", ts: null };
+
+/** The results of these calls of the case. */
+type ReadEvidence = (ids: string[]) => Promise<Evidence[]>;
 
 export type Deliverer = (
   item: OutboxItem,
   file: CaseFile,
   isHeld?: Destination["isHeld"],
+  evidence?: ReadEvidence,
 ) => Promise<Delivery>;
 
 /** The deliverer never throws: every failure is a `retry` or `undeliverable`. */
 export function createDeliverer(sender: Sender): Deliverer {
   const linkTo = createLinks(sender.client);
-  return (item, file, isHeld = () => Promise.resolve(true)) =>
-    deliver({ ...sender, isHeld }, linkTo, item, file).catch((error: unknown) =>
+  return (item, file, isHeld = () => Promise.resolve(true), evidence = () => Promise.resolve([])) =>
+    deliver({ ...sender, isHeld }, linkTo, item, file, evidence).catch((error: unknown) =>
       failedDelivery(error, item.attempts),
     );
 }
@@ -31,6 +36,7 @@ async function deliver(
   linkTo: LinkTo,
   item: OutboxItem,
   file: CaseFile,
+  evidence: ReadEvidence,
 ): Promise<Delivery> {
   if (file.thread === null) return { status: "undeliverable", reason: "The case has no thread." };
   const { post } = item;
@@ -53,7 +59,11 @@ async function deliver(
       await matchReaction(to, rootTs, file);
       return SENT;
     case "report":
-      return uploadReport(to, rootTs, file, post.version);
+      return upload(to, rootTs, reportFile(file, post.version));
+    case "rows": {
+      const calls = await evidence(file.questions[post.question - 1]?.answer?.evidenceIds ?? []);
+      return upload(to, rootTs, rowsFile(file, post.question, calls));
+    }
     case "repeat": {
       const message = renderPost(post, file, { ...sender, link: await linkTo({ channel, ts: rootTs }) });
       return deliverMessage({ ...to, rootTs: post.ts }, item, file, message);

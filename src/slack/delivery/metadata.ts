@@ -23,6 +23,8 @@ export function metadataFor({ id, caseId, post }: OutboxItem, file: CaseFile): M
         event_payload: { ...ids, version, ...(verdict && { verdict }) },
       };
     }
+    case "answer":
+      return { event_type: "casethread_answer", event_payload: { ...ids, question: post.question } };
     default:
       return { event_type: "casethread_notice", event_payload: ids };
   }
@@ -34,6 +36,6 @@ const metadataSchema = z.object({ event_type: z.string(), event_payload: z.recor
 export function isSamePost(wanted: Metadata, found: unknown): boolean {
   const metadata = metadataSchema.safeParse(found).data;
   if (metadata?.event_type !== wanted.event_type) return false;
-  const keys = wanted.event_type === "casethread_notice" ? ["outboxId"] : ["round", "version"];
+  const keys = wanted.event_type === "casethread_notice" ? ["outboxId"] : ["round", "version", "question"];
   return ["caseId", ...keys].every((key) => metadata.event_payload[key] === wanted.event_payload[key]);
 }

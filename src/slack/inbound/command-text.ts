@@ -1,29 +1,23 @@
 import type { MessageRef } from "../../domain/inbound.js";
+import { readCommand, type Command } from "../../domain/read-command.js";
 import { decodeEntities, decodeMarkup } from "./markup.js";
 
 export type Request =
   | { kind: "form" }
-  | { kind: "help" }
-  | { kind: "list" }
-  | { kind: "precedents" }
-  | { kind: "status" | "revoke"; caseId: number | null }
+  | { kind: "command"; command: Command; text: string }
   | { kind: "link"; message: MessageRef; note: string }
   | { kind: "text"; text: string };
 
-const ON_CASE = /^(status|revoke)(?:\s+(?:case\s+)?#?(\d+))?$/i;
 const TOKEN_OR_WORD = /<([^<>]*)>|[^\s<>]+/g;
 /** A permalink's path. A reply's is the same, with its root in the query. */
 const MESSAGE_PATH = /^\/archives\/([A-Z0-9]+)\/p(\d+)(\d{6})\/?$/;
 
-/** What `/investigate TEXT` asks for. A keyword counts only alone: "list of odd logins" is a case. */
+/** What `/investigate TEXT` asks for. */
 export function readCommandText(wireText: string): Request {
   const text = decodeMarkup(wireText).trim();
-  const keyword = text.toLowerCase();
-  if (keyword === "") return { kind: "form" };
-  if (keyword === "help" || keyword === "list" || keyword === "precedents") return { kind: keyword };
-  const [, verb, number] = ON_CASE.exec(keyword) ?? [];
-  if (verb === "status" || verb === "revoke")
-    return { kind: verb, caseId: number === undefined ? null : Number(number) };
+  if (text === "") return { kind: "form" };
+  const command = readCommand(text, "channel");
+  if (command) return { kind: "command", command, text };
   return readLink(wireText) ?? { kind: "text", text };
 }
 

@@ -1,5 +1,6 @@
 // What a message says to us, by who wrote it and where.
 import type { Inbound } from "../../domain/inbound.js";
+import { readCommand } from "../../domain/read-command.js";
 import type { Identity } from "../identity.js";
 import { decodeMarkup, mentions, withoutMention } from "./markup.js";
 import { messageText, NO_READABLE_TEXT } from "./message-text.js";
@@ -24,6 +25,7 @@ export function asStart(message: Message, channel: string, us: Identity): Inboun
   const user = personOf(message, us);
   if (user === null || isInThread(message) || !mentions(message.text, us.botUserId)) return null;
   const text = messageText(message, us.botUserId);
+  if (readCommand(text, "channel")) return { kind: "command", channel, ts: message.ts, user, text };
   return { kind: "start_on_message", channel, ts: message.ts, user, text, note: "" };
 }
 

@@ -24,15 +24,19 @@ export function readReaction(event: unknown, us: Identity): Keyed | null {
   const { type, user, reaction, item, item_user: author, event_ts: at } = reactionSchema.parse(event);
   const { channel, ts } = item;
   if (channel === undefined || ts === undefined || user === us.botUserId) return null;
-  if (author && author !== us.botUserId) return null;
 
   const emoji = canonicalName(reaction);
-  const key = `${type}:${channel}:${ts}:${user}:${emoji}:${at}`;
-  if (type === "reaction_removed") {
-    return APPROVING.has(emoji) ? { key, event: { kind: "retraction", channel, ts, user, emoji } } : null;
-  }
   const decision = decisionOf(emoji);
-  return decision && { key, event: { kind: "decision", channel, ts, user, decision, emoji } };
+  if (decision === null) return null;
+  const key = `${type}:${channel}:${ts}:${user}:${emoji}:${at}`;
+  const mayBeOurs = !author || author === us.botUserId;
+  const on = { channel, ts, user };
+  if (type === "reaction_removed")
+    return mayBeOurs ? { key, event: { kind: "retraction", ...on, emoji } } : null;
+  return {
+    key,
+    event: mayBeOurs ? { kind: "decision", ...on, decision, emoji } : { kind: "mark", ...on, decision },
+  };
 }
 
 /** When the reaction that has this key was given or taken back. */

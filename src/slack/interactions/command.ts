@@ -1,18 +1,12 @@
 import type { App } from "@slack/bolt";
 import { z } from "zod";
-import { LARGEST_ID } from "../../domain/case.js";
-import {
-  caseListMessage,
-  helpMessage,
-  investigateForm,
-  statusMessage,
-  textMessage,
-  type Message,
-} from "../blocks/index.js";
+import type { Command } from "../../domain/read-command.js";
+import { caseListMessage, helpMessage, investigateForm, textMessage, type Message } from "../blocks/index.js";
 import { within } from "../deadline.js";
 import { readCommandText } from "../inbound/command-text.js";
 import { ACK_DEADLINE_MS, COULD_NOT_READ, orElse, TRIGGER_DEADLINE_MS } from "./answer.js";
 import type { Context } from "./context.js";
+import { commandOnCase, status } from "./on-case.js";
 import { listPrecedents, revokePrecedent } from "./precedents.js";
 import { directMessageRefusal, start, startOnLink, startRefusal } from "./starting.js";
 import { listCases, visibleChannels } from "./visible-cases.js";
@@ -27,7 +21,7 @@ const commandSchema = z.object({
   channel_name: z.string().optional(),
   trigger_id: z.string(),
 });
-type Command = z.infer<typeof commandSchema>;
+type Slash = z.infer<typeof commandSchema>;
 
 export function handleCommand(app: App, context: Context): void {
   // Any name, since an operator may rename the command when another app has taken it.
@@ -46,36 +40,49 @@ export function handleCommand(app: App, context: Context): void {
 }
 
 /** Null when a form is the answer. */
-async function answerTo(context: Context, command: Command): Promise<Message | null> {
-  const { user_id: user, channel_id: channel } = command;
-  const request = readCommandText(command.text);
-  const key = `command:${command.trigger_id}`;
-  switch (request.kind) {
+async function answerTo(context: Context, slash: Slash): Promise<Message | null> {
+  const { user_id: user, channel_id: channel } = slash;
+  const request = readCommandText(slash.text);
+  const key = `command:${slash.trigger_id}`;
+  const answer = request.kind === "command" && (await obey(context, key, slash, request));
+  if (answer) return answer;
+
+  const refusal = directMessageRefusal(channel, slash.channel_name);
+  if (refusal !== null) return textMessage(refusal);
+  if (request.kind === "form") return openForm(context, slash);
+  if (request.kind === "link") return startOnLink(context, key, { user, here: channel, ...request });
+  const kind = request.kind === "command" ? "command" : "start";
+  return textMessage((await start(context, key, { kind, channel, user, text: request.text })).text);
+}
+
+/** Null for a hunt, which is started as a case is. */
+async function obey(
+  context: Context,
+  key: string,
+  slash: Slash,
+  { command, text }: { command: Command; text: string },
+): Promise<Message | null> {
+  const user = slash.user_id;
+  switch (command.name) {
+    case "hint":
+      return textMessage(command.text);
     case "help":
       return helpMessage();
     case "list":
       return list(context, user);
     case "precedents":
       return listPrecedents(context, user);
-    case "revoke":
-      return revokePrecedent(context, key, user, request.caseId);
-    case "status":
-      return request.caseId === null ? newestStatus(context, command) : status(context, user, request.caseId);
     default: {
-      const refusal = directMessageRefusal(channel, command.channel_name);
-      if (refusal !== null) return textMessage(refusal);
-      if (request.kind === "form") return openForm(context, command);
-      if (request.kind === "link") {
-        return textMessage((await startOnLink(context, key, { user, here: channel, ...request })).text);
-      }
-      return textMessage(
-        (await start(context, key, { kind: "start", channel, user, text: request.text })).text,
-      );
+      const { caseId } = command;
+      if (caseId === null) return command.name === "status" ? newestStatus(context, slash) : null;
+      if (command.name === "status") return status(context, user, caseId);
+      if (command.name === "revoke") return revokePrecedent(context, key, user, caseId);
+      return commandOnCase(context, key, { user, caseId, text }, command);
     }
   }
 }
 
-async function openForm(context: Context, command: Command): Promise<Message | null> {
+async function openForm(context: Context, command: Slash): Promise<Message | null> {
   // The trigger cannot wait for a slow check. Submitting the form checks again.
   const refusal = await within(
     TRIGGER_DEADLINE_MS,
@@ -94,22 +101,10 @@ async function list(context: Context, user: string): Promise<Message> {
 }
 
 /** This channel's newest case or, if it has none, the newest that the person can read. */
-async function newestStatus(
-  context: Context,
-  { user_id: user, channel_id: here }: Command,
-): Promise<Message> {
+async function newestStatus(context: Context, { user_id: user, channel_id: here }: Slash): Promise<Message> {
   const visible = await visibleChannels(context, user);
   if (!visible.allowed) return textMessage(visible.reason);
   const channels = visible.channels.includes(here) ? [here] : visible.channels;
   const [newest] = await listCases(context, { channels, limit: 1 });
   return newest ? status(context, user, newest.id) : caseListMessage([]);
-}
-
-async function status({ cases, access }: Context, user: string, caseId: number): Promise<Message> {
-  const file = caseId <= LARGEST_ID ? await cases.read(caseId) : undefined;
-  if (!file?.thread || !(await access.mayRead(user, file.thread.channel))) {
-    return textMessage(`There is no case ${caseId} in the channels that you can read.`);
-  }
-  const permission = await access.mayInvestigate(user, file.thread.channel);
-  return permission.allowed ? statusMessage(file) : textMessage(permission.reason);
 }

@@ -3,6 +3,7 @@ import type { CaseReader } from "../../domain/case-reader.js";
 import type { Access, Chat } from "../../domain/chat.js";
 import type { Inbox } from "../../domain/inbound.js";
 import type { Logger } from "../../domain/logger.js";
+import type { CaseFinder } from "../../domain/store.js";
 import type { Installation } from "../identity.js";
 
 /** What it takes to show cases to a person. */
@@ -16,6 +17,7 @@ export interface Showing {
 
 /** What every handler of a command, form, shortcut, button or tab works with. */
 export interface Context extends Showing {
+  cases: CaseFinder;
   chat: Chat;
   inbox: Inbox;
   /** Has the person's App Home drawn, and kept up to date for a while. */

@@ -15,10 +15,8 @@ export async function revokePrecedent(
   context: Context,
   key: string,
   user: string,
-  caseId: number | null,
+  caseId: number,
 ): Promise<Message> {
-  if (caseId === null)
-    return textMessage("Say which: /investigate revoke <case number>. /investigate precedents lists them.");
   const { cases, access, inbox } = context;
   const channel = (await cases.precedents()).find((precedent) => precedent.caseId === caseId)?.channel;
   if (!channel || !(await access.mayRead(user, channel))) {

@@ -1,8 +1,10 @@
 import type { Inbound, MessageRef } from "../../domain/inbound.js";
+import { caseListMessage, textMessage, type Message } from "../blocks/index.js";
 import { COULD_NOT_READ, orElse } from "./answer.js";
 import type { Context } from "./context.js";
+import { threadLink } from "./visible-cases.js";
 
-type Start = Extract<Inbound, { kind: "start" | "start_on_message" }>;
+type Start = Extract<Inbound, { kind: "start" | "start_on_message" | "command" }>;
 
 /** What to tell the person who asked for a case. */
 export interface StartResult {
@@ -20,6 +22,7 @@ const WORDS = {
     "If it is in a private channel, add the bot there with /invite @Casethread.",
   notSaved: "Casethread could not save your request. If no case appears, please try again.",
   start: "Opening a case in this channel.",
+  command: "Starting a hunt in this channel.",
   start_on_message: "Casethread will answer in that message's thread.",
 };
 
@@ -50,23 +53,44 @@ export async function startOnLink(
   context: Context,
   key: string,
   { user, here, note, message }: { user: string; here: string; note: string; message: MessageRef },
-): Promise<StartResult> {
-  if (!(await context.access.mayRead(user, message.channel))) return refused(WORDS.unreadableLink);
+): Promise<Message> {
+  if (!(await context.access.mayRead(user, message.channel))) return textMessage(WORDS.unreadableLink);
   const source = await context.chat.channel(message.channel);
   const staysThere = message.channel !== here && source?.isPrivate !== false;
   const channel = staysThere ? message.channel : here;
   const refusal = await startRefusal(context, user, channel);
-  if (refusal !== null) return refused(refusal);
+  if (refusal !== null) return textMessage(refusal);
 
   const found = await context.chat.readMessage(message);
-  if (found === null) return refused(WORDS.unreadableLink);
+  if (found === null) return textMessage(WORDS.unreadableLink);
   const { threadTs: ts, text } = found;
+  const known = await pointToCase(context, key, { user, note }, [message, { ...message, ts }]);
+  if (known) return known;
   const request = { channel, user, text, note };
-  return store(
-    context,
-    key,
-    staysThere ? { kind: "start_on_message", ts, ...request } : { kind: "start", ...request },
-  );
+  const event: Start = staysThere
+    ? { kind: "start_on_message", ts, ...request }
+    : { kind: "start", ...request, source: message };
+  return textMessage((await store(context, key, event)).text);
+}
+
+/** Null unless one of the messages has a case that the person can read. The note then goes to that case. */
+async function pointToCase(
+  context: Context,
+  key: string,
+  { user, note }: { user: string; note: string },
+  messages: MessageRef[],
+): Promise<Message | null> {
+  const { cases, access, inbox, us } = context;
+  for (const known of (await Promise.all(messages.map((each) => cases.byMessage(each)))).flat()) {
+    const { thread, isHunt } = known;
+    if (!thread || isHunt || !(await access.mayRead(user, thread.channel))) continue;
+    const { channel, ts } = thread;
+    const hasNote = note !== "" && ts !== null;
+    if (hasNote) await inbox.accept(key, { kind: "start_on_message", channel, ts, user, text: "", note });
+    const title = `That message already has a case.${hasNote ? " Your note goes to its thread." : ""}`;
+    return caseListMessage([{ ...known, link: threadLink(us.url, known) }], title);
+  }
+  return null;
 }
 
 function store(context: Context, key: string, event: Start): Promise<StartResult> {

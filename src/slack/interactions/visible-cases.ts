@@ -31,7 +31,7 @@ export async function channelsWhere(
 }
 
 /** Built here, as asking Slack would cost a call for each case. */
-function threadLink(workspaceUrl: string | null, { thread }: Case): string | null {
+export function threadLink(workspaceUrl: string | null, { thread }: Case): string | null {
   if (workspaceUrl === null || !thread?.ts) return null;
   return new URL(`archives/${thread.channel}/p${thread.ts.replace(".", "")}`, workspaceUrl).href;
 }

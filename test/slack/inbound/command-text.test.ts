@@ -7,10 +7,11 @@ const message = { channel: "C12", ts: "1772355600.000100" };
 describe("the text after /investigate", () => {
   it.each([
     ["  ", { kind: "form" }],
-    ["Help", { kind: "help" }],
-    ["list ", { kind: "list" }],
-    ["status", { kind: "status", caseId: null }],
-    ["status case #41", { kind: "status", caseId: 41 }],
+    ["Help", { kind: "command", text: "Help", command: { name: "help", caseId: null } }],
+    [
+      "status case #41",
+      { kind: "command", text: "status case #41", command: { name: "status", caseId: 41 } },
+    ],
     ["list of odd logins", { kind: "text", text: "list of odd logins" }],
     ["status 500 from a &amp; b", { kind: "text", text: "status 500 from a & b" }],
     ["<https://example.test/archives/x>", { kind: "text", text: "https://example.test/archives/x" }],

@@ -283,6 +283,11 @@ describe("reactions", () => {
     });
   });
 
+  it("tells one on a person's message, and a rejection taken back, from a decision", () => {
+    expect(react("+1", { item_user: "UBEN" })).toMatchObject({ kind: "mark", decision: "approved" });
+    expect(react("x", { type: "reaction_removed" })).toMatchObject({ kind: "retraction", emoji: "x" });
+  });
+
   it("passes on a reaction whose message has no named author", () => {
     expect(react("+1", { item_user: undefined })).toMatchObject({ kind: "decision" });
   });
@@ -290,9 +295,8 @@ describe("reactions", () => {
   it.each([
     ["another emoji", "eyes", {}],
     ["our own", "+1", { user: "UUS" }],
-    ["one on a person's message", "+1", { item_user: "UBEN" }],
     ["one on a file", "+1", { item: { type: "file", file: "F1" } }],
-    ["a rejection taken back", "x", { type: "reaction_removed" }],
+    ["one taken off a person's message", "x", { type: "reaction_removed", item_user: "UBEN" }],
   ])("ignores %s", (_, name, more) => {
     expect(react(name, more)).toBeNull();
   });

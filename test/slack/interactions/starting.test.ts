@@ -50,6 +50,7 @@ describe.each(MODES)("starting a case over %s", (mode) => {
         user: IDS.maya,
         text: "// odd login on db-1",
         note: "check the VPN",
+        source: { channel: reply.channel, ts: reply.ts },
       },
     ]);
   });

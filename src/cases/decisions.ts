@@ -1,0 +1,56 @@
+// Buttons and reactions. They decide only on a conclusion's message, which says what version the person saw.
+import { whyNot } from "../domain/acts.js";
+import type { Inbound } from "../domain/inbound.js";
+import { actInChat } from "./acts.js";
+import { takeBack } from "./approval.js";
+import { NotYetError, type CaseServices } from "./services.js";
+
+type Event<Kind> = Extract<Inbound, { kind: Kind }>;
+
+const ACTS = { approved: "approve", rejected: "reject" } as const;
+
+export async function takeDecision(services: CaseServices, event: Event<"decision">): Promise<void> {
+  const target = await conclusionFor(services, event);
+  if (!target) return takeMark(services, event);
+  const { caseId, version } = target;
+  const threadTs = (await services.cases.read(caseId))?.thread?.ts ?? null;
+  const asker = { user: event.user, channel: event.channel, threadTs, isInThread: true };
+  return actInChat(services, caseId, asker, { name: ACTS[event.decision], version, emoji: event.emoji });
+}
+
+export async function takeRetraction(services: CaseServices, event: Event<"retraction">): Promise<void> {
+  const target = await conclusionFor(services, event);
+  if (target)
+    await services.writer.change(target.caseId, (change) => takeBack(change, { ...event, ...target }));
+}
+
+async function conclusionFor(
+  services: CaseServices,
+  event: Event<"decision" | "retraction">,
+): Promise<{ caseId: number; version: number } | undefined> {
+  const target = await services.cases.conclusionAt(event);
+  // A reaction can beat Slack's answer to our own post, which tells us which message that is.
+  if (target === "sending") throw new NotYetError("A conclusion is still being posted in this channel.");
+  return target;
+}
+
+/** On the alert, a check mark may only mean "seen". So it decides nothing, and the person is told what would. */
+export async function takeMark(services: CaseServices, event: Event<"decision" | "mark">): Promise<void> {
+  const { user, channel, decision } = event;
+  const found = (await services.cases.byMessage(event)).find(({ thread }) => thread?.channel === channel);
+  if (!found || found.isHunt || (found.state === "approved" && decision === "approved")) return;
+  const file = await services.cases.read(found.id);
+  if (!file || !(await services.access.mayInvestigate(user, channel)).allowed) return;
+
+  const name = ACTS[decision];
+  const version = file.version > 1 ? ` v${file.version}` : "";
+  const how = `Press the button on the conclusion of case ${file.id}, or type "/investigate ${name} ${file.id}${version}".`;
+  const next =
+    file.verdict === null
+      ? `Case ${file.id} has no conclusion yet.`
+      : (whyNot(file, { name, version: file.version }) ?? how);
+  await services.chat.whisper(
+    { channel, user, threadTs: null },
+    `A reaction on the alert ${name}s nothing. ${next}`,
+  );
+}

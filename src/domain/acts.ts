@@ -1,0 +1,50 @@
+// What a person can do to a case, wherever they ask for it. `cases/acts.ts` does it.
+import { currentConclusion, isRunning, standingApproval, unreadReplies, type CaseFile } from "./case.js";
+import type { Verdict } from "./verdict.js";
+
+export type Act =
+  /** `version` is the conclusion that the person saw, and null if they saw none. `emoji` is their reaction. */
+  | { name: "approve" | "reject"; version: number | null; emoji?: string | null }
+  /** `text` has been redacted. `ts` is the message that said it, if one did. */
+  | { name: "steer" | "ask" | "reopen"; text: string; ts?: string }
+  | { name: "verdict"; verdict: Verdict; text: string }
+  | { name: "stop" | "status" | "revoke" };
+
+/** The same for a case that does not exist and one that is hidden. */
+export function noSuchCase(caseId: number): string {
+  return `There is no case ${caseId} in the channels that you can read.`;
+}
+
+/** Why the case as it stands rules the act out, or null. */
+export function whyNot(file: CaseFile, act: Act): string | null {
+  if (file.isHunt && act.name !== "ask" && act.name !== "steer")
+    return `Number ${file.id} is a hunt, which only answers questions. To open a case, use /investigate <text>.`;
+  if (act.name === "stop" && !isRunning(file.state))
+    return "This case is not running, so there is nothing to stop.";
+  if (act.name === "approve") return whyNotDecided(file, act.version, "approved");
+  return act.name === "reject" ? whyNotDecided(file, act.version, "rejected") : null;
+}
+
+/** The first decision on a version stands. */
+function whyNotDecided(file: CaseFile, version: number | null, decision: string): string | null {
+  if (!file.conclusions.some((conclusion) => conclusion.version === version))
+    return `That conclusion of case ${file.id} had not been posted, so nothing was ${decision}.`;
+  if (version !== file.version) {
+    const now = currentConclusion(file)
+      ? `Version ${file.version} is the current one. Read it, then press its button, or add "v${file.version}" to your command.`
+      : "The case has been reopened.";
+    return `That is version ${version} of the conclusion, so nothing was ${decision}. ${now}`;
+  }
+  const approval = standingApproval(file);
+  if (approval)
+    return `${approval.by.name} has already approved this. Say "reopen" if it needs another look.`;
+  if (file.state !== "awaiting_approval") {
+    const rejecter = file.approvals.findLast((earlier) => earlier.decision === "rejected")?.by.name;
+    return `${rejecter} has already rejected this. Say "reopen", or "verdict <name> <why>" to close the case.`;
+  }
+  const [unread] = unreadReplies(file);
+  if (decision === "approved" && unread) {
+    return `Not approved: the Director has not yet read a reply from ${unread.author.name}. Try again once it has.`;
+  }
+  return null;
+}

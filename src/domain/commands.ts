@@ -1,0 +1,151 @@
+// Every command, in one table. Help, permissions and the hints for near misses all come from it.
+import { closest, distance } from "fastest-levenshtein";
+import type { Act } from "./acts.js";
+import { VERDICTS } from "./verdict.js";
+
+export type Right = "mayInvestigate" | "mayApprove";
+
+/** Meant as a command, but not usable as one. */
+export type Hint = { name: "hint"; text: string };
+export type Meaning = Act | { name: "help" | "list" | "precedents" };
+
+export interface CommandEntry {
+  name: string;
+  /** Null when anybody may. */
+  right: Right | null;
+  /** It is about one case: the thread's, or one given by number. */
+  onCase: boolean;
+  /** What follows the name and the case, for help. */
+  takes?: string;
+  help: string;
+  /** Other words that people try. They get a hint. */
+  alike?: string[];
+  /** A function is given all that follows the name, and gives null when that makes it a remark. */
+  means: Meaning | ((rest: string) => Meaning | Hint | null);
+}
+
+const ANY_CASE = { right: "mayInvestigate", onCase: true } as const;
+const APPROVERS = { right: "mayApprove", onCase: true } as const;
+const LISTING = { right: "mayInvestigate", onCase: false } as const;
+
+export const COMMANDS: readonly CommandEntry[] = [
+  {
+    name: "ask",
+    ...ANY_CASE,
+    takes: "<question>",
+    help: "answers from the logs, and changes nothing",
+    means: readQuestion,
+  },
+  {
+    name: "status",
+    ...ANY_CASE,
+    help: "says where the case stands",
+    alike: ["show", "state"],
+    means: { name: "status" },
+  },
+  { name: "reopen", ...ANY_CASE, takes: "[note]", help: "looks again", means: readReopening },
+  {
+    name: "approve",
+    ...APPROVERS,
+    help: "approves the conclusion",
+    alike: ["accept", "close"],
+    means: { name: "approve", version: null },
+  },
+  { name: "reject", ...APPROVERS, help: "rejects it", means: { name: "reject", version: null } },
+  {
+    name: "verdict",
+    ...APPROVERS,
+    takes: "<name> <why>",
+    help: `sets your own verdict: ${VERDICTS.join(", ")}`,
+    means: readVerdict,
+  },
+  {
+    name: "stop",
+    ...APPROVERS,
+    help: "halts the case and keeps its findings",
+    alike: ["cancel", "abort", "halt"],
+    means: { name: "stop" },
+  },
+  {
+    name: "revoke",
+    ...APPROVERS,
+    help: "ends the precedent that it made or started from",
+    means: { name: "revoke" },
+  },
+  { name: "list", ...LISTING, help: "shows recent cases", alike: ["ls", "cases"], means: { name: "list" } },
+  {
+    name: "precedents",
+    ...LISTING,
+    help: "shows the approved checks that alerts start from",
+    means: { name: "precedents" },
+  },
+  { name: "help", right: null, onCase: false, help: "shows this", alike: ["usage"], means: { name: "help" } },
+];
+
+/** Steering is no command, and is open to investigators. */
+export function rightFor({ name }: Act): Right {
+  return COMMANDS.find((entry) => entry.name === name)?.right ?? "mayInvestigate";
+}
+
+export function hint(text: string): Hint {
+  return { name: "hint", text };
+}
+
+function withoutLead(rest: string): string {
+  return rest.replace(/^(?:[\s:,]|[.!-]+(?!\S))+/, "").replace(/^please[.!]?$/i, "");
+}
+
+function readQuestion(rest: string): Meaning | Hint {
+  const text = withoutLead(rest);
+  return /[\p{L}\p{N}]/u.test(text)
+    ? { name: "ask", text }
+    : hint('Put your question after it, as in "ask which hosts did 203.0.113.9 touch?"');
+}
+
+/** After a command's name, these make it the subject of a sentence: "Reopen is not needed". */
+const CARRIES_ON =
+  /^(?:is|isn|was|wasn|seems|looks|feels|sounds|can|cannot|could|does|doesn|did|didn|has|hasn|makes|might|may|would|wouldn|will|won|should|shouldn|but|wrong|nope|really|only if|unless|later)\b/i;
+const DECLINES = /^(?:(?:no|not) (?:need|necessary|required|yet|now|thanks)|unnecessary|no\W*$)/i;
+
+function isRemark(text: string): boolean {
+  return text.includes("?") || CARRIES_ON.test(text) || DECLINES.test(text);
+}
+
+function readReopening(rest: string): Meaning | null {
+  const text = withoutLead(rest);
+  const isSetApart = /^\s*[:\n-]/.test(rest);
+  return (isSetApart ? DECLINES.test(text) : isRemark(text)) ? null : { name: "reopen", text };
+}
+
+function readVerdict(rest: string): Meaning | Hint | null {
+  const words = withoutLead(rest);
+  const [, name = "", text = ""] = /^(\p{L}*)[\s:,.-]*(.*)$/su.exec(words) ?? [];
+  if (isRemark(words) || isRemark(text)) return null;
+  const verdict = VERDICTS.find((candidate) => candidate === name.toLowerCase());
+  if (verdict && text !== "") return { name: "verdict", verdict, text };
+
+  const nearest = closest(name.toLowerCase(), VERDICTS);
+  const guess = !verdict && distance(name.toLowerCase(), nearest) <= 2 ? ` Did you mean ${nearest}?` : "";
+  return hint(`To set the verdict, say "verdict <name> <why>", with one of: ${VERDICTS.join(", ")}.${guess}`);
+}
+
+/** Help's sections: a title, and what to type with what it does. */
+export function helpSections(): [title: string, lines: [typed: string, does: string][]][] {
+  const lines = (onCase: boolean, prefix: string): [string, string][] =>
+    COMMANDS.filter((entry) => entry.onCase === onCase).map(({ name, takes = "", help, right }) => [
+      `${prefix}${name} ${takes}`.trim(),
+      `${help}${right === "mayApprove" ? " (approvers)" : ""}.`,
+    ]);
+  return [
+    [
+      "In a channel",
+      [
+        ["/investigate <text or message link>", "starts a case. With no text it opens a form."],
+        ["/investigate ask <question>", "starts a hunt: answers, with no verdict."],
+        ...lines(false, "/investigate "),
+        ["/investigate stop 41", "gives case 41 a command from below."],
+      ],
+    ],
+    ["In a case's thread, reply to steer, or say", [...lines(true, ""), ["// …", "talks without steering."]]],
+  ];
+}

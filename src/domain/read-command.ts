@@ -1,0 +1,128 @@
+// Tells a command, or a try at one, from steering and from an alert's text.
+import { distance } from "fastest-levenshtein";
+import { COMMANDS, hint, type CommandEntry, type Hint, type Meaning } from "./commands.js";
+import { isCourtesy } from "./reply-kinds.js";
+import { clip, oneLine } from "./text.js";
+
+/** In a case's thread, other text steers. Anywhere else it opens a case. */
+export type Place = "thread" | "channel";
+/** `caseId` is null when no number was given. */
+export type Command = Hint | (Meaning & { caseId: number | null });
+
+/** They add nothing to a command: "list all cases", "stop it now". */
+const FILLERS = new Set(
+  (
+    "all the this it case cases number now me my please pls open recent latest everything investigation " +
+    "investigating precedent conclusion commands thanks lgtm looks good of for on"
+  ).split(" "),
+);
+/** Prose of up to this many words after "stop 3" is a comment on the command, not an alert. */
+const LONGEST_COMMENT = 8;
+const FIRST_WORD = /^(re-open|\p{L}+)((?:[\s:,]|[.!?-]+(?!\S)).*)?$/isu;
+const CASE_NUMBER = /^[\s:]*((?:case\s+)?#?)(\d+)(?=$|[\s:,])(.*)$/is;
+const VERSION = /\b(?:v|version ?)(\d{1,4})\b/i;
+const TO_OPEN_A_CASE = " To open a case on those words, type /investigate alone and use the form.";
+
+/** Null for text that is not meant as a command. */
+export function readCommand(said: string, place: Place): Command | null {
+  const text = said
+    .trim()
+    .replace(/^([`*_"])(.*)\1$/s, "$2")
+    .replace(/^(?:please,? |\/investigate |\/|--?(?=help))/i, "");
+  if (place === "channel" && /^(?:case\s+)?#?\d{1,6}$/i.test(text))
+    return readCommand(`status ${text}`, place);
+  if (place === "channel" && text === "?") return { name: "help", caseId: null };
+
+  const [, first = "", rest = ""] = FIRST_WORD.exec(text) ?? [];
+  const word = first.toLowerCase().replace("-", "");
+  const entry = COMMANDS.find(({ name }) => name === word);
+  if (entry) return readAs(entry, rest, place, true);
+  if (isCourtesy(word)) return null;
+  const meant = COMMANDS.find((each) => isNearMiss(word, each) && readAs(each, rest, place, false));
+  return meant ? didYouMean(meant.name + rest, place) : null;
+}
+
+/** A slip of one letter, two in a long word, or letters out of order. */
+function isNearMiss(word: string, { name, alike = [], means }: CommandEntry): boolean {
+  if (alike.includes(word)) return true;
+  // "Reopened tickets too" is a sentence, where "approved" alone is a try at a command.
+  if (word.startsWith(name) && /^(?:s|e?d|.?ed)$/.test(word.slice(name.length)))
+    return typeof means !== "function";
+  const letters = (text: string): string => [...new Set(text)].sort().join("");
+  const isShuffled = letters(word) === letters(name);
+  return distance(word, name) <= (isShuffled || name.length >= 7 ? 2 : Number(name.length > 3));
+}
+
+function didYouMean(command: string, place: Place): Hint {
+  const typed = clip(oneLine(command), 200);
+  return place === "thread"
+    ? hint(`Nothing was done. Did you mean "${typed}"? "help" lists the commands.`)
+    : hint(`Nothing was done. Did you mean "/investigate ${typed}"?${TO_OPEN_A_CASE}`);
+}
+
+function readAs(entry: CommandEntry, rest: string, place: Place, isExact: boolean): Command | null {
+  const { name, means, takes = "" } = entry;
+  const command =
+    typeof means === "function"
+      ? withText(name, means, rest, place)
+      : alone(entry, means, rest, place, isExact);
+  if (command === null || place === "thread" || !entry.onCase || name === "status" || name === "ask")
+    return command;
+  if (/^\W*(?:case\s+)?#?\d+(?![.\d]\d)/i.test(rest) || (command.name !== "hint" && command.caseId !== null))
+    return command;
+  // With no case to act on, "Verdict: malicious, file x.exe" is an alert.
+  if (!isProse(wordsOf(rest), LONGEST_COMMENT)) return null;
+  const example = `/investigate ${name} 41 ${takes}`.trim();
+  return hint(`Say which case, as in "${example}". "/investigate list" shows them.${TO_OPEN_A_CASE}`);
+}
+
+function withText(
+  name: string,
+  read: (rest: string) => Meaning | Hint | null,
+  rest: string,
+  place: Place,
+): Command | null {
+  const [, label, number, after = ""] = CASE_NUMBER.exec(rest) ?? [];
+  // A note or a question may itself open with a number.
+  const isCase =
+    number !== undefined && (label !== "" || (name !== "ask" && (place === "channel" || !after)));
+  const meaning = read(isCase ? after : rest);
+  if (meaning === null && isCase) return didYouMean(`${name} ${number}: ${after}`, place);
+  return !meaning || meaning.name === "hint"
+    ? meaning
+    : { ...meaning, caseId: isCase ? Number(number) : null };
+}
+
+/** "Stop looking at the proxy" steers, and "list of odd logins" is an alert, so few other words may follow. */
+function alone(
+  { name, right, onCase }: CommandEntry,
+  meaning: Meaning,
+  rest: string,
+  place: Place,
+  isExact: boolean,
+): Command | null {
+  const version = VERSION.exec(rest)?.[1];
+  const words = wordsOf(rest.replace(VERSION, "")).filter((word) => !FILLERS.has(word));
+  const number = /^#?(\d+)$/.exec(words[0] ?? "")?.[1];
+  const strays = words.slice(number === undefined ? 0 : 1);
+  const caseId = onCase && number !== undefined ? Number(number) : null;
+  const changesCase = right === "mayApprove";
+
+  if (strays.length > 0) {
+    const most = place === "channel" && changesCase && caseId !== null ? LONGEST_COMMENT : Number(isExact);
+    if (!isProse(strays, most) || (place === "thread" && !changesCase)) return null;
+  }
+  if (changesCase && (strays.length > 0 || rest.includes("?")))
+    return didYouMean(`${name} ${caseId ?? ""}`, place);
+  return { ...meaning, caseId, ...("version" in meaning && version && { version: Number(version) }) };
+}
+
+function wordsOf(text: string): string[] {
+  const words = text.toLowerCase().split(/[\s,]+/);
+  return words.map((word) => word.replace(/^[:.!?-]+|[:.!?]+$/g, "")).filter(Boolean);
+}
+
+/** A few words, none of which is an address, a name with a number or the like. */
+function isProse(words: readonly string[], most: number): boolean {
+  return words.length <= most && words.every((word) => /^[\p{L}'’]+$/u.test(word));
+}
