@@ -10,7 +10,7 @@ const TABLE_ROWS = 8;
 const WIDEST_CELL = 200;
 const OWN_COLUMNS: readonly string[] = ["evidence", "time", "source", ...FACETS];
 /** What a table shows unless the question names something else, most telling first. */
-const USUAL = ["host", "user", "action", "address", "destination", "command", "target", "outcome", "source"];
+const USUAL = ["host", "user", "command", "action", "address", "destination", "target", "outcome", "source"];
 
 /** In time order, unless they are counts. A row that two queries both found is there once. */
 export function rowsOf(calls: readonly Evidence[]): Cells[] {
@@ -66,13 +66,15 @@ export function tableOf(all: readonly Cells[], question: string): string[][] {
 
 /** The time, then what the question names, then what differs between the rows. */
 function tellingColumns(rows: readonly Cells[], question: string): string[] {
-  const words = question.toLowerCase().match(/[\p{L}\p{N}_.]*[\p{L}\p{N}]/gu) ?? [];
+  const words = question.toLowerCase().match(/[\p{L}\p{N}_.:@-]*[\p{L}\p{N}]/gu) ?? [];
   const named = new Set(words.flatMap((word) => [word, word.replace(/s$/, ""), word.replace(/es$/, "")]));
   const scoreOf = (name: string): number => {
     const values = rows.flatMap((row) => row.get(name) ?? []);
     if (name === "evidence" || name === "notShown" || values.length * 2 < rows.length) return 0;
     if (name === "time") return Infinity;
     const varies = new Set(values).size > 1;
+    // It would only repeat the value that was asked about.
+    if (!varies && words.includes(values[0]?.toLowerCase() ?? "")) return 1;
     const isNamed = named.has(name.toLowerCase()) && (varies || rows.length === 1);
     return 1 + (isNamed ? 8 : 0) + (USUAL.includes(name) ? 2 : 0) + Number(varies);
   };

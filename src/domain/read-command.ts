@@ -18,8 +18,9 @@ const FILLERS = new Set(
 );
 /** Prose of up to this many words after "stop 3" is a comment on the command, not an alert. */
 const LONGEST_COMMENT = 8;
+const LEAD_IN = /^(?:(?:please|hey|hi|can you)[, ]+|\/investigate |\/|--?(?=help))+/i;
 const FIRST_WORD = /^(re-open|\p{L}+)((?:[\s:,]|[.!?-]+(?!\S)).*)?$/isu;
-const CASE_NUMBER = /^[\s:]*((?:case\s+)?#?)(\d+)(?=$|[\s:,])(.*)$/is;
+const CASE_NUMBER = /^[\s:]*((?:case\s+)?#?)(\d+)(?=[.!?]*$|[\s:,])(.*)$/is;
 const VERSION = /\b(?:v|version ?)(\d{1,4})\b/i;
 const TO_OPEN_A_CASE = " To open a case on those words, type /investigate alone and use the form.";
 
@@ -28,7 +29,8 @@ export function readCommand(said: string, place: Place): Command | null {
   const text = said
     .trim()
     .replace(/^([`*_"])(.*)\1$/s, "$2")
-    .replace(/^(?:please,? |\/investigate |\/|--?(?=help))/i, "");
+    .replace(LEAD_IN, "")
+    .replace(/^(\p{L}+)(#?\d+)$/u, "$1 $2");
   if (place === "channel" && /^(?:case\s+)?#?\d{1,6}$/i.test(text))
     return readCommand(`status ${text}`, place);
   if (place === "channel" && text === "?") return { name: "help", caseId: null };
@@ -68,8 +70,7 @@ function readAs(entry: CommandEntry, rest: string, place: Place, isExact: boolea
       : alone(entry, means, rest, place, isExact);
   if (command === null || place === "thread" || !entry.onCase || name === "status" || name === "ask")
     return command;
-  if (/^\W*(?:case\s+)?#?\d+(?![.\d]\d)/i.test(rest) || (command.name !== "hint" && command.caseId !== null))
-    return command;
+  if (CASE_NUMBER.test(rest) || (command.name !== "hint" && command.caseId !== null)) return command;
   // With no case to act on, "Verdict: malicious, file x.exe" is an alert.
   if (!isProse(wordsOf(rest), LONGEST_COMMENT)) return null;
   const example = `/investigate ${name} 41 ${takes}`.trim();
@@ -102,7 +103,7 @@ function alone(
   isExact: boolean,
 ): Command | null {
   const version = VERSION.exec(rest)?.[1];
-  const words = wordsOf(rest.replace(VERSION, "")).filter((word) => !FILLERS.has(word));
+  const words = wordsOf(rest).filter((word) => !FILLERS.has(word));
   const number = /^#?(\d+)$/.exec(words[0] ?? "")?.[1];
   const strays = words.slice(number === undefined ? 0 : 1);
   const caseId = onCase && number !== undefined ? Number(number) : null;
@@ -117,12 +118,22 @@ function alone(
   return { ...meaning, caseId, ...("version" in meaning && version && { version: Number(version) }) };
 }
 
+/** Without a version, emoji, or the punctuation around each. */
 function wordsOf(text: string): string[] {
-  const words = text.toLowerCase().split(/[\s,]+/);
-  return words.map((word) => word.replace(/^[:.!?-]+|[:.!?]+$/g, "")).filter(Boolean);
+  const words = text
+    .replace(VERSION, "")
+    .replace(/:[\w+-]+:|\p{Extended_Pictographic}\uFE0F?/gu, " ")
+    .split(/[\s,]+/, 100);
+  return words
+    .map((word) =>
+      clip(word, 100)
+        .toLowerCase()
+        .replace(/^[:.!?("-]+|[:.!?)"]+$/g, ""),
+    )
+    .filter(Boolean);
 }
 
-/** A few words, none of which is an address, a name with a number or the like. */
+/** A few words or numbers, none of which is an address, a host's name or the like. */
 function isProse(words: readonly string[], most: number): boolean {
-  return words.length <= most && words.every((word) => /^[\p{L}'’]+$/u.test(word));
+  return words.length <= most && words.every((word) => /^(?:[\p{L}'’]+|#?\d+)$/u.test(word));
 }

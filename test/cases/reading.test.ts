@@ -64,6 +64,8 @@ describe("text in a channel", () => {
   it.each([
     ["list all", { name: "list" }],
     ["help stop", { name: "help" }],
+    ["stop3", { name: "stop", caseId: 3 }],
+    ["hey, approve 71 :+1:", { name: "approve", caseId: 71 }],
     ["--help", { name: "help" }],
     ["71", { name: "status", caseId: 71 }],
     ["stop case #3 please", { name: "stop", caseId: 3 }],
@@ -80,6 +82,8 @@ describe("text in a channel", () => {
     "approve v2",
     "stop 3 it was a test",
     "cancel 3",
+    "stop 3?",
+    "approve 71 and 72",
     "verdict benign our test",
     "revoke",
   ])("%j gets a hint", (text) => expect(readCommand(text, "channel")?.name).toBe("hint"));

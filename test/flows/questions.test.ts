@@ -4,6 +4,7 @@ import { actOn } from "../../src/cases/acts.js";
 import { IDS, type MessageRef } from "../../src/sandbox/slack/index.js";
 import { csvOf } from "../../src/slack/delivery/csv.js";
 import { readTotals } from "../../src/store/totals.js";
+import { budgetLeft } from "../../src/investigation/budget.js";
 import { useDatabase } from "../support/database.js";
 import { addLines, ALERT, CRON_JOB, exec } from "../support/incident.js";
 import { MODE, shownText, startProduct } from "../support/product.js";
@@ -228,6 +229,41 @@ it("asks and approves by id in a case that has no thread", async () => {
   await work();
   expect(await read()).toMatchObject({ state: "approved", questions: [{ answer: { rowCount: 1 } }] });
 });
+
+it.each([
+  [{ questionsUsd: 0.3 }, "budget of $0.3 for questions is spent"],
+  [{ dailyUsd: 1.5 }, "model budget of $1.5 is spent"],
+])(
+  "pays for questions apart from the case, within %j, and tells of logs that it could not read",
+  async (budgets, why) => {
+    // Each call costs $0.12, and the case takes eleven.
+    const config = { budgets, models: { prices: { scripted: { input: 1000, output: 1000 } } } };
+    const script = {
+      expertTools: searching,
+      lookUp: (call: Call) => ({ findings: [found(call)], contradicts: false }),
+    };
+    const lines = [...beacons(1), '{"@timestamp": "2026-03-04T03:'];
+    const { store, caseId, work, read, file, investigator } = await runCase(database(), {
+      config,
+      script,
+      lines,
+    });
+    const asked = { author: { id: "U1", name: "ana" }, text: "198.51.100.77", plan: null, callsUsed: 0 };
+    await store.writer.change(caseId, (change) => [1, 2].forEach(() => change.addQuestion(asked)));
+    await work();
+
+    const after = await read();
+    expect(after.questions.map(({ answer }) => answer)).toMatchObject([
+      { mode: "team", rowCount: 1 },
+      {
+        mode: "sweep",
+        rowCount: 1,
+        notes: [expect.stringContaining(why), expect.stringContaining("processes")],
+      },
+    ]);
+    expect(budgetLeft(after, investigator.budget)).toEqual(budgetLeft(file, investigator.budget));
+  },
+);
 
 it("writes no heading or cell that a spreadsheet would run, however many columns there are", () => {
   const hostile = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "\n=1"];

@@ -1,4 +1,5 @@
 import type { Inbound, MessageRef } from "../../domain/inbound.js";
+import { readCommand } from "../../domain/read-command.js";
 import { caseListMessage, textMessage, type Message } from "../blocks/index.js";
 import { COULD_NOT_READ, orElse } from "./answer.js";
 import type { Context } from "./context.js";
@@ -85,7 +86,7 @@ async function pointToCase(
     const { thread, isHunt } = known;
     if (!thread || isHunt || !(await access.mayRead(user, thread.channel))) continue;
     const { channel, ts } = thread;
-    const hasNote = note !== "" && ts !== null;
+    const hasNote = note !== "" && ts !== null && readCommand(note, "thread") === null;
     if (hasNote) await inbox.accept(key, { kind: "start_on_message", channel, ts, user, text: "", note });
     const title = `That message already has a case.${hasNote ? " Your note goes to its thread." : ""}`;
     return caseListMessage([{ ...known, link: threadLink(us.url, known) }], title);
