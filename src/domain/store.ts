@@ -23,8 +23,8 @@ export interface NewCase {
   isHunt?: boolean;
 }
 
-/** Cases in one channel whose alerts were sent in a span of time. */
-export type Likeness = { channel: string; from: Date; to: Date } & (
+/** Cases in one channel, or with none, whose alerts were sent in a span of time. */
+export type Likeness = { channel: string | null; from: Date; to: Date } & (
   { fingerprint: string } | { subject: string }
 );
 

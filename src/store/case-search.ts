@@ -47,7 +47,7 @@ export async function listCases(db: Db, filter: ListQuery, now: Date): Promise<C
 
 function matching(db: Db, filter: CaseQuery): Cases {
   const { states, verdicts, severities, channels, needsPerson, search } = filter;
-  let query = db.selectFrom("cases");
+  let query = db.selectFrom("cases").where("is_hunt", "=", false);
   if (states) query = query.where("state", "in", states);
   if (verdicts) query = query.where("verdict", "in", verdicts);
   if (severities) query = query.where("severity", "in", severities);

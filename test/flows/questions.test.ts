@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { actOn } from "../../src/cases/acts.js";
 import { IDS, type MessageRef } from "../../src/sandbox/slack/index.js";
 import { csvOf } from "../../src/slack/delivery/csv.js";
+import { searchCases } from "../../src/store/case-search.js";
 import { readTotals } from "../../src/store/totals.js";
 import { budgetLeft } from "../../src/investigation/budget.js";
 import { useDatabase } from "../support/database.js";
@@ -208,6 +209,7 @@ describe(`questions over ${MODE}`, () => {
     await product.until(mention, ({ questions }) => questions[0]?.answer);
     expect(product.posts(mention, "answer")).toHaveLength(1);
     expect((await slack.command(IDS.maya, "/investigate list")).text).toContain("There are no cases");
+    expect(await searchCases(database().db, { limit: 9 })).toEqual([]);
     expect((await readTotals(database().db)).cases).toEqual([]);
   });
 });

@@ -33,6 +33,6 @@ export function spanOf(period: Period, now: Date): Span {
     from,
     starts: Array.from({ length: count }, (_, index) => start(index)),
     opened,
-    cases: sql`(select * from cases where ${opened})`,
+    cases: sql`(select * from cases where ${opened} and not is_hunt)`,
   };
 }

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { z } from "zod";
 import { REMOVED, type Evidence, type EvidenceSummary } from "../../../domain/evidence.js";
 import type { CheckedCitation } from "../../../domain/findings.js";
+import { QUESTION_ROUND } from "../../../domain/questions.js";
 import { expertTitle } from "../../../domain/round.js";
 import { resultWords } from "../case/calls.js";
 import { Grade, Quotes } from "../case/finding.js";
@@ -69,7 +70,7 @@ function Query({ call }: { call: EvidenceSummary }): ReactNode {
       <p className="meta">
         <strong className={call.code === null ? "" : "error"}>{resultWords(call)}</strong>
         <span>
-          {expertTitle(call.role)}, round {call.round}
+          {expertTitle(call.role)}, {call.round === QUESTION_ROUND ? "for a question" : `round ${call.round}`}
         </span>
         {call.toolset && <span>from {call.toolset}</span>}
         <span>{moment(call.at)}</span>
