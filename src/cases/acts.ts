@@ -11,8 +11,8 @@ import { judged, type ActServices, type Asker, type CaseServices } from "./servi
 import { steer } from "./steering.js";
 
 export interface Actor {
-  /** The person, if they have this right over the case. Otherwise why not. `channel` is null with no thread. */
-  identify(right: Right, caseId: number, channel: string | null): Promise<Person | string>;
+  /** The person, if they have this right in the case's channel, which may be none. Otherwise why not. */
+  identify(right: Right, channel: string | null): Promise<Person | string>;
   /** They are in the case's thread, so what the change has to tell them alone is whispered there. */
   isInThread?: boolean;
 }
@@ -26,9 +26,7 @@ export interface Outcome {
 
 export async function actOn(services: ActServices, caseId: number, actor: Actor, act: Act): Promise<Outcome> {
   const file = await services.cases.read(caseId);
-  const by = file
-    ? await actor.identify(rightFor(act), caseId, file.thread?.channel ?? null)
-    : noSuchCase(caseId);
+  const by = file ? await actor.identify(rightFor(act), file.thread?.channel ?? null) : noSuchCase(caseId);
   if (typeof by === "string") return { status: "denied", text: by };
 
   return services.writer.change(caseId, async (change): Promise<Outcome> => {
@@ -80,7 +78,7 @@ export async function actInChat(
   act: Act,
 ): Promise<void> {
   const { user, isInThread } = asker;
-  const identify: Actor["identify"] = async (right, _id, channel) => {
+  const identify: Actor["identify"] = async (right, channel) => {
     const isSeen = channel !== null && (isInThread || (await services.access.mayRead(user, channel)));
     return isSeen ? judged(services, right, user, channel) : noSuchCase(caseId);
   };

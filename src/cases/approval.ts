@@ -83,7 +83,7 @@ export async function takeBack(
   if (!given) return;
   const isApproval = given === standingApproval(file);
   if (!isApproval && (file.state !== "rejected" || file.version !== version)) {
-    const text = `The case has moved on since you rejected version ${version}, so taking that back changes nothing.`;
+    const text = `The case has moved on from version ${version}, so taking that back changes nothing.`;
     return change.post({ kind: "whisper", user, text });
   }
 

@@ -34,7 +34,7 @@ async function conclusionFor(
   return target;
 }
 
-/** On the alert, a check mark may only mean "seen". So it decides nothing, and the person is told what would. */
+/** On the alert, a check mark may only mean "seen". So it decides nothing, and the person is told so. */
 export async function takeMark(services: CaseServices, event: Event<"decision" | "mark">): Promise<void> {
   const { user, channel, decision } = event;
   const found = (await services.cases.byMessage(event)).find(({ thread }) => thread?.channel === channel);
@@ -44,7 +44,7 @@ export async function takeMark(services: CaseServices, event: Event<"decision" |
 
   const name = ACTS[decision];
   const version = file.version > 1 ? ` v${file.version}` : "";
-  const how = `Press the button on the conclusion of case ${file.id}, or type "/investigate ${name} ${file.id}${version}".`;
+  const how = `Press the conclusion's button, or type "/investigate ${name} ${file.id}${version}".`;
   const next =
     file.verdict === null
       ? `Case ${file.id} has no conclusion yet.`

@@ -67,7 +67,7 @@ export async function startOnMessage(
   });
 }
 
-/** The case in its thread or, in the same channel, one that a link to it opened. A repeat may get a case of its own. */
+/** Its thread's case, or one in its channel that a link to it opened. A repeat may get a case of its own. */
 async function caseOn({ cases }: CaseServices, message: MessageRef): Promise<number | undefined> {
   const joined = await cases.byRepeat(message);
   const found = await cases.byMessage(message);

@@ -19,7 +19,7 @@ export function ask(edit: CaseEdit, { author, text }: Pick<Reply, "author" | "te
   return null;
 }
 
-/** A hunt is stored as a case that never runs. It hangs from the question's message, unless that is in a thread. */
+/** A hunt is stored as a case that never runs. Its root is the question's message, if that can be one. */
 export async function startHunt(
   services: CaseServices,
   from: Asker & { ts?: string },

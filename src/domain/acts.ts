@@ -18,7 +18,7 @@ export function noSuchCase(caseId: number): string {
 /** Why the case as it stands rules the act out, or null. */
 export function whyNot(file: CaseFile, act: Act): string | null {
   if (file.isHunt && act.name !== "ask" && act.name !== "steer")
-    return `Number ${file.id} is a hunt, which only answers questions. To open a case, use /investigate <text>.`;
+    return `Number ${file.id} is a hunt, which only answers questions. /investigate <text> opens a case.`;
   if (act.name === "stop" && !isRunning(file.state))
     return "This case is not running, so there is nothing to stop.";
   if (act.name === "approve") return whyNotDecided(file, act.version, "approved");
@@ -31,7 +31,7 @@ function whyNotDecided(file: CaseFile, version: number | null, decision: string)
     return `That conclusion of case ${file.id} had not been posted, so nothing was ${decision}.`;
   if (version !== file.version) {
     const now = currentConclusion(file)
-      ? `Version ${file.version} is the current one. Read it, then press its button, or add "v${file.version}" to your command.`
+      ? `Version ${file.version} is the current one. Once you have read it, add "v${file.version}" to a command.`
       : "The case has been reopened.";
     return `That is version ${version} of the conclusion, so nothing was ${decision}. ${now}`;
   }

@@ -103,8 +103,11 @@ function readQuestion(rest: string): Meaning | Hint {
 }
 
 /** After a command's name, these make it the subject of a sentence: "Reopen is not needed". */
-const CARRIES_ON =
-  /^(?:is|isn|was|wasn|seems|looks|feels|sounds|can|cannot|could|does|doesn|did|didn|has|hasn|makes|might|may|would|wouldn|will|won|should|shouldn|but|wrong|nope|really|only if|unless|later)\b/i;
+const CARRIES_ON = new RegExp(
+  "^(?:is|isn|was|wasn|seems|looks|feels|sounds|can|cannot|could|does|doesn|did|didn|has|hasn|makes|might|" +
+    "may|would|wouldn|will|won|should|shouldn|but|wrong|nope|really|only if|unless|later)\\b",
+  "i",
+);
 const DECLINES = /^(?:(?:no|not) (?:need|necessary|required|yet|now|thanks)|unnecessary|no\W*$)/i;
 
 function isRemark(text: string): boolean {

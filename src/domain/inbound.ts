@@ -13,9 +13,9 @@ export type Inbound =
   | ({ kind: "alert_edit"; text: string } & MessageRef)
   /** A sender says that an alert is over, in a new top-level message or by editing the alert's own. */
   | ({ kind: "resolved"; text: string } & MessageRef)
-  /** `/investigate` or its form: a case with its own root message. `note` was typed after a link to `source`. */
+  /** `/investigate` or its form: a case with its own root. `note` was typed after a link to `source`. */
   | { kind: "start"; channel: string; user: string; text: string; note?: string; source?: MessageRef }
-  /** `/investigate` or a mention (`ts`) that reads as a command. For one on a case, `channel` may be the case's. */
+  /** `/investigate` or a mention (`ts`) that reads as a command. `channel` may be that of its case. */
   | { kind: "command"; channel: string; user: string; text: string; ts?: string }
   /**
    * A shortcut, a mention or a private link: a case on an existing message. `ts` is the thread's root, `text`

@@ -29,7 +29,7 @@ export type Likeness = { channel: string | null; from: Date; to: Date } & (
 );
 
 export interface CaseWriter {
-  /** Opens a case and makes its first change. Null, with nothing changed, if its thread, source or submission has one. */
+  /** Opens a case and makes its first change. Null if its thread, source or submission already has one. */
   open(input: NewCase, first: (change: CaseChange) => void | Promise<void>): Promise<number | null>;
   /** One transaction on the locked case. */
   change<T>(caseId: number, work: (change: CaseChange) => T | Promise<T>): Promise<T>;

@@ -15,7 +15,7 @@ import type { Situation } from "./next-step.js";
 import { withFile, type Run } from "./run.js";
 import { withoutInventions } from "./support.js";
 
-/** After the conclusion the Director takes new replies as a question, responds, reopens the case, or lets a "thanks" be. */
+/** After the conclusion the Director takes new replies as a question, responds, reopens, or lets them be. */
 export async function followUp(run: Run, view: Situation): Promise<Changes> {
   // A model that was down when the case was concluded may be back.
   const asked = withFile(view, { mode: view.models === "ready" ? "team" : "sweep" });

@@ -82,8 +82,8 @@ async function spentBudget({ investigator, record }: Run, file: CaseFile): Promi
 }
 
 /**
- * The case's record as one question may use it. Its calls are marked as the question's, and a model call past the
- * limit fails, be it a repair or the fallback's. A model that could not be reached has used none.
+ * The case's record as one question may use it. Its calls are marked as the question's, and a model call
+ * past the limit fails, be it a repair or the fallback's. A model that could not be reached has used none.
  */
 function recordFor(record: CaseRecord, question: AskedQuestion): CaseRecord {
   let used = question.callsUsed;

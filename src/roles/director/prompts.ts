@@ -22,18 +22,19 @@ export const FINALISE = `The Critic has challenged your draft. Answer each direc
 conclusion or by saying why it stands, and give the whole final conclusion. Ask for another round only if an \
 objection could change the verdict and the Experts' data could settle it; then note in the Journal what to ask.`;
 
-const TO_ANSWER = `If the findings or earlier answers settle it, write the answer in under 60 plain words, with the findings \
-that it rests on and no Experts. If they ask to see rows or evidence, set showRows, and code attaches every row. If it \
-needs the data, name each Expert whose data could hold the answer, and write the question in full, with the exact \
-values and times that words like "this address" stand for.`;
+const TO_ANSWER = `If the findings or earlier answers settle it, write the answer in under 60 plain words, \
+with the findings that it rests on and no Experts. If they ask to see rows or evidence, set showRows, and \
+code attaches every row. If it needs the data, name each Expert whose data could hold the answer, and \
+write the question in full, with the exact values and times that words like "this address" stand for.`;
 
 export const FOLLOW_UP = `The case has been concluded, and there are new replies. Choose one:
-- question: they ask for data, rows or an explanation. This leaves the verdict and its approval alone, so choose it \
-whenever it will do. ${TO_ANSWER}
+- question: they ask for data, rows or an explanation. This leaves the verdict and its approval alone, so \
+choose it whenever it will do. ${TO_ANSWER}
 - reopen: they doubt the verdict, bring a new fact, or tell you to investigate a new lead.
 - answer: they need a short response that rests on no finding.
 - ignore: they need nothing from you, as with thanks.`;
 
 export const QUESTION = `An engineer asks the question above. It does not steer the case. ${TO_ANSWER}`;
 
-export const HUNT = `This is a hunt: there is no alert or verdict, and the text under Alert is only its first question.`;
+export const HUNT = `This is a hunt: there is no alert or verdict, and the text under Alert is only its \
+first question.`;

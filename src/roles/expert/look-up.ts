@@ -11,13 +11,13 @@ import { dataSection, FENCE_RULE, promptOf, section } from "../prompt/layout.js"
 import { dataOf, findingSchema } from "./index.js";
 import { CITATION_RULES } from "./prompt.js";
 
-const LOOK_UP = `You answer an on-call engineer's question from security data, with read-only tools. You have one turn of \
-calls, so make all that you need at once, in every source that could hold the answer. To learn which or how many, \
-count by that field.
+const LOOK_UP = `You answer an on-call engineer's question from security data, with read-only tools. You \
+have one turn of calls, so make all that you need at once, in every source that could hold the answer. To \
+learn which or how many, count by that field.
 
-Answer in one to three findings, the direct answer first, each in under 40 plain words with UTC times. Code shows \
-the engineer every row of the calls that you cite, as a table and a file, so cite the call that answers the question \
-first, and do not list its rows yourself.
+Answer in one to three findings, the direct answer first, each in under 40 plain words with UTC times. \
+Code shows the engineer every row of the calls that you cite, as a table and a file, so cite the call that \
+answers the question first, and do not list its rows yourself.
 
 ${CITATION_RULES}
 

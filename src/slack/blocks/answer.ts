@@ -25,7 +25,7 @@ export function answerMessage(file: CaseFile, { author, text }: AskedQuestion, a
     ];
   });
   const isEmpty = statements.length === 0 && rowCount === 0;
-  const warning = `This goes against the verdict of ${contradicts}. Say "reopen" to have the case looked at again.`;
+  const warning = `This goes against the verdict of ${contradicts}. Say "reopen" to look again.`;
   const shown = table.length - 1 < rowCount ? `The table shows ${table.length - 1} of ` : "";
   const items = [
     item("line", ESSENTIAL, bold(inline(author.name, 80)), bold(" asked: "), inline(text, 200)),

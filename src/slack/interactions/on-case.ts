@@ -1,4 +1,4 @@
-// `/investigate` with a case's number. Slack is answered at once, and the inbox then judges it again, in order.
+// `/investigate` with a case's number. Slack is answered at once, and the inbox judges it again, in order.
 import { noSuchCase, whyNot, type Act } from "../../domain/acts.js";
 import type { CaseFile, Thread } from "../../domain/case.js";
 import { rightFor } from "../../domain/commands.js";
