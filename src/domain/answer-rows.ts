@@ -66,7 +66,7 @@ export function tableOf(all: readonly Cells[], question: string): string[][] {
 
 /** The time, then what the question names, then what differs between the rows. */
 function tellingColumns(rows: readonly Cells[], question: string): string[] {
-  const words = question.toLowerCase().match(/[\p{L}\p{N}_.:@-]*[\p{L}\p{N}]/gu) ?? [];
+  const words: string[] = question.toLowerCase().match(/[\p{L}\p{N}_.:@-]*[\p{L}\p{N}]/gu) ?? [];
   const named = new Set(words.flatMap((word) => [word, word.replace(/s$/, ""), word.replace(/es$/, "")]));
   const scoreOf = (name: string): number => {
     const values = rows.flatMap((row) => row.get(name) ?? []);
