@@ -1,5 +1,6 @@
 // Models and code name findings, queries and replies by id. The thread shows no ids, so there they become words.
 import type { CaseFile } from "./case.js";
+import type { CheckedCitation } from "./findings.js";
 import { unescapeJson } from "./json.js";
 import { expertTitle } from "./round.js";
 import { grouped, QUOTATION, unique } from "./text.js";
@@ -12,10 +13,16 @@ const ASIDE = String.raw` ?[([](?:see |per )?(?:${NOUN})?${LIST}(?:; ${LIST}){0,
 const IN_SENTENCE = String.raw`(?<![\w.:/\\=@-])(?:${NOUN})?${LIST}(?![\w/\\@-]|[.:]\w)`;
 const MENTION = new RegExp(`${QUOTATION}|(${ASIDE})|(${IN_SENTENCE})`, "g");
 
+/** Those of its findings and answers that are real. */
+export function realCitations({ findings, questions }: CaseFile): CheckedCitation[] {
+  const claims = [...findings, ...questions.flatMap(({ answer }) => answer?.statements ?? [])];
+  return claims.flatMap(({ citations }) => citations.filter(({ basis }) => basis !== "failed"));
+}
+
 /** What the alert and the logs say in their own words. */
-export function sourceText({ alert, findings }: CaseFile): string {
-  const quotes = findings.flatMap(({ citations }) => citations.filter(({ basis }) => basis !== "failed"));
-  return [alert.text, ...quotes.flatMap(({ quote }) => unique([quote, unescapeJson(quote)]))].join("\n");
+export function sourceText(file: CaseFile): string {
+  const quotes = realCitations(file).flatMap(({ quote }) => unique([quote, unescapeJson(quote)]));
+  return [file.alert.text, ...quotes].join("\n");
 }
 
 /** Quotations stay, and so does what the alert or a log itself names, such as an F5 load balancer. */

@@ -34,10 +34,10 @@ describe(`an alert over ${MODE}`, () => {
       /What started tar\?.*0\.90 Trustworthy.*nightly backup job.*The findings hold/,
     );
     expect(conclusion.metadata?.event_payload).toMatchObject({ version: 1, verdict: "benign" });
-    expect(shownText(conclusion)).toMatch(/Cron ran the nightly backup.*02:00:01.*02:00:05/);
+    expect(shownText(conclusion)).toMatch(/Cron ran the nightly backup.*What to do.*Details/);
     expect([product.posts(root, "status").length, product.posts(root, "round").length]).toEqual([1, 1]);
     expect(product.slack.files()).toMatchObject([
-      { thread_ts: root.ts, content: expect.stringContaining("Verdict: benign") },
+      { thread_ts: root.ts, content: expect.stringMatching(/Verdict: benign.*02:00:01.*02:00:05/s) },
     ]);
     expect(product.slack.message(root)?.reactions?.map(({ name }) => name)).toEqual(["large_green_circle"]);
 
@@ -132,7 +132,9 @@ describe("alerts", () => {
       script: { review: (call) => review(call, { packets }) },
     });
     const { root } = await product.concluded();
-    expect(product.notices(root)).toEqual([expect.stringContaining("A person should check Endpoint's work")]);
+    expect(product.notices(root)).toEqual([
+      expect.stringContaining("Needs a person: The Critic could not confirm"),
+    ]);
 
     await product.slack.openHome(IDS.sam);
     expect(shownText(await product.slack.waitFor(() => product.slack.home(IDS.sam)))).toContain(

@@ -73,6 +73,7 @@ it("tells of a takeover briefly, with every step, and has the analysis one press
     expect(details).toContain(part);
     expect(slack.files()[0]?.content).toContain(part);
   }
+  for (const exact of ["`maya@example.com`", UPLOAD]) expect(slack.files()[0]?.content).toContain(exact);
 });
 
 it("says what approving a benign verdict does with these settings", async () => {

@@ -113,7 +113,7 @@ export function caseIn(channel: string | null, id: number, changes: Partial<Case
   return aCase({
     id,
     state: "investigating",
-    alert: { text: title, title, rule: title, severity: "high", cut: 0 },
+    alert: { ...aCase().alert, text: title, title, rule: title, severity: "high", cut: 0 },
     thread: channel === null ? null : { channel, ts: `1772355600.00000${id}` },
     turn: 1,
     createdAt: at,

@@ -63,6 +63,6 @@ export function renderPost(post: MessagePost, file: CaseFile, options: RenderOpt
     case "burst":
       return quiet(burstMessage(file, post.from));
     default:
-      return quiet(textMessage(post.text));
+      return quiet(textMessage(post.text, file));
   }
 }

@@ -7,9 +7,9 @@ import { ESSENTIAL, bullets, item, type Group } from "./layout.js";
 import { LIMITS } from "./limits.js";
 import { bold, inline, mono, multiline, type Span } from "./spans.js";
 
-export function textMessage(text: string): Message {
+export function textMessage(text: string, about?: CaseFile): Message {
   const items = [item("line", ESSENTIAL, passage(text, LIMITS.textObject))];
-  return fitMessage({ groups: [{ items }], whenShortened: "Shortened to fit." });
+  return fitMessage({ about, groups: [{ items }], whenShortened: "Shortened to fit." });
 }
 
 /** The message that a case or a hunt started with `/investigate` hangs from. */
@@ -20,7 +20,11 @@ export function rootMessage(file: CaseFile): Message {
     item("quote", 1, passage(file.alert.text, 1500)),
     ...(file.isHunt ? [item("small", 1, "The answer comes in this thread. Reply there to ask more.")] : []),
   ];
-  return fitMessage({ groups: [{ items }], whenShortened: "Only the start of the alert is shown here." });
+  return fitMessage({
+    about: file,
+    groups: [{ items }],
+    whenShortened: "Only the start of the alert is shown here.",
+  });
 }
 
 /** One line under a message that said the same as the case's alert. */
@@ -29,7 +33,7 @@ export function repeatMessage(file: CaseFile, link: string | null): Message {
   const { colour, text } = repeatLineOf(file);
   const words = inline(text, 160);
   const items = [item("line", ESSENTIAL, "Repeat of ", name, ` · ${EMOJI[colour].character} `, words)];
-  return fitMessage({ groups: [{ items }], whenShortened: "The case has the rest." });
+  return fitMessage({ about: file, groups: [{ items }], whenShortened: "The case has the rest." });
 }
 
 function passage(text: string, max: number): Span {

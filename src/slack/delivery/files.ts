@@ -3,7 +3,7 @@ import type { CaseFile } from "../../domain/case.js";
 import type { Evidence } from "../../domain/evidence.js";
 import type { Delivery } from "../../domain/outbox.js";
 import { reportMarkdown } from "../../report/index.js";
-import { defang } from "../blocks/defang.js";
+import { defangReport } from "../blocks/defang.js";
 import { nullOn } from "../client.js";
 import { csvOf } from "./csv.js";
 import type { Destination } from "./destination.js";
@@ -23,7 +23,7 @@ export function reportFile(file: CaseFile, version: number): Upload {
     filename: `case-${file.id}-v${version}.md`,
     title: `Case ${file.id} report, version ${version}`,
     // Defanging adds square brackets, which Markdown would read as a link if a round one came next.
-    content: defang(reportMarkdown(file, version)).replaceAll("](", "] ("),
+    content: defangReport(reportMarkdown(file, version), file).replaceAll("](", "] ("),
   };
 }
 

@@ -8,7 +8,7 @@ import {
   evidenceButton,
 } from "../../../src/slack/blocks/actions.js";
 import { ACTIONS } from "../../../src/slack/blocks/index.js";
-import { aCase, aConclusion } from "../../support/case-files.js";
+import { aConclusion } from "../../support/case-files.js";
 import { caseIn, databaseDown, MODES, postAsBot, runApp } from "../running-app.js";
 
 const QUERY: Evidence = {
@@ -36,7 +36,7 @@ const OPTIONS = {
     caseIn(IDS.alerts, 4),
     caseIn(IDS.private, 5, { evidence: [QUERY], conclusions: [aConclusion()] }),
     caseIn(null, 6),
-  ].map((file) => ({ ...file, alert: { ...aCase().alert, ...file.alert } })),
+  ],
 };
 
 /** The case titles and Home headings in a message or view, in order. */
