@@ -67,7 +67,8 @@ export function createAccess(directory: Directory, settings: AccessSettings): Ac
     return standing === "member" ? ALLOWED : refuse(STANDING_REASONS[standing]);
   }
 
-  async function inChannel(channel: string): Promise<Permission> {
+  async function inChannel(channel: string | null): Promise<Permission> {
+    if (channel === null) return ALLOWED;
     const info = await directory.channel(channel);
     if (info === null) return refuse(REASONS.unseenChannel);
     if (!info.isExternal) return ALLOWED;

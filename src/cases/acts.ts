@@ -8,13 +8,17 @@ import { reopenOnRequest, setVerdict, stop, tellStatus } from "./control.js";
 import { revoke } from "./precedents.js";
 import { ask } from "./questions.js";
 import { judged, type ActServices, type Asker, type CaseServices } from "./services.js";
-import { steer } from "./steering.js";
+import { steer, type NewReply } from "./steering.js";
 
 export interface Actor {
   /** The person, if they have this right in the case's channel, which may be none. Otherwise why not. */
   identify(right: Right, channel: string | null): Promise<Person | string>;
   /** They are in the case's thread, so what the change has to tell them alone is whispered there. */
   isInThread?: boolean;
+  /** Where they are, if not in Slack, such as "the dashboard". */
+  place?: string;
+  /** The same for a request that is sent again, which then counts once. */
+  key?: string;
 }
 
 export interface Outcome {
@@ -24,35 +28,55 @@ export interface Outcome {
   text: string;
 }
 
+const REPLY_ON_ITS_WAY =
+  "Not approved: a reply has just come in the thread. Try again once it has been read.";
+
 export async function actOn(services: ActServices, caseId: number, actor: Actor, act: Act): Promise<Outcome> {
   const file = await services.cases.read(caseId);
   const by = file ? await actor.identify(rightFor(act), file.thread?.channel ?? null) : noSuchCase(caseId);
   if (typeof by === "string") return { status: "denied", text: by };
 
+  const { place, key } = actor;
+  const said = { kind: "reply", author: by, text: "", ts: key ?? "", ...act } as const;
   return services.writer.change(caseId, async (change): Promise<Outcome> => {
-    const refusal = whyNot(change.file, act) ?? (await perform(change, by, act, services));
-    if (refusal === null) {
-      const said = change.posts.flatMap((post) => ("text" in post ? post.text : []));
-      return { status: "done", text: said.join(" ") || "Done." };
-    }
+    // In Slack, the inbox keeps an approval behind the replies that came before it.
+    const wouldOvertake = place !== undefined && act.name === "approve" && change.file.hasReplyInInbox;
+    const ruledOut = whyNot(change.file, act) ?? (wouldOvertake ? REPLY_ON_ITS_WAY : null);
+    if (ruledOut === null && key && !(await change.claimPing([`act ${caseId} ${by.id} ${key}`], new Date(0))))
+      return { status: "done", text: "That had already been sent." };
+
+    const refusal = ruledOut ?? (await perform(change, said, act, services));
+    const told = change.posts.flatMap((post) => ("text" in post ? post.text : [])).join(" ");
+    if (place !== undefined && ruledOut === null) relay(change, said, act, place);
+    if (refusal === null) return { status: "done", text: told || "Done." };
     if (actor.isInThread) change.post({ kind: "whisper", user: by.id, text: refusal });
     return { status: "refused", text: refusal };
   });
 }
 
+/** Somebody outside Slack needs no whisper, and the thread has not seen their words. */
+function relay(change: CaseChange, { author, text }: NewReply, { name }: Act, place: string): void {
+  const posts = change.posts.splice(0).filter(({ kind }) => kind !== "whisper");
+  // An answer shows its question, and a verdict its reason.
+  if (text !== "" && name !== "ask" && name !== "verdict")
+    change.post({ kind: "notice", text: `${author.name} wrote in ${place}: ${text}` });
+  change.post(...posts);
+}
+
 /** Gives the reason if it is refused, and otherwise null. */
 async function perform(
   change: CaseChange,
-  by: Person,
+  said: NewReply,
   act: Act,
   services: ActServices,
 ): Promise<string | null> {
-  const said = { kind: "reply", author: by, text: "", ts: "", ...act } as const;
+  const by = said.author;
   switch (act.name) {
     case "approve":
       return approve(change, by, act.emoji ?? null, services).then(() => null);
     case "reject":
-      return reject(change, by, act.emoji ?? null).then(() => null);
+      await reject(change, by, act.emoji ?? null, said.text !== "");
+      return said.text === "" ? null : steer(change, said, services).then(() => null);
     case "steer":
       return steer(change, said, services).then(() => null);
     case "ask":

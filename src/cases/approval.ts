@@ -49,7 +49,12 @@ function approvalEvent(file: CaseFile, approvedBy: Person): object {
   };
 }
 
-export async function reject(change: CaseChange, by: Person, emoji: string | null): Promise<void> {
+export async function reject(
+  change: CaseChange,
+  by: Person,
+  emoji: string | null,
+  hasReason: boolean,
+): Promise<void> {
   const { file } = change;
   const { version } = file;
   const isLast = rejections(file) + 1 >= MOST_REJECTIONS;
@@ -61,9 +66,10 @@ export async function reject(change: CaseChange, by: Person, emoji: string | nul
   change.addJournal([journalNote("decision", "high", `Rejected version ${version}: ${file.verdict}.`)], by);
 
   const unread = unreadReplies(file).length > 0 ? ' If a reply above already says, "reopen" is enough.' : "";
+  const why = hasReason ? "" : `Why? Reply with what is wrong or missing, and the case reopens.${unread}`;
   const next = isLast
     ? 'That is a second rejection, so the case is now up to people. Close it with "verdict <name> <why>".'
-    : `Why? Reply with what is wrong or missing, and the case reopens.${unread}`;
+    : why;
   const revoked = file.verdict === "benign" ? await unlearn(change) : "";
   change.post({
     kind: "notice",

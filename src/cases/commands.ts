@@ -35,6 +35,7 @@ export async function obey(
       return tell(helpText());
     case "list":
     case "precedents":
+    case "dashboard":
       return pointToSlash();
     case "approve":
     case "reject": {

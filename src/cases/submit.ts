@@ -1,8 +1,9 @@
-// Opening a case for a program, through the API.
+// Opening a case through the API.
 import { createHash } from "node:crypto";
 import type { CaseChange } from "../domain/change.js";
 import type { Directory } from "../domain/chat.js";
 import { messageOf } from "../domain/errors.js";
+import type { Person } from "../domain/journal.js";
 import type { Redactor } from "../domain/redactor.js";
 import type { Mode } from "../domain/round.js";
 import type { CaseWriter, NewCase } from "../domain/store.js";
@@ -31,6 +32,8 @@ export interface AlertRequest {
   idempotencyKey?: string;
   /** A repeat is to join its case, as in Slack. */
   group?: boolean;
+  /** Absent for a program. */
+  startedBy?: Person;
 }
 
 /** `unsure`: the same request may succeed later. */
@@ -51,7 +54,8 @@ export async function submitAlert(services: SubmissionServices, request: AlertRe
   if (channel !== null && typeof channel !== "string") return channel;
 
   const thread = channel === null ? null : { channel, ts: null };
-  const input = { alert: toAlert(text), thread, startedBy: null, mode: services.mode, submission };
+  const { startedBy = null } = request;
+  const input = { alert: toAlert(text), thread, startedBy, mode: services.mode, submission };
   const likeness = request.group ? likenessOf(text, new Date()) : undefined;
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     try {

@@ -4,6 +4,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { z } from "zod";
 import { packagePath } from "../domain/paths.js";
 import { another, wholeNumber } from "./arguments.js";
+import type { Decision } from "./commands/decide.js";
 import type { InvestigateOptions } from "./commands/investigate.js";
 import type { InspectOptions } from "./commands/logs.js";
 import { addEvalCommand } from "./eval-program.js";
@@ -119,6 +120,24 @@ export function createProgram(): Command {
     .action((id: number) =>
       run("warn", async (context) => (await import("./commands/cases.js")).exportCommand(context, id)),
     );
+
+  for (const name of ["approve", "reject"] as const) {
+    const command = program
+      .command(name)
+      .description(`${name} a case's conclusion, as an operator`)
+      .argument("<id>", "the case's number", wholeNumber)
+      .argument("[version]", "the version that you read, such as v2 (default: the current one)", (text) =>
+        wholeNumber(text.replace(/^v/i, "")),
+      )
+      .option("--as <name>", "who is deciding (default: your login name)")
+      .action((id: number, version: number | undefined, options: Pick<Decision, "as" | "reason">) =>
+        run("warn", async (context) =>
+          (await import("./commands/decide.js")).decideCommand(context, id, { ...options, name, version }),
+        ),
+      );
+    if (name === "reject")
+      command.option("--reason <text>", "what is wrong or missing; this reopens the case");
+  }
 
   program
     .command("precedents")

@@ -3,8 +3,11 @@ import { currentConclusion, isRunning, standingApproval, unreadReplies, type Cas
 import type { Verdict } from "./verdict.js";
 
 export type Act =
-  /** `version` is the conclusion that the person saw, and null if they saw none. `emoji` is their reaction. */
-  | { name: "approve" | "reject"; version: number | null; emoji?: string | null }
+  /**
+   * `version` is the conclusion that the person saw, and null if they saw none. `emoji` is their reaction.
+   * `text` is the redacted reason for a rejection, if it came with one.
+   */
+  | { name: "approve" | "reject"; version: number | null; emoji?: string | null; text?: string }
   /** `text` has been redacted. `ts` is the message that said it, if one did. */
   | { name: "steer" | "ask" | "reopen"; text: string; ts?: string }
   | { name: "verdict"; verdict: Verdict; text: string }

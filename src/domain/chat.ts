@@ -44,12 +44,12 @@ export interface Chat extends Directory {
 /** `unsure`: a look-up failed, so asking again may give another answer. */
 export type Permission = { allowed: true } | { allowed: false; reason: string; unsure?: true };
 
-/** Who may do what. A failed look-up refuses. */
+/** Who may do what. A failed look-up refuses. With a null channel, only the person is judged. */
 export interface Access {
   /** Starting, steering and reading evidence, in this channel. */
-  mayInvestigate(user: string, channel: string): Promise<Permission>;
+  mayInvestigate(user: string, channel: string | null): Promise<Permission>;
   /** Approving, rejecting, stopping and setting a verdict. */
-  mayApprove(user: string, channel: string): Promise<Permission>;
+  mayApprove(user: string, channel: string | null): Promise<Permission>;
   /** Whether the person can read this channel, and so may be shown its cases and messages. */
   mayRead(user: string, channel: string): Promise<boolean>;
 }

@@ -7,7 +7,7 @@ export type Right = "mayInvestigate" | "mayApprove";
 
 /** Meant as a command, but not usable as one. */
 export type Hint = { name: "hint"; text: string };
-export type Meaning = Act | { name: "help" | "list" | "precedents" };
+export type Meaning = Act | { name: "help" | "list" | "precedents" | "dashboard" };
 
 export interface CommandEntry {
   name: string;
@@ -79,6 +79,7 @@ export const COMMANDS: readonly CommandEntry[] = [
     help: "shows the approved checks that alerts start from",
     means: { name: "precedents" },
   },
+  { name: "dashboard", ...LISTING, help: "gives you a private sign-in link", means: { name: "dashboard" } },
   { name: "help", right: null, onCase: false, help: "shows this", alike: ["usage"], means: { name: "help" } },
 ];
 

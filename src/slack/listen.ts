@@ -27,6 +27,7 @@ export interface ListenDeps {
   inbox: Inbox;
   cases: CaseFinder;
   access: Access;
+  sessions: Context["sessions"];
   onHomeOpened: Context["onHomeOpened"];
   /** Without it, no history is read back. */
   catchUp?: CatchUpDeps;

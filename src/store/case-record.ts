@@ -76,7 +76,7 @@ export async function claimCase(
     get file(): CaseFile {
       return file;
     },
-    precedents: () => precedentsFor(db, file.alert, file.thread?.channel ?? null),
+    precedents: () => precedentsFor(db, file),
 
     commit: (changes) =>
       inTurn(async () => {

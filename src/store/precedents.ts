@@ -1,6 +1,7 @@
-import { sql } from "kysely";
+import { sql, type RawBuilder } from "kysely";
 import { growthOf } from "../alerts/growth.js";
 import type { Alert } from "../domain/alert.js";
+import type { Case } from "../domain/case.js";
 import type { NewPrecedent } from "../domain/change.js";
 import type { Precedent } from "../domain/checks.js";
 import { alertOf } from "./alerts.js";
@@ -70,10 +71,11 @@ export async function revokePrecedents(db: Db, caseId: number): Promise<number> 
 }
 
 /** Its rule's, less the benign ones that were about something much smaller. */
-export async function precedentsFor(db: Db, alert: Alert, channel: string | null): Promise<Precedent[]> {
+export async function precedentsFor(db: Db, of: Case): Promise<Precedent[]> {
   const fitting: Precedent[] = [];
-  for (const precedent of await latestOfRule(db, alert.rule, channel)) {
-    if (precedent.verdict !== "benign" || !(await hasOutgrown(db, alert, precedent))) fitting.push(precedent);
+  for (const precedent of await latestOfRule(db, of)) {
+    if (precedent.verdict !== "benign" || !(await hasOutgrown(db, of.alert, precedent)))
+      fitting.push(precedent);
   }
   return fitting;
 }
@@ -84,10 +86,23 @@ async function hasOutgrown(db: Db, { growth, quantities }: Alert, { caseId }: Pr
   return growthOf(alertOf(row).quantities, quantities) !== null;
 }
 
-/** The latest few, and the latest with checks. A case with no channel may learn from any. */
-async function latestOfRule(db: Db, rule: string, channel: string | null): Promise<Precedent[]> {
-  const ofRule = db.selectFrom("precedents").select(PRECEDENT).where("rule", "=", rule).where(STANDS);
-  const newest = (channel === null ? ofRule : ofRule.where("channel", "=", channel)).orderBy("id", "desc");
+/** The precedents that a case may learn from. `CHANNELS_BEHIND` in case-search.ts must agree. */
+function openTo({ thread, startedBy }: Case): RawBuilder<boolean> {
+  if (thread) return sql`channel = ${thread.channel}`;
+  // Otherwise a person could start a case in order to read another channel's precedents in its prompts.
+  return startedBy
+    ? sql`exists (select from cases where id = case_id and channel is null and started_by is not null)`
+    : sql`true`;
+}
+
+/** The latest few, and the latest with checks. */
+async function latestOfRule(db: Db, of: Case): Promise<Precedent[]> {
+  const ofRule = db
+    .selectFrom("precedents")
+    .select(PRECEDENT)
+    .where("rule", "=", of.alert.rule)
+    .where(STANDS);
+  const newest = ofRule.where(openTo(of)).orderBy("id", "desc");
   const latest = await newest.limit(MOST_EARLIER).execute();
   if (latest.length < MOST_EARLIER || latest.some(({ checks }) => checks.length > 0)) return latest;
   return [...latest, ...(await newest.where(HAS_CHECKS).limit(1).execute())];

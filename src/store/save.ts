@@ -1,6 +1,6 @@
 // Stores the difference between two states of a case, and the posts that it calls for, in one statement.
 import { sql, type RawBuilder } from "kysely";
-import type { CaseFile } from "../domain/case.js";
+import { isRunning, type CaseFile } from "../domain/case.js";
 import type { CaseEdit } from "../domain/change.js";
 import { changedPosts, changesRepeats } from "../report/changed-posts.js";
 import { alertColumns } from "./alerts.js";
@@ -30,6 +30,10 @@ export async function save(db: Db, before: CaseFile, edit: CaseEdit, lease?: str
     .$if(file.alert !== before.alert, (update) => update.set(alertColumns(file.alert)))
     .$if(file.progress.waitUntil !== before.progress.waitUntil, (update) =>
       update.set({ wait_until: file.progress.waitUntil ?? null }),
+    )
+    // The terminal that ran a case has gone by the time that it is reopened.
+    .$if(isRunning(state) && !isRunning(before.state) && !file.thread, (update) =>
+      update.set({ from_api: true }),
     )
     .where("id", "=", file.id)
     .where("revision", "=", before.revision)

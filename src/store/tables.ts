@@ -53,6 +53,7 @@ export interface Tables {
     alerted_at: Date | null;
     is_hunt: Generated<boolean>;
     linked_from: string | null;
+    /** Workers run it even if it has no channel. */
     from_api: Generated<boolean>;
     key_hash: string | null;
     request_hash: string | null;
@@ -257,6 +258,7 @@ export interface Tables {
     position: string | null;
     not_before: Time;
   };
+  sessions: { hash: string; user_id: string | null; expires_at: Time };
   rate_limits: { method: string; until: Time };
   webhooks: {
     id: Generated<number>;

@@ -2,7 +2,7 @@ import { parse } from "csv-parse/sync";
 import { describe, expect, it } from "vitest";
 import { actOn } from "../../src/cases/acts.js";
 import { IDS, type MessageRef } from "../../src/sandbox/slack/index.js";
-import { csvOf } from "../../src/slack/delivery/csv.js";
+import { csvOf } from "../../src/report/csv.js";
 import { searchCases } from "../../src/store/case-search.js";
 import { readTotals } from "../../src/store/totals.js";
 import { budgetLeft } from "../../src/investigation/budget.js";

@@ -71,6 +71,7 @@ export async function runApp(mode: Mode, options: Options = {}) {
     inbox,
     cases,
     access,
+    sessions: { newLink: () => Promise.reject(new Error("There is no database.")) },
     onHomeOpened: (user) => homes.opened(user),
     onFatal: (error) => fatal.push(error),
   });

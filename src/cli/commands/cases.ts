@@ -27,7 +27,7 @@ export async function exportCommand(context: Context, id: number): Promise<void>
   printJson(audit);
 }
 
-function noSuchCase(id: number): InputError {
+export function noSuchCase(id: number): InputError {
   return new InputError(`There is no case ${id}. Run "casethread list" to see the stored ones.`);
 }
 

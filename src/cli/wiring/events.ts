@@ -1,6 +1,7 @@
 import { redactingInbox } from "../../cases/intake.js";
 import type { SlackListener } from "../../slack/index.js";
 import { createCatchUpStore, eventLifeMs } from "../../store/catch-up.js";
+import { createSessions } from "../../store/sessions.js";
 import type { Context } from "./database.js";
 import type { Workers } from "./workers.js";
 
@@ -28,6 +29,7 @@ export async function startEvents(
     inbox,
     cases: store.cases,
     access: chat.access,
+    sessions: createSessions(database.db),
     onHomeOpened: store.homes.opened,
     catchUp,
     onFatal,

@@ -1,15 +1,13 @@
 import { createAccess } from "../../cases/access.js";
+import type { ActServices } from "../../cases/services.js";
 import type { Access } from "../../domain/chat.js";
 import { warning } from "../../domain/logger.js";
 import type { Redactor } from "../../domain/redactor.js";
-import type { CaseFile } from "../../domain/case.js";
-import { budgetLeft } from "../../investigation/budget.js";
-import { mayWeighReplies } from "../../investigation/next-step.js";
 import { configuredMode } from "../../investigation/run.js";
 import { connectSlack, type Slack } from "../../slack/index.js";
 import type { Database } from "../../store/database.js";
 import { createStore, type Store } from "../../store/index.js";
-import { claimWorkspace, installationId, SANDBOX_WORKSPACE } from "../../store/installation.js";
+import { claimWorkspace, SANDBOX_WORKSPACE } from "../../store/installation.js";
 import { createLeases } from "../../store/leases.js";
 import { deliverHandler } from "../../workers/deliver.js";
 import { inboxHandler } from "../../workers/inbox.js";
@@ -18,6 +16,7 @@ import { startRetention } from "../../workers/retention.js";
 import { startUpkeep } from "../../workers/upkeep.js";
 import { webhookHandler } from "../../actions/webhook.js";
 import { createScheduler } from "../../workers/scheduler.js";
+import { actServices } from "./acts.js";
 import { redactorFor, type Context } from "./database.js";
 import { createInvestigator } from "./investigator.js";
 import { openSources, verifySources } from "./sources.js";
@@ -26,6 +25,7 @@ export interface Workers {
   database: Database;
   store: Store;
   redactor: Redactor;
+  acts: ActServices;
   /** Null with no Slack. Such a process investigates, and leaves events and posts to one that has Slack. */
   chat: { slack: Slack; access: Access } | null;
 }
@@ -49,42 +49,33 @@ export async function startWorkers(
   const redactor = await redactorFor(settings, database);
   const sources = await openSources(context, redactor, "background");
   await verifySources(sources);
-  const webhookKeyPrefix = settings.webhook && (await installationId(database.db));
+  const leases = createLeases(database.db);
+  const scheduler = createScheduler(leases, logger);
+  const store = createStore(database.db, scheduler.nudge);
+  const acts = await actServices(settings, database.db, store);
   const investigator = {
     ...(await createInvestigator(settings, sources.experts, redactor)),
     recheckMinutes: settings.recheckMinutes,
-    webhookKeyPrefix,
+    webhookKeyPrefix: acts.webhookKeyPrefix,
   };
   // So that the first alert does not wait for the logs to load.
   sources.logs.refresh().catch(warning(logger, "Logs did not load"));
 
-  const leases = createLeases(database.db);
   if (alone) await leases.releaseAll();
-  const scheduler = createScheduler(leases, logger);
   closers.add(() => scheduler.stop());
-  const store = createStore(database.db, scheduler.nudge);
   const handlers = [investigateHandler(store, investigator, settings.concurrency, logger)];
   if (settings.webhook) handlers.push(webhookHandler(store.webhooks, settings.webhook, logger));
 
   const chat = slack && { slack, access: createAccess(slack.chat, settings.access) };
   if (chat) {
     const services = {
-      cases: store.cases,
+      ...acts,
       chat: chat.slack.chat,
       access: chat.access,
       redactor,
       alertChannels: settings.access.alertChannels,
       groupWindowMs: settings.groupMinutes * 60_000,
       mode: configuredMode(investigator),
-      maxReopens: investigator.maxReopens,
-      mayWeighReplies: (file: CaseFile) =>
-        mayWeighReplies({
-          file,
-          budget: budgetLeft(file, investigator.budget),
-          models: investigator.modelTeam ? "ready" : "none",
-        }),
-      webhookKeyPrefix,
-      precedentDays: settings.precedentDays,
     };
     handlers.push(inboxHandler(store.inbox, services, logger), deliverHandler(store, chat.slack, logger), {
       queue: "home",
@@ -97,5 +88,5 @@ export async function startWorkers(
   closers.add(startUpkeep(database, logger));
   if (settings.retentionDays !== undefined)
     closers.add(startRetention(store, database.files, settings.retentionDays, logger));
-  return { database, store, redactor, chat };
+  return { database, store, redactor, acts, chat };
 }

@@ -4,6 +4,6 @@ export { evidenceIdsFor, evidenceModal } from "./evidence.js";
 export type { Message } from "./fit.js";
 export { INVESTIGATE_FORM, investigateForm, messageModal, readInvestigateForm } from "./modals.js";
 export { renderPost, type MessagePost, type RenderedPost } from "./post.js";
-export { helpMessage, textMessage } from "./simple.js";
+export { helpMessage, linkMessage, textMessage } from "./simple.js";
 export { statusMessage } from "./status.js";
 export { precedentListMessage } from "./checks.js";

@@ -12,6 +12,12 @@ export function textMessage(text: string, about?: CaseFile): Message {
   return fitMessage({ about, groups: [{ items }], whenShortened: "Shortened to fit." });
 }
 
+/** The link and the lines must be our own. */
+export function linkMessage(link: Span, lines: readonly string[]): Message {
+  const items = [link, ...lines].map((line) => item("line", ESSENTIAL, line));
+  return fitMessage({ groups: [{ items }], whenShortened: "Shortened to fit." });
+}
+
 /** The message that a case or a hunt started with `/investigate` hangs from. */
 export function rootMessage(file: CaseFile): Message {
   const starter = file.startedBy ? [" · started by ", inline(file.startedBy.name, 80)] : [];

@@ -1,15 +1,14 @@
-import { rowsOf } from "../../domain/answer-rows.js";
 import type { CaseFile } from "../../domain/case.js";
-import type { Evidence } from "../../domain/evidence.js";
 import type { Delivery } from "../../domain/outbox.js";
 import { reportMarkdown } from "../../report/index.js";
 import { defangReport } from "../blocks/defang.js";
 import { nullOn } from "../client.js";
-import { csvOf } from "./csv.js";
 import type { Destination } from "./destination.js";
 import { TAKEN_OVER } from "./failure.js";
 import { remove } from "./message.js";
 import { findInThread } from "./search.js";
+
+export { rowsFile } from "../../report/csv.js";
 
 interface Upload {
   /** Unique within the thread. */
@@ -25,12 +24,6 @@ export function reportFile(file: CaseFile, version: number): Upload {
     // Defanging adds square brackets, which Markdown would read as a link if a round one came next.
     content: defangReport(reportMarkdown(file, version), file).replaceAll("](", "] ("),
   };
-}
-
-/** Its values are left as the records have them, for people to filter and paste. */
-export function rowsFile({ id, isHunt }: CaseFile, question: number, calls: readonly Evidence[]): Upload {
-  const filename = `${isHunt ? "hunt" : "case"}-${id}-question-${question}.csv`;
-  return { filename, title: filename, content: csvOf(rowsOf(calls)) };
 }
 
 export async function upload(to: Destination, rootTs: string, file: Upload): Promise<Delivery> {

@@ -6,6 +6,7 @@ import { within } from "../deadline.js";
 import { readCommandText } from "../inbound/command-text.js";
 import { ACK_DEADLINE_MS, COULD_NOT_READ, orElse, TRIGGER_DEADLINE_MS } from "./answer.js";
 import type { Context } from "./context.js";
+import { signInLink } from "./dashboard.js";
 import { commandOnCase, status } from "./on-case.js";
 import { listPrecedents, revokePrecedent } from "./precedents.js";
 import { directMessageRefusal, start, startOnLink, startRefusal } from "./starting.js";
@@ -72,6 +73,8 @@ async function obey(
       return list(context, user);
     case "precedents":
       return listPrecedents(context, user);
+    case "dashboard":
+      return signInLink(context, user);
     default: {
       const { caseId } = command;
       if (caseId === null) return command.name === "status" ? newestStatus(context, slash) : null;

@@ -3,8 +3,10 @@ import type { CaseReader } from "../../domain/case-reader.js";
 import type { Access, Chat } from "../../domain/chat.js";
 import type { Inbox } from "../../domain/inbound.js";
 import type { Logger } from "../../domain/logger.js";
+import type { Sessions } from "../../domain/sessions.js";
 import type { CaseFinder } from "../../domain/store.js";
 import type { Installation } from "../identity.js";
+import type { SlackSettings } from "../settings.js";
 
 /** What it takes to show cases to a person. */
 export interface Showing {
@@ -20,6 +22,8 @@ export interface Context extends Showing {
   cases: CaseFinder;
   chat: Chat;
   inbox: Inbox;
+  sessions: Pick<Sessions, "newLink">;
+  settings: Pick<SlackSettings, "publicUrl">;
   /** Has the person's App Home drawn, and kept up to date for a while. */
   onHomeOpened(user: string): Promise<void>;
 }

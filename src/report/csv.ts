@@ -1,8 +1,20 @@
 import { stringify } from "csv-stringify/sync";
-import { columnsOf, type Cells } from "../../domain/answer-rows.js";
+import { columnsOf, rowsOf, type Cells } from "../domain/answer-rows.js";
+import type { Case } from "../domain/case.js";
+import type { Evidence } from "../domain/evidence.js";
 
 /** Records of many shapes could otherwise make a sheet of mostly empty cells. */
 const MOST_COLUMNS = 200;
+
+/** An answer's rows. Their values are left as the records have them, for people to filter and paste. */
+export function rowsFile(
+  { id, isHunt }: Case,
+  question: number,
+  calls: readonly Evidence[],
+): { filename: string; title: string; content: string } {
+  const filename = `${isHunt ? "hunt" : "case"}-${id}-question-${question}.csv`;
+  return { filename, title: filename, content: csvOf(rowsOf(calls)) };
+}
 
 /** No cell or heading can run as a formula. */
 export function csvOf(rows: readonly Cells[]): string {
