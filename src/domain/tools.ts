@@ -121,6 +121,8 @@ export interface ToolsetState {
   loading?: string[];
   /** Only of logs. */
   sources?: SourceOutline[];
+  /** Only of logs as they were: the moment that stands for the present. */
+  now?: number;
   tools: Tool[];
 }
 
@@ -135,6 +137,8 @@ export interface Toolset {
    * that does not say so within `waitMs`, for whatever reason, is left for `open` to report.
    */
   verify?(waitMs: number): Promise<void>;
+  /** The same data with nothing later than this moment. A toolset that cannot promise that lacks it. */
+  asOf?: (moment: number) => Toolset;
   close(): Promise<void>;
 }
 

@@ -58,6 +58,8 @@ export interface Filter {
   /** Both inclusive, on any of a record's clocks. A server gives a query that has none a window of its own, and says so in a note. */
   from?: number;
   to?: number;
+  /** The last moment that has come. No record whose own time is later matches. Unlike `to`, it keeps undated ones. */
+  until?: number;
   conditions: Condition[];
 }
 
@@ -129,6 +131,8 @@ export interface LogBackend {
   search(query: Filter & Page & { order: TimeOrder }, call: Call): Promise<Answer<LogRecord>>;
   group(query: GroupQuery, call: Call): Promise<Answer<Group>>;
   nativeQuery?: Tool;
+  /** Going through all of its records costs nothing. */
+  isLocal?: boolean;
   /** The limit for one tool call, in place of the dispatcher's. */
   timeoutMs?: number;
 }

@@ -12,6 +12,7 @@ import {
   type ToolsetState,
 } from "../domain/tools.js";
 import { answer } from "../toolsets/answer.js";
+import { backendAsOf } from "./as-of.js";
 import type { LogBackend, Names, SourceInfo } from "./backend.js";
 import { coverageOf, gapsOf } from "./query/notes.js";
 import type { QueryContext } from "./query/scope.js";
@@ -63,8 +64,13 @@ export function logToolset(name: string, backend: LogBackend): Toolset {
     }
   }
 
+  function asOf(moment: number): Toolset {
+    const past = logToolset(name, backendAsOf(backend, moment));
+    return { ...past, open: async () => ({ ...(await past.open()), now: moment }) };
+  }
+
   // Whoever made the back end closes it.
-  return { name, kind: "logs", open, close: () => Promise.resolve() };
+  return { name, kind: "logs", open, asOf, close: () => Promise.resolve() };
 }
 
 function stateOf(sources: SourceInfo[], tools: Tool[]): ToolsetState {

@@ -33,8 +33,10 @@ export function withOutsiderFields(
   const isOpen: Test = (field) =>
     isExtra(field) || (!BY_SERVER.test(field) && partsOf(field).some((part) => pattern.test(part)));
 
+  const { asOf } = toolset;
   return {
     ...toolset,
+    asOf: asOf && ((moment) => withOutsiderFields(asOf(moment), extra, mappings)),
     close: () => toolset.close(),
     async open() {
       const state = await toolset.open();

@@ -18,7 +18,7 @@ export async function runControl(search: Search, negative: Negative): Promise<Co
     calls.set(key, call);
     return call;
   };
-  const outcome = await control(noting, negative);
+  const outcome = await control(noting, negative, search.now ?? Date.now());
   const evidenceIds = unique([...calls.values()].map(({ id }) => id));
   const failed = [...calls.values()].find((call) => !isAnswered(call));
   if (!failed) return { ...outcome, evidenceIds };
@@ -26,11 +26,11 @@ export async function runControl(search: Search, negative: Negative): Promise<Co
   return { proven: false, text: why, evidenceIds };
 }
 
-async function control(search: Search, negative: Negative): Promise<Outcome> {
+async function control(search: Search, negative: Negative, now: number): Promise<Outcome> {
   const sought = soughtBy(negative);
   const { source, window, ends } = sought;
   const place = source ?? negative.call.toolset ?? "The source";
-  if (window.from > Date.now()) return { proven: false, text: `${second(window.from)} is still to come.` };
+  if (window.from > now) return { proven: false, text: `${second(window.from)} is still to come.` };
 
   const recorders = await recordersOf(search, sought, place);
   if (!Array.isArray(recorders)) {
@@ -43,7 +43,7 @@ async function control(search: Search, negative: Negative): Promise<Outcome> {
 
   const covers: Cover[] = [];
   for (const recorder of recorders) {
-    const cover = await coverOf(search, recorder, sought, negative.alertedAt);
+    const cover = await coverOf(search, recorder, sought, negative.alertedAt, now);
     if (cover.state === "silent") return { proven: false, text: notCovered(cover, sought) };
     covers.push(cover);
   }

@@ -42,6 +42,7 @@ export async function coverOf(
   recorder: Recorder,
   { window, ends }: Sought,
   alertedAt: number,
+  now: number,
 ): Promise<Cover> {
   const { lately, host } = recorder;
   const length = window.to - window.from;
@@ -55,7 +56,7 @@ export async function coverOf(
   const parts =
     lately.to < window.from ? [lately] : await partsOf(search, recorder, cutsIn(window, alertedAt));
   const silences = silencesBetween(parts);
-  let end = Math.min(window.to, Date.now());
+  let end = Math.min(window.to, now);
   if (end - lately.to > pause) {
     const everything = await activityIn(search, {}, { from: window.from, to: window.to + BEYOND });
     const logsEnd = Math.max(hasLasted ? lately.to : anchor + AFTERMATH, ...everything.map(({ to }) => to));

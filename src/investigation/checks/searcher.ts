@@ -11,12 +11,18 @@ export interface Occasion {
   round: number;
 }
 
-export type Search = (tool: string, args: object) => Promise<Evidence>;
+export interface Search {
+  (tool: string, args: object): Promise<Evidence>;
+  /** The present, if the logs are searched as of a past moment. */
+  now?: number;
+}
 
 /** Code's calls go through the dispatcher like any role's. */
-export function searcher(dispatch: Dispatch, occasion: Occasion, { name, tools }: OpenToolset): Search {
+export function searcher(dispatch: Dispatch, occasion: Occasion, { name, tools, now }: OpenToolset): Search {
   const caller = { ...occasion, role: CHECKS, grants: tools.map((tool) => ({ toolset: name, tool })) };
-  return (tool, args) => toolAccess(dispatch, caller).call(name, tool, args);
+  const search: Search = (tool, args) => toolAccess(dispatch, caller).call(name, tool, args);
+  search.now = now;
+  return search;
 }
 
 export function isAnswered({ status }: Evidence): boolean {

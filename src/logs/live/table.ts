@@ -67,8 +67,11 @@ export class KnownTable {
   }
 
   /** It is open towards the present whatever is cached, so that the newest records are always searched. */
-  windowFor({ from, to }: Filter, order?: TimeOrder): { from: number; to: number; leavesOut: boolean } {
-    const end = to ?? Math.max(endOfTime(), this.last ?? 0, from ?? 0);
+  windowFor(
+    { from, to, until = Infinity }: Filter,
+    order?: TimeOrder,
+  ): { from: number; to: number; leavesOut: boolean } {
+    const end = Math.min(until, to ?? Math.max(endOfTime(), this.last ?? 0, from ?? 0));
     if (from !== undefined) return { from, to: end, leavesOut: false };
 
     const span = this.reader.settings.defaultDays * DAY_MS;
@@ -76,7 +79,7 @@ export class KnownTable {
     const near = typeof order === "object" ? Math.max(order.near, first) : Infinity;
     const anchor = Math.min(this.last ?? Infinity, Date.now(), end, near);
     const start = Math.max(0, Math.floor(anchor - span));
-    const isEarly = to === undefined && anchor + span < Math.min(this.last ?? 0, Date.now());
+    const isEarly = to === undefined && anchor + span < Math.min(this.last ?? 0, Date.now(), until);
     const leavesOut = isEarly || !this.survey.knowsFirst || first < start;
     return { from: start, to: isEarly ? Math.ceil(anchor + span) : end, leavesOut };
   }

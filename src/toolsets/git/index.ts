@@ -25,7 +25,12 @@ export type GitSettings = z.infer<typeof gitSettings>;
 
 const OPEN_TIMEOUT_MS = 20_000;
 
-export function createGitToolset(name: string, { path }: GitSettings, redactor: Redactor): Toolset {
+export function createGitToolset(
+  name: string,
+  { path }: GitSettings,
+  redactor: Redactor,
+  until?: number,
+): Toolset {
   function tool<Input>(
     toolName: string,
     description: string,
@@ -36,7 +41,7 @@ export function createGitToolset(name: string, { path }: GitSettings, redactor: 
       name: toolName,
       description: `${description} Repository: ${name}.`,
       input,
-      run: (args, signal) => answer(signal, () => run({ name, path, redactor, signal }, args)),
+      run: (args, signal) => answer(signal, () => run({ name, path, redactor, signal, until }, args)),
     });
   }
 
@@ -51,7 +56,8 @@ export function createGitToolset(name: string, { path }: GitSettings, redactor: 
 
   async function open(): Promise<ToolsetState> {
     try {
-      const state = await inspect({ name, path, redactor, signal: AbortSignal.timeout(OPEN_TIMEOUT_MS) });
+      const signal = AbortSignal.timeout(OPEN_TIMEOUT_MS);
+      const state = await inspect({ name, path, redactor, signal, until });
       return { ...state, tools: state.status === "ready" ? tools : [] };
     } catch (error) {
       const summary = `The repository at ${path} cannot be read. ${messageOf(error)}`;
@@ -59,7 +65,8 @@ export function createGitToolset(name: string, { path }: GitSettings, redactor: 
     }
   }
 
-  return { name, kind: "git", open, close: async () => {} };
+  const asOf = (moment: number): Toolset => createGitToolset(name, { path }, redactor, moment);
+  return { name, kind: "git", open, asOf, close: async () => {} };
 }
 
 async function inspect(repository: Repository): Promise<Omit<ToolsetState, "tools">> {

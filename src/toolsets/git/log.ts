@@ -6,7 +6,7 @@ import { type ResultRow, type ToolResult, toolRows } from "../../domain/tools.js
 import { type TimeWindow, windowOf } from "../../domain/time/window.js";
 import { pageOf, paging, phrase, ref, within } from "./arguments.js";
 import { type Commit, readChanges, readCommits, rowOf } from "./commits.js";
-import { isSubfolder, type Repository, resolveCommit } from "./repository.js";
+import { isSubfolder, notAfter, type Repository, resolveCommit } from "./repository.js";
 import { mayBeInMarker } from "./search.js";
 
 const MAX_COMMITS = 20_000;
@@ -60,7 +60,8 @@ async function history(
   // Not --all, which includes stashes: work that nobody committed.
   const everything = ["--branches", "--tags", "--remotes", "HEAD"];
   const starts = input.ref === undefined ? everything : [await resolveCommit(repository, input.ref)];
-  const until = input.to === undefined ? [] : [`--min-age=${Math.max(0, Math.floor(input.to / 1000))}`];
+  const end = Math.min(input.to ?? Infinity, repository.until ?? Infinity);
+  const until = end === Infinity ? [] : [notAfter(end)];
   // Given any path, git leaves out empty commits, so one is given only when it narrows something.
   const paths = isWhole ? ["--"] : ["--full-history", "--", input.path];
   return readCommits(repository, [`--max-count=${limit}`, ...until, ...starts, ...paths]);

@@ -11,6 +11,8 @@ export interface Repository {
   path: string;
   redactor: Redactor;
   signal: AbortSignal;
+  /** Commits made after this moment are not there. */
+  until?: number;
 }
 
 const MAX_OUTPUT_MEGABYTES = 64;
@@ -74,6 +76,29 @@ function explain(error: Error, stderr: string): Error {
 
 /** Null if the name is not that of a commit. Only the id that this returns is ever passed on to git. */
 export async function findCommit(repository: Repository, ref: string): Promise<string | null> {
+  const { until } = repository;
+  if (until === undefined) return parseCommit(repository, ref);
+
+  // `main~2` counts back from where main then was.
+  const [, name = "", steps] = /^([^~^]*)(.*)$/.exec(ref) ?? [];
+  const today = await parseCommit(repository, name);
+  if (today === null) return null;
+  const latest = ["rev-list", "--max-count=1", "--first-parent", notAfter(until), today, "--"];
+  const then = (await git(repository, latest)).trim();
+  if (then === "" || (then !== today && !(await isBranch(repository, name)))) return null;
+  return parseCommit(repository, `${then}${steps}`);
+}
+
+export function notAfter(time: number): string {
+  return `--min-age=${Math.max(0, Math.floor(time / 1000))}`;
+}
+
+async function isBranch(repository: Repository, name: string): Promise<boolean> {
+  const fullName = await git(repository, ["rev-parse", "--symbolic-full-name", name]);
+  return /^(?:HEAD|refs\/(?:heads|remotes)\/)/.test(fullName);
+}
+
+async function parseCommit(repository: Repository, ref: string): Promise<string | null> {
   try {
     return (await git(repository, ["rev-parse", "--verify", "--quiet", `${ref}^{commit}`])).trim();
   } catch (error) {

@@ -52,6 +52,7 @@ export function filesBackend({ engine, refresh, repair, selected, closing }: Fil
   }
 
   return {
+    isLocal: true,
     async sources() {
       await refresh();
       return selected().map(infoOf);

@@ -45,7 +45,7 @@ export async function matchesSql(
     if (segments.length === 0) continue;
     const own = [`id + ${place * SOURCE_SPAN} AS ref`, `${literal(source.name)} AS source`, "ms"];
     const where = [
-      "true",
+      filter.until === undefined ? "true" : `(ms IS NULL OR ms <= ${filter.until})`,
       ...windowSql(filter, Math.max(...segments.map((segment) => segment.tally.skew))),
       ...tests,
       ...open.map((each) => conditionSql(each, tally)),
