@@ -7,6 +7,7 @@ import { trustedFields } from "../../src/evidence/outsider-text.js";
 import { page, PAGE_CHARACTERS, rowsOnPage } from "../../src/evidence/page.js";
 import { locateQuote } from "../../src/evidence/quotes.js";
 import { narrowRow } from "../../src/evidence/rows.js";
+import { fetchedRows } from "../../src/roles/prompt/rows.js";
 import { anEvidence } from "../support/case-files.js";
 
 const digest = (seed: string) => createHash("sha256").update(seed).digest("hex");
@@ -123,4 +124,15 @@ it.each([
 ])("does not trust the rest of a copy when %s was shortened", (_name, fields) => {
   const { line } = trustedFields({ ...rowOf(fields).record!, outsider: ["ua"] });
   expect(line).toMatch(/^GET \/ 200 ?…$/);
+});
+
+it("tells an Expert which of the opening's results it has seen too little of to claim an absence", () => {
+  const many = Array.from({ length: 900 }, (_, index) => start(index));
+  const calls = [starts.slice(0, 2), starts.slice(0, 1), many].map((rows, index) => ({
+    ...callOf(rows),
+    id: `E${index + 1}`,
+  }));
+  const { lines, partial } = fetchedRows([], calls);
+  expect(partial).toEqual(["E3"]);
+  expect(lines.filter((line) => line.includes("so no absence"))).toEqual([lines.at(-1)]);
 });

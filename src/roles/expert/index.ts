@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Evidence, OPENING_ROUND } from "../../domain/evidence.js";
+import { OPENING_ROUND } from "../../domain/evidence.js";
 import { expertTitle } from "../../domain/round.js";
 import type { CaseRecord } from "../../domain/store.js";
 import type { ExpertTask, RosterEntry, Team } from "../../domain/team.js";
@@ -37,19 +37,20 @@ export function modelExpert(plan: ModelPlan, record: CaseRecord): Team["expert"]
       const opened = task.view.file.evidence.filter(
         ({ role, round, code }) => role === name && round === OPENING_ROUND && code === null,
       );
-      const fetched = await record.evidence(opened.map(({ id }) => id));
-      const question = { system, prompt: prompt(task, fetched), schema };
-      const { answer, partial } = await researchThenAnswer(invocation, task.tools, question);
-      // It is shown only some of the opening's rows.
-      const sampled = opened.filter(({ rowCount }) => rowCount > 0).map(({ id }) => id);
+      const cited = task.view.file.findings.flatMap(({ opening, citations }) => (opening ? citations : []));
+      const fetched = fetchedRows(cited, await record.evidence(opened.map(({ id }) => id)));
+      const question = { system, prompt: prompt(task, fetched.lines), schema };
+      const { answer, partial, wasCut } = await researchThenAnswer(invocation, task.tools, question);
+      const sampled = wasCut
+        ? opened.filter(({ rowCount }) => rowCount > 0).map(({ id }) => id)
+        : fetched.partial;
       return markPartial(answer.findings, new Set([...partial, ...sampled]));
     },
   };
 }
 
 /** Never another Expert's findings, so that agreement between two of them means something. */
-function prompt({ view, expert, question, issues }: ExpertTask, fetched: Evidence[]): string {
-  const cited = view.file.findings.flatMap(({ opening, citations }) => (opening ? citations : []));
+function prompt({ view, expert, question, issues }: ExpertTask, rows: string[]): string {
   return promptOf(
     alertSection(view.file),
     dataSection("Your data", "data", dataOf(expert)),
@@ -57,7 +58,7 @@ function prompt({ view, expert, question, issues }: ExpertTask, fetched: Evidenc
     dataSection(
       "The opening's calls on your data, which you may cite. (+) ends a shortened row",
       "rows",
-      fetchedRows(cited, fetched),
+      rows,
     ),
     journalSection(view.file),
     section("The Director's question", question),

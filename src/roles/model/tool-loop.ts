@@ -32,12 +32,16 @@ export async function researchThenAnswer<Answer>(
   invocation: Invocation,
   tools: ToolAccess,
   question: LoopQuestion<Answer>,
-): Promise<{ answer: Answer; partial: Set<string> }> {
+): Promise<{ answer: Answer; partial: Set<string>; wasCut: boolean }> {
   const { evidence, answered, notes } = await research(invocation, tools, question);
   const { answer, cut } =
     answered ??
     (await answerTo(invocation, { ...question, prompt: afresh(question.prompt, evidence, notes) }));
-  return { answer, partial: partlyShown(evidence, cut, invocation.record.file.evidence) };
+  return {
+    answer,
+    partial: partlyShown(evidence, cut, invocation.record.file.evidence),
+    wasCut: cut.length > 0,
+  };
 }
 
 function afresh(prompt: string, evidence: Evidence[], notes: string): string {

@@ -65,29 +65,33 @@ function meantRow({ rows, claim }: CheckedCitation & { claim: string }, call: Ev
   return rows.filter((position) => place(position) >= 0).sort((a, b) => place(a) - place(b))[0] ?? rows[0];
 }
 
-/** As much of the calls' results as fits, with the cited rows first and no record twice. */
-export function fetchedRows(citations: readonly CheckedCitation[], calls: readonly Evidence[]): string[] {
+/**
+ * As much of the calls' results as fits, with the cited rows first and no record twice. `partial` has the ids of
+ * those with a row that is not shown.
+ */
+export function fetchedRows(
+  citations: readonly CheckedCitation[],
+  calls: readonly Evidence[],
+): { lines: string[]; partial: string[] } {
   const seen = new Set<string>();
+  const isUnseen = ({ record }: ResultRow): boolean => !seen.has(JSON.stringify(record));
+  const partial: string[] = [];
   let left = MOST.openingRows;
-  return calls.flatMap((call, place) => {
+  const lines = calls.flatMap((call, place) => {
     const cited = new Set(citations.flatMap(({ evidenceId, rows }) => (evidenceId === call.id ? rows : [])));
     const rows = [...call.rows.entries()]
       .sort(([a], [b]) => Number(cited.has(b)) - Number(cited.has(a)))
       .map(([, row]) => row)
-      .filter(({ record }) => record && !seen.has(JSON.stringify(record)));
-    if (rows.length === 0 || left <= 0) return [callLine(call)];
-
+      .filter((row) => row.record && isUnseen(row));
     const share = Math.max(LEAST_FOR_A_CALL, (2 * left) / (calls.length - place + 1));
-    const { shared, lines } = layOutRows({ ...call, rows }, share);
+    const { shared = [], lines = [] } =
+      rows.length > 0 && left > 0 ? layOutRows({ ...call, rows }, share) : {};
     for (const { record } of rows.slice(0, lines.length)) seen.add(JSON.stringify(record));
-    const rest = rows.length - lines.length;
-    const shown = [
-      callLine(call),
-      ...shared,
-      ...lines,
-      ...(rest > 0 ? [`(${count(rest, "more row")})`] : []),
-    ];
+    const rest = call.rows.filter(isUnseen).length;
+    if (rest > 0) partial.push(call.id);
+    const shown = [callLine(call), ...shared, ...lines];
     left -= shown.join().length;
-    return shown;
+    return rest > 0 ? [...shown, `(${count(rest, "more row")}, so no absence)`] : shown;
   });
+  return { lines, partial };
 }
