@@ -12,11 +12,12 @@ features:
     always_online: false
   app_home:
     home_tab_enabled: true
-    messages_tab_enabled: false
+    messages_tab_enabled: true
+    messages_tab_read_only_enabled: true
   slash_commands:
     - command: /investigate
       description: Investigate an alert or a question
-      usage_hint: "[text | message link | ask question | list | status | help]"
+      usage_hint: "[text | message link | ask question | remember fact | list | status | help]"
       should_escape: true
   shortcuts:
     - name: Investigate
@@ -34,10 +35,13 @@ oauth_config:
       - files:write
       - groups:history
       - groups:read
+      - im:history
+      - im:write
       - reactions:read
       - reactions:write
       - usergroups:read
       - users:read
+      - users:read.email
 settings:
   event_subscriptions:
     bot_events:

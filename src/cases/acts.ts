@@ -5,10 +5,12 @@ import { rightFor, type Right } from "../domain/commands.js";
 import type { Person } from "../domain/journal.js";
 import { approve, reject } from "./approval.js";
 import { reopenOnRequest, setVerdict, stop, tellStatus } from "./control.js";
+import { askEmployee } from "./employee.js";
 import { revoke } from "./precedents.js";
 import { ask } from "./questions.js";
-import { judged, type ActServices, type Asker, type CaseServices } from "./services.js";
+import { accountsOf, judged, type ActServices, type Asker, type CaseServices } from "./services.js";
 import { steer, type NewReply } from "./steering.js";
+import { acceptYes, vouch } from "./testimony.js";
 
 export interface Actor {
   /** The person, if they have this right in the case's channel, which may be none. Otherwise why not. */
@@ -33,15 +35,22 @@ const REPLY_ON_ITS_WAY =
 
 export async function actOn(services: ActServices, caseId: number, actor: Actor, act: Act): Promise<Outcome> {
   const file = await services.cases.read(caseId);
-  const by = file ? await actor.identify(rightFor(act), file.thread?.channel ?? null) : noSuchCase(caseId);
+  const channel = file?.thread?.channel ?? null;
+  const by = file ? await actor.identify(rightFor(act), channel) : noSuchCase(caseId);
   if (typeof by === "string") return { status: "denied", text: by };
 
   const { place, key } = actor;
-  const said = { kind: "reply", author: by, text: "", ts: key ?? "", ...act } as const;
+  const accounts = await accountsOf(services, by);
+  const vouches = act.name === "vouch" || act.name === "acceptYes";
+  const isReply = act.name === "steer" || act.name === "reopen";
+  const isApprovers =
+    vouches || (isReply && typeof (await actor.identify("mayApprove", channel)) !== "string");
+  const approver = isApprovers ? { accounts, vouches } : null;
+  const said = { kind: "reply", author: by, approver, text: "", ts: key ?? "", ...act } as const;
   return services.writer.change(caseId, async (change): Promise<Outcome> => {
     // In Slack, the inbox keeps an approval behind the replies that came before it.
     const wouldOvertake = place !== undefined && act.name === "approve" && change.file.hasReplyInInbox;
-    const ruledOut = whyNot(change.file, act) ?? (wouldOvertake ? REPLY_ON_ITS_WAY : null);
+    const ruledOut = whyNot(change.file, act, accounts) ?? (wouldOvertake ? REPLY_ON_ITS_WAY : null);
     if (ruledOut === null && key && !(await change.claimPing([`act ${caseId} ${by.id} ${key}`], new Date(0))))
       return { status: "done", text: "That had already been sent." };
 
@@ -85,6 +94,12 @@ async function perform(
       return reopenOnRequest(change, said, services);
     case "verdict":
       return setVerdict(change, { by, verdict: act.verdict, why: act.text }, services);
+    case "vouch":
+      return vouch(change, said, services);
+    case "askEmployee":
+      return askEmployee(change, by, act);
+    case "acceptYes":
+      return acceptYes(change, said, services);
     case "stop":
       return stop(change, by);
     case "status":

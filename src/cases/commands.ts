@@ -3,6 +3,7 @@ import { helpSections } from "../domain/commands.js";
 import type { Inbound } from "../domain/inbound.js";
 import { readCommand, type Command } from "../domain/read-command.js";
 import { actInChat } from "./acts.js";
+import { forget, remember } from "./facts.js";
 import { startHunt } from "./questions.js";
 import type { Asker, CaseServices } from "./services.js";
 
@@ -36,7 +37,12 @@ export async function obey(
     case "list":
     case "precedents":
     case "dashboard":
+    case "facts":
       return pointToSlash();
+    case "remember":
+      return remember(services, from, command.text, threadCase);
+    case "forget":
+      return forget(services, from, command.fact);
     case "approve":
     case "reject": {
       if (caseId === undefined) return;
@@ -51,7 +57,8 @@ export async function obey(
       if (command.name === "status" && !isInThread) return pointToSlash();
       if (caseId === undefined)
         return command.name === "ask" ? startHunt(services, from, command.text) : undefined;
-      const act = command.name === "reopen" ? { ...command, ts: from.ts ?? "" } : command;
+      const act =
+        command.name === "reopen" || command.name === "vouch" ? { ...command, ts: from.ts ?? "" } : command;
       return actInChat(services, caseId, { ...from, isInThread }, act);
     }
   }

@@ -2,7 +2,7 @@
 import { isRunning, latestTimeline, standingApproval, unreadReplies, type CaseFile } from "../domain/case.js";
 import type { CaseChange, CaseEdit } from "../domain/change.js";
 import type { Conclusion } from "../domain/conclusion.js";
-import type { Verdict } from "../domain/verdict.js";
+import { accuses, type Verdict } from "../domain/verdict.js";
 import { isCredible } from "../domain/findings.js";
 import { journalNote, type Person } from "../domain/journal.js";
 import { clip, count } from "../domain/text.js";
@@ -110,31 +110,38 @@ export async function setVerdict(
   return null;
 }
 
+/** The Director's last conclusion, with the person's decision in place of its verdict. */
 function ruledConclusion(file: CaseFile, version: number, { by, verdict, why }: Ruling): Conclusion {
+  const last = file.conclusions.findLast(({ setBy }) => setBy === null);
+  const stepsFit = last && (last.verdict === verdict || (accuses(last.verdict) && accuses(verdict)));
   return {
     version,
     verdict,
     headline: `set by ${by.name}`,
     summary: clip(why, 1500),
     setBy: by,
+    director: last && { verdict: last.verdict, headline: last.headline, summary: last.summary },
     mode: file.mode,
     at: new Date().toISOString(),
     timeline: latestTimeline(file),
-    // A ruling on the alert does not make what was found beside it go away.
-    otherConcerns: file.conclusions.at(-1)?.otherConcerns ?? [],
     escalate: verdict === "malicious",
     // A person is already on it.
     ping: false,
+    nextSteps: stepsFit ? last.nextSteps : [],
+    // A ruling on the alert does not make what was found beside it go away.
+    otherConcerns: last?.otherConcerns ?? [],
+    facts: last?.facts ?? [],
+    knownFacts: last?.knownFacts,
+    testimony: last?.testimony,
+    notSeen: last?.notSeen ?? [],
+    caveats: last?.caveats ?? [],
+    blindSpots: last?.blindSpots ?? [],
+    objections: last?.objections ?? [],
+    revisions: last?.revisions ?? [],
+    // These belong to the gate.
+    explainedBy: [],
+    heldBack: [],
     wrongIf: [],
     alertedAt: null,
-    facts: [],
-    explainedBy: [],
-    notSeen: [],
-    nextSteps: [],
-    heldBack: [],
-    caveats: [],
-    blindSpots: [],
-    objections: [],
-    revisions: [],
   };
 }

@@ -2,6 +2,7 @@ import type { Inbound } from "../domain/inbound.js";
 import { actInChat } from "./acts.js";
 import { takeCommand } from "./commands.js";
 import { takeDecision, takeMark, takeRetraction } from "./decisions.js";
+import { takeEmployeeAnswer, takeEmployeeButton } from "./employee-buttons.js";
 import type { CaseServices } from "./services.js";
 import { startOnMessage, startWithOwnRoot } from "./intake.js";
 import { takeAlert, takeAlertEdit, takeResolved } from "./senders.js";
@@ -34,6 +35,10 @@ export function handleEvent(services: CaseServices, event: Inbound): Promise<voi
       );
     case "command":
       return takeCommand(services, event);
+    case "employee_button":
+      return takeEmployeeButton(services, event);
+    case "employee_answer":
+      return takeEmployeeAnswer(services, event);
     case "mark":
       return takeMark(services, event);
     case "retraction":

@@ -19,7 +19,8 @@ export async function learn(change: CaseChange, by: Person, days: number): Promi
   const heldAtFirst = runsOn(file, "precedent", 1).every(({ outcome }) => outcome === "held");
   const wasMisleading = verdict !== "benign" && verdict !== "inconclusive" && heldAtFirst;
   const revoked = wasMisleading ? await unlearn(change) : "";
-  if (days === 0) return revoked;
+  // Somebody's word was about this one event, and says nothing of the next.
+  if (days === 0 || (verdict === "benign" && conclusion.testimony?.length)) return revoked;
 
   await change.addPrecedent({
     rule: file.alert.rule,

@@ -2,7 +2,7 @@ import type { Inbound } from "../domain/inbound.js";
 import { readCommand } from "../domain/read-command.js";
 import { actInChat } from "./acts.js";
 import { obey } from "./commands.js";
-import { permitted, type CaseServices } from "./services.js";
+import { accountsOf, permitted, type CaseServices } from "./services.js";
 import { startFromMention } from "./intake.js";
 import { steer } from "./steering.js";
 
@@ -54,6 +54,8 @@ export async function takeAmendment(
   const author = await permitted(services, "mayInvestigate", event);
   if (!author) return;
   const kind = event.text === null ? "deletion" : standing ? "edit" : "reply";
-  const said = { kind, author, text: event.text ?? standing?.text ?? "", ts: event.ts } as const;
+  const isApprover = (await services.access.mayApprove(event.user, event.channel)).allowed;
+  const approver = isApprover ? { accounts: await accountsOf(services, author), vouches: false } : null;
+  const said = { kind, author, approver, text: event.text ?? standing?.text ?? "", ts: event.ts } as const;
   await services.writer.change(caseId, (change) => steer(change, said, services));
 }

@@ -11,10 +11,22 @@ export async function retract(
   failed: readonly CheckRun[],
   webhookKeyPrefix: string | null,
 ): Promise<void> {
+  const { version } = change.file;
+  change.post({ kind: "retraction", version, ping: await mayPing(change) });
+  const checks = failed.map(({ text, detail }) => ({ wrongIf: text, found: detail }));
+  await withdrawVerdict(change, `A check of version ${version} failed.`, checks, webhookKeyPrefix);
+}
+
+/** Reopens the case, revokes its precedent, and tells the webhook if the version had been approved. */
+export async function withdrawVerdict(
+  change: CaseChange,
+  reason: string,
+  checks: { wrongIf: string; found: string }[],
+  webhookKeyPrefix: string | null,
+): Promise<void> {
   const { file } = change;
   const { id, version } = file;
-  change.post({ kind: "retraction", version, ping: await mayPing(change) });
-  const why = `A check of version ${version} failed. ${await unlearn(change)}`;
+  const why = `${reason} ${await unlearn(change)}`;
   // The limit on reopening is there to stop people and models going round in circles, not to keep a wrong verdict.
   await reopen(change, { why, maxReopens: Infinity });
 
@@ -26,7 +38,7 @@ export async function retract(
     type: "case.retracted",
     caseId: id,
     version,
-    checks: failed.map(({ text, detail }) => ({ wrongIf: text, found: detail })),
+    checks,
     alert: { title: file.alert.title, text: file.alert.text },
     thread: file.thread,
     approvedBy: standingApproval(file)?.by ?? null,

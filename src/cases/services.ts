@@ -1,15 +1,18 @@
 import type { CaseFile } from "../domain/case.js";
-import type { Access, Chat } from "../domain/chat.js";
+import type { Access, Chat, Directory } from "../domain/chat.js";
 import type { Right } from "../domain/commands.js";
 import type { Person } from "../domain/journal.js";
+import type { EmployeeSettings, FactWriter } from "../domain/people.js";
 import type { Redactor } from "../domain/redactor.js";
 import type { Mode } from "../domain/round.js";
 import type { CaseFinder, CaseWriter } from "../domain/store.js";
+import { accountOf } from "../domain/subject.js";
 
 /** What is needed to act on one inbox event. An event makes at most one change through `writer`. */
 export interface CaseServices {
   cases: CaseFinder;
   writer: CaseWriter;
+  facts: FactWriter;
   chat: Chat;
   access: Access;
   redactor: Redactor;
@@ -26,6 +29,8 @@ export interface CaseServices {
   webhookKeyPrefix: string | null;
   /** How long an approved verdict is remembered. With 0 none is. */
   precedentDays: number;
+  /** Null while asking the employee is off. */
+  askEmployee: EmployeeSettings | null;
 }
 
 /** The settings for what follows an approval. */
@@ -34,8 +39,15 @@ export type ApprovalSettings = Pick<CaseServices, "webhookKeyPrefix" | "preceden
 /** The limits on what replies may cause. */
 export type ReplyLimits = Pick<CaseServices, "maxReopens" | "mayWeighReplies">;
 
-/** What is needed to act on a case. None of it is Slack's. */
-export type ActServices = Pick<CaseServices, "cases" | "writer"> & ApprovalSettings & ReplyLimits;
+/** What is needed to act on a case. `chat` is null for people who are not from Slack. */
+export type ActServices = Pick<CaseServices, "cases" | "writer"> &
+  ApprovalSettings &
+  ReplyLimits & { chat: Pick<Directory, "profile"> | null };
+
+/** The names by which an alert could be about this person. */
+export async function accountsOf({ chat }: Pick<ActServices, "chat">, { id }: Person): Promise<string[]> {
+  return chat ? (await chat.profile(id)).accounts : [accountOf(id)];
+}
 
 /** Somebody in Slack, and where they can be told something. */
 export interface Asker {

@@ -1,6 +1,13 @@
 // What people say in a thread. Only this reaches the Director as steering: text in an alert or a log never does.
 import { responsePost } from "../domain/burst.js";
-import { isRunning, NO_ANSWER_NEEDED, SET_ASIDE, type CaseFile, type Reply } from "../domain/case.js";
+import {
+  currentConclusion,
+  isRunning,
+  NO_ANSWER_NEEDED,
+  SET_ASIDE,
+  type CaseFile,
+  type Reply,
+} from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
 import { journalNote } from "../domain/journal.js";
 import { isCourtesy, isQuestion } from "../domain/reply-kinds.js";
@@ -13,7 +20,7 @@ const LONGEST_REPLY = 8_000;
 /** After this many rejections the bot stops trying, and the case is handed to people. */
 export const MOST_REJECTIONS = 2;
 
-export type NewReply = Pick<Reply, "kind" | "author" | "text" | "ts">;
+export type NewReply = Pick<Reply, "kind" | "author" | "text" | "ts" | "approver">;
 
 export function rejections({ approvals }: CaseFile): number {
   return approvals.filter(({ decision, withdrawnAt }) => decision === "rejected" && !withdrawnAt).length;
@@ -37,6 +44,11 @@ export async function tellBudgetIsSpent(change: CaseChange): Promise<void> {
   change.post({ kind: "notice", text });
 }
 
+function explainsVerdict(file: CaseFile, ts: string): boolean {
+  const { verdict, setBy, testimony = [] } = currentConclusion(file) ?? {};
+  return verdict === "benign" && !setBy && testimony.some(({ reply }) => file.replies[reply - 1]?.ts === ts);
+}
+
 /** Takes a reply or an amendment in, acknowledges it, and sets in motion whatever follows. */
 export async function steer(
   change: CaseChange,
@@ -49,6 +61,12 @@ export async function steer(
   // The Director reads no replies in these states, so rules tell a question from the rest.
   if (file.isHunt || (isEnded && said.kind === "reply" && isQuestion(said.text)))
     return void ask(change, said);
+  if (said.kind !== "reply" && explainsVerdict(file, said.ts)) {
+    addReply(change, said);
+    const why = `The verdict rested on a reply that ${said.author.name} has changed or deleted.`;
+    await reopen(change, { why, maxReopens: Infinity });
+    return;
+  }
   const rejecter =
     file.state === "rejected" && rejections(file) < MOST_REJECTIONS && file.approvals.at(-1)?.by;
   const isRejecter = rejecter && rejecter.id === said.author.id && said.kind === "reply";

@@ -1,5 +1,7 @@
 // What a person can do to a case, wherever they ask for it. `cases/acts.ts` does it.
 import { currentConclusion, isRunning, standingApproval, unreadReplies, type CaseFile } from "./case.js";
+import type { Person } from "./journal.js";
+import { isAbout } from "./subject.js";
 import type { Verdict } from "./verdict.js";
 
 export type Act =
@@ -9,19 +11,36 @@ export type Act =
    */
   | { name: "approve" | "reject"; version: number | null; emoji?: string | null; text?: string }
   /** `text` has been redacted. `ts` is the message that said it, if one did. */
-  | { name: "steer" | "ask" | "reopen"; text: string; ts?: string }
+  | { name: "steer" | "ask" | "reopen" | "vouch"; text: string; ts?: string }
   | { name: "verdict"; verdict: Verdict; text: string }
-  | { name: "stop" | "status" | "revoke" };
+  /** `proposedIn` is a version of the conclusion. Silence is reported after `minutes`. */
+  | { name: "askEmployee"; proposedIn: number; to: Person; minutes: number }
+  | { name: "stop" | "status" | "revoke" | "acceptYes" };
+
+/** What nobody may do in a case about themselves. */
+const NOT_FOR_ONESELF: Partial<Record<Act["name"], string>> = {
+  approve: "approve it",
+  reject: "reject it",
+  verdict: "set its verdict",
+  vouch: "vouch in it",
+  acceptYes: "vouch in it",
+  askEmployee: "ask the employee",
+  stop: "stop it",
+};
 
 /** The same for a case that does not exist and one that is hidden. */
 export function noSuchCase(caseId: number): string {
   return `There is no case ${caseId} in the channels that you can read.`;
 }
 
-/** Why the case as it stands rules the act out, or null. */
-export function whyNot(file: CaseFile, act: Act): string | null {
+/** Why the case as it stands rules the act out for the person with these accounts, or null. */
+export function whyNot(file: CaseFile, act: Act, accounts: readonly string[] = []): string | null {
   if (file.isHunt && act.name !== "ask" && act.name !== "steer")
     return `Number ${file.id} is a hunt, which only answers questions. /investigate <text> opens a case.`;
+  // Doubting that one is in the clear helps no intruder.
+  const barred = act.name === "reject" && file.verdict === "benign" ? undefined : NOT_FOR_ONESELF[act.name];
+  if (barred && isAbout(file, accounts))
+    return `Case ${file.id} is about your own account, so another approver must ${barred}.`;
   if (act.name === "stop" && !isRunning(file.state))
     return "This case is not running, so there is nothing to stop.";
   if (act.name === "approve") return whyNotDecided(file, act.version, "approved");

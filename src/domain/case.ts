@@ -5,6 +5,7 @@ import type { Verdict } from "./verdict.js";
 import type { EvidenceSummary, ModelCallSummary, Scan } from "./evidence.js";
 import type { Finding } from "./findings.js";
 import type { JournalEntry, Person, Phase } from "./journal.js";
+import type { People } from "./people.js";
 import type { AskedQuestion } from "./questions.js";
 import type { Mode, Round } from "./round.js";
 import { EMPTY_TIMELINE, type Timeline } from "./timeline.js";
@@ -75,6 +76,8 @@ export interface Reply {
   /** The message that it is, or amends. */
   ts: string;
   at: string;
+  /** Set if its author was an approver. `accounts` are theirs, and `vouches` says that it is testimony. */
+  approver?: { accounts: string[]; vouches: boolean } | null;
   /** The Director has acted with it in view. */
   read: boolean;
   /** What came of it, and where that is said. */
@@ -119,7 +122,7 @@ export interface Progress {
 }
 
 /** All that is known of a case, except tool results and prompts. Every list is oldest first. */
-export interface CaseFile extends Case {
+export interface CaseFile extends Case, People {
   progress: Progress;
   /** A reply in its thread has been acknowledged to Slack, and its author is still being checked. */
   hasReplyInInbox: boolean;

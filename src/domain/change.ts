@@ -6,6 +6,7 @@ import type { Finding } from "./findings.js";
 import type { MessageRef } from "./inbound.js";
 import type { JournalNote, Person } from "./journal.js";
 import type { Post } from "./outbox.js";
+import type { People } from "./people.js";
 import type { AskedQuestion, CitedAnswer } from "./questions.js";
 import type { Round } from "./round.js";
 import { clip } from "./text.js";
@@ -15,7 +16,15 @@ const LONGEST_QUESTION = 8_000;
 type Patch = Partial<
   Pick<
     CaseFile,
-    "state" | "mode" | "phase" | "leaning" | "verdict" | "needsPerson" | "endReason" | "progress"
+    | "state"
+    | "mode"
+    | "phase"
+    | "leaning"
+    | "verdict"
+    | "needsPerson"
+    | "endReason"
+    | "progress"
+    | keyof People
   >
 >;
 
@@ -56,14 +65,16 @@ export class CaseEdit {
       this.update({ phase: rounds.at(-1)?.phase ?? "discovery" });
   }
 
+  /** Nobody has vouched for what the alert now says. */
   amendAlert(alert: Alert): void {
-    this.set({ alert, updatedAt: this.now });
+    const replies = this.file.replies.map((reply) => (reply.approver ? { ...reply, approver: null } : reply));
+    this.set({ alert, replies, updatedAt: this.now });
     this.reconsider();
   }
 
   /** With an `outcome` it is settled already, and interrupts nothing. */
   addReply(
-    { kind, author, text, ts }: Pick<Reply, "kind" | "author" | "text" | "ts">,
+    { kind, author, text, ts, approver = null }: Pick<Reply, "kind" | "author" | "text" | "ts" | "approver">,
     outcome: Reply["outcome"] = null,
   ): void {
     const { replies } = this.file;
@@ -71,7 +82,7 @@ export class CaseEdit {
     this.set({
       replies: [
         ...replies,
-        { kind, author, text, ts, number: replies.length + 1, at: this.now, read, outcome },
+        { kind, author, text, ts, approver, number: replies.length + 1, at: this.now, read, outcome },
       ],
     });
     if (!read) this.reconsider();
@@ -83,6 +94,14 @@ export class CaseEdit {
         reply.number === number ? { ...reply, read: true, outcome } : reply,
       ),
     });
+  }
+
+  markVouching(number: number): void {
+    const marked = (reply: Reply): Reply =>
+      reply.number === number && reply.approver
+        ? { ...reply, approver: { ...reply.approver, vouches: true } }
+        : reply;
+    this.set({ replies: this.file.replies.map(marked) });
   }
 
   /** Unlike a reply, it interrupts nothing. */

@@ -1,8 +1,11 @@
 import type { MessageRef } from "./inbound.js";
+import type { Person } from "./journal.js";
 
 export interface Profile {
   id: string;
   name: string;
+  /** Their e-mail address, if the app may read it, and their user name. */
+  accounts: string[];
   /** Only a `member` is a full, active member of our own organisation. */
   standing: "member" | "guest" | "outsider" | "bot" | "deactivated";
 }
@@ -37,6 +40,8 @@ export interface Directory {
 export interface Chat extends Directory {
   /** A message's decoded text and its thread's root. Null when it is gone or the bot cannot read it. */
   readMessage(message: MessageRef): Promise<{ text: string; threadTs: string } | null>;
+  /** The full member who has this address, or why they cannot be sent a direct message. */
+  findEmployee(email: string): Promise<Person | string>;
   /** Tells one person something where there is no case to carry it. Never throws. */
   whisper(to: { channel: string; user: string; threadTs: string | null }, text: string): Promise<void>;
 }

@@ -7,7 +7,13 @@ export type Right = "mayInvestigate" | "mayApprove";
 
 /** Meant as a command, but not usable as one. */
 export type Hint = { name: "hint"; text: string };
-export type Meaning = Act | { name: "help" | "list" | "precedents" | "dashboard" };
+export type Meaning =
+  | Act
+  | { name: "help" | "list" | "precedents" | "dashboard" }
+  | { name: "remember"; text: string }
+  /** Only those that hold `word`. */
+  | { name: "facts"; word: string }
+  | { name: "forget"; fact: number };
 
 export interface CommandEntry {
   name: string;
@@ -20,13 +26,17 @@ export interface CommandEntry {
   help: string;
   /** Other words that people try. They get a hint. */
   alike?: string[];
-  /** A function is given all that follows the name, and gives null when that makes it a remark. */
-  means: Meaning | ((rest: string) => Meaning | Hint | null);
+  /**
+   * A function is given all that follows the name, and gives null when that makes it a remark. `isSure`: it was
+   * spelt right, and not in a case's thread, so a remark would open a case.
+   */
+  means: Meaning | ((rest: string, isSure: boolean) => Meaning | Hint | null);
 }
 
 const ANY_CASE = { right: "mayInvestigate", onCase: true } as const;
 const APPROVERS = { right: "mayApprove", onCase: true } as const;
 const LISTING = { right: "mayInvestigate", onCase: false } as const;
+const TEACHING = { right: "mayApprove", onCase: false } as const;
 
 export const COMMANDS: readonly CommandEntry[] = [
   {
@@ -60,6 +70,13 @@ export const COMMANDS: readonly CommandEntry[] = [
     means: readVerdict,
   },
   {
+    name: "vouch",
+    ...APPROVERS,
+    takes: "<what you know>",
+    help: "gives your word that the activity was legitimate",
+    means: readTestimony,
+  },
+  {
     name: "stop",
     ...APPROVERS,
     help: "halts the case and keeps its findings",
@@ -79,13 +96,25 @@ export const COMMANDS: readonly CommandEntry[] = [
     help: "shows the approved checks that alerts start from",
     means: { name: "precedents" },
   },
+  {
+    name: "remember",
+    ...TEACHING,
+    takes: "<fact> [until <date>]",
+    help: "teaches later cases a fact",
+    means: readFact,
+  },
+  { name: "facts", ...LISTING, takes: "[word]", help: "lists the facts", means: readFactList },
+  { name: "forget", ...TEACHING, takes: "<number>", help: "ends a fact", means: readForgetting },
   { name: "dashboard", ...LISTING, help: "gives you a private sign-in link", means: { name: "dashboard" } },
   { name: "help", right: null, onCase: false, help: "shows this", alike: ["usage"], means: { name: "help" } },
 ];
 
-/** Steering is no command, and is open to investigators. */
+/** Of the acts that are no command, steering is open to investigators, and the buttons only to approvers. */
 export function rightFor({ name }: Act): Right {
-  return COMMANDS.find((entry) => entry.name === name)?.right ?? "mayInvestigate";
+  return (
+    COMMANDS.find((entry) => entry.name === name)?.right ??
+    (name === "steer" ? "mayInvestigate" : "mayApprove")
+  );
 }
 
 export function hint(text: string): Hint {
@@ -131,6 +160,37 @@ function readVerdict(rest: string): Meaning | Hint | null {
   const nearest = closest(name.toLowerCase(), VERDICTS);
   const guess = !verdict && distance(name.toLowerCase(), nearest) <= 2 ? ` Did you mean ${nearest}?` : "";
   return hint(`To set the verdict, say "verdict <name> <why>", with one of: ${VERDICTS.join(", ")}.${guess}`);
+}
+
+function readTestimony(rest: string): Meaning | Hint | null {
+  const text = withoutLead(rest);
+  if (text.includes("?")) return null;
+  return /\p{L}/u.test(text)
+    ? { name: "vouch", text }
+    : hint('Say what you know, as in "vouch I called the user, and it was them".');
+}
+
+/** "Remember to check staging" steers. */
+function readFact(rest: string, isSure: boolean): Meaning | null {
+  const text = withoutLead(rest);
+  return !isSure && /^to\b|\?\s*$/i.test(text) ? null : { name: "remember", text };
+}
+
+function readFactList(rest: string, isSure: boolean): Meaning | null {
+  const word = withoutLead(rest)
+    .toLowerCase()
+    .replace(/^(?:all|list|\?)$|^(?:about|for|on) /, "");
+  return word === "" || (isSure && !/\s/.test(word)) ? { name: "facts", word } : null;
+}
+
+/** "Forget the proxy" steers. */
+function readForgetting(rest: string, isSure: boolean): Meaning | Hint | null {
+  const text = withoutLead(rest);
+  const number = /^(?:fact )?#?(\d{1,9})(?:,? please)?[.!]?$/i.exec(text)?.[1];
+  if (number) return { name: "forget", fact: Number(number) };
+  return isSure || /^(?:facts?\b|$)/i.test(text)
+    ? hint(`Give one fact's number, as in "forget 3". "/investigate facts" lists them.`)
+    : null;
 }
 
 /** Help's sections: a title, and what to type with what it does. */

@@ -1,5 +1,6 @@
 import type { Check } from "./checks.js";
 import type { Person } from "./journal.js";
+import type { Fact, Proposal, Testimony } from "./people.js";
 import type { Mode } from "./round.js";
 import type { Timeline } from "./timeline.js";
 import type { Verdict } from "./verdict.js";
@@ -24,6 +25,8 @@ export interface ConclusionDraft {
   nextSteps: string[];
   /** For `benign`: what would show it to be wrong. */
   wrongIf?: Check[];
+  /** The Director proposes asking the employee whether it was them. */
+  askEmployee?: boolean;
 }
 
 export interface Challenge {
@@ -60,6 +63,12 @@ export interface Conclusion extends ConclusionDraft {
   at: string;
   /** Set when a person gave the verdict with the `verdict` command. */
   setBy: Person | null;
+  /** With `setBy`: the Director's last conclusion, whose analysis this one keeps. */
+  director?: Pick<ConclusionDraft, "verdict" | "headline" | "summary">;
+  /** The facts that the Director had in view. Older conclusions lack these three. */
+  knownFacts?: Fact[];
+  testimony?: Testimony[];
+  proposal?: Proposal;
   /** Why the gate turned the proposed verdict into `inconclusive`. */
   heldBack: string[];
   /** The verdict that was held back. Older conclusions lack it, and held back only `benign`. */

@@ -1,3 +1,4 @@
+import type { EmployeeAnswer } from "./people.js";
 import type { Redactor } from "./redactor.js";
 
 export interface MessageRef {
@@ -32,6 +33,18 @@ export type Inbound =
   | ({ kind: "mark"; user: string; decision: "approved" | "rejected" } & MessageRef)
   /** `/investigate revoke`. `channel` is the case's. */
   | { kind: "revoke"; channel: string; user: string; caseId: number }
+  /** A press in a thread: to ask the employee as `version` proposes, or to accept their "Yes". */
+  | {
+      kind: "employee_button";
+      channel: string;
+      threadTs: string | null;
+      user: string;
+      press: "ask" | "accept";
+      caseId: number;
+      version: number;
+    }
+  /** A press in the employee's direct message. */
+  | { kind: "employee_answer"; channel: string; user: string; token: string; answer: EmployeeAnswer }
   /** An approving or rejecting reaction was taken back. */
   | ({ kind: "retraction"; user: string; emoji: string } & MessageRef);
 

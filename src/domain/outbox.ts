@@ -12,6 +12,12 @@ export type Post =
   | { kind: "conclusion"; version: number; escalates?: boolean }
   /** A benign version failed one of its checks. It is an escalation. */
   | { kind: "retraction"; version: number; ping: boolean }
+  /** The direct message to the employee. Posted once, then edited. */
+  | { kind: "employee" }
+  /** The employee answered "Yes", which an approver may accept. Posted once, then edited. */
+  | { kind: "yes" }
+  /** The employee answered "No". It is an escalation, and always pings. */
+  | { kind: "denial" }
   /** The full report, as a file. */
   | { kind: "report"; version: number }
   /** The answer to a person's question, and all of its rows as a file. */
@@ -46,6 +52,8 @@ export function messageKey(post: Post): string | null {
     case "root":
     case "status":
     case "reaction":
+    case "employee":
+    case "yes":
       return post.kind;
     case "round":
       return `round:${post.round}`;
@@ -60,7 +68,7 @@ export function messageKey(post: Post): string | null {
 
 /** It is edited whenever the case comes to say something else. */
 export function isRedrawn({ kind }: Post): boolean {
-  return ["status", "round", "conclusion", "repeat", "burst"].includes(kind);
+  return ["status", "round", "conclusion", "repeat", "burst", "employee", "yes"].includes(kind);
 }
 
 export type Delivery =

@@ -52,6 +52,8 @@ function isNearMiss(word: string, { name, alike = [], means }: CommandEntry): bo
     return typeof means !== "function";
   const letters = (text: string): string => [...new Set(text)].sort().join("");
   const isShuffled = letters(word) === letters(name);
+  // Any text may follow such a command, so "touch /etc/passwd" and "December invoice" would pass for slips.
+  if (typeof means === "function" && !isShuffled && word[0] !== name[0]) return false;
   return distance(word, name) <= (isShuffled || name.length >= 7 ? 2 : Number(name.length > 3));
 }
 
@@ -66,7 +68,7 @@ function readAs(entry: CommandEntry, rest: string, place: Place, isExact: boolea
   const { name, means, takes = "" } = entry;
   const command =
     typeof means === "function"
-      ? withText(name, means, rest, place)
+      ? withText(entry, (text) => means(text, isExact && place === "channel"), rest, place)
       : alone(entry, means, rest, place, isExact);
   if (command === null || place === "thread" || !entry.onCase || name === "status" || name === "ask")
     return command;
@@ -78,7 +80,7 @@ function readAs(entry: CommandEntry, rest: string, place: Place, isExact: boolea
 }
 
 function withText(
-  name: string,
+  { name, onCase }: CommandEntry,
   read: (rest: string) => Meaning | Hint | null,
   rest: string,
   place: Place,
@@ -86,7 +88,7 @@ function withText(
   const [, label, number, after = ""] = CASE_NUMBER.exec(rest) ?? [];
   // A note or a question may itself open with a number.
   const isCase =
-    number !== undefined && (label !== "" || (name !== "ask" && (place === "channel" || !after)));
+    onCase && number !== undefined && (label !== "" || (name !== "ask" && (place === "channel" || !after)));
   const meaning = read(isCase ? after : rest);
   if (meaning === null && isCase) return didYouMean(`${name} ${number}: ${after}`, place);
   return !meaning || meaning.name === "hint"

@@ -7,6 +7,7 @@ import type { Evidence, ModelCallSummary, Scan } from "./evidence.js";
 import type { MessageRef } from "./inbound.js";
 import type { Person } from "./journal.js";
 import type { ModelReply, ModelRequest } from "./model.js";
+import type { StoredFact } from "./people.js";
 import type { Mode } from "./round.js";
 import type { Submission } from "./submission.js";
 
@@ -41,6 +42,10 @@ export interface CaseFinder extends CaseReader {
   byRepeat(message: MessageRef): Promise<number | undefined>;
   /** The cases that this message is the root of, is a repeat of, or was linked to open. */
   byMessage(message: MessageRef): Promise<Case[]>;
+  /** The case that put the question with this token to this person. */
+  byEmployee(token: string, user: string): Promise<number | undefined>;
+  /** Those that have not ended or been forgotten, newest first. */
+  facts(): Promise<StoredFact[]>;
   /** The messages that show the case's conclusions, oldest first. */
   postedConclusions(caseId: number): Promise<{ version: number; ts: string }[]>;
   /** Newest first, and at most 50. */
@@ -88,6 +93,7 @@ export interface CaseRecord {
   readonly steps: ReadonlySet<string>;
   /** Those that stand for its rule, in its channel or, with none, anywhere. Newest first. */
   precedents(): Promise<Precedent[]>;
+  facts: CaseFinder["facts"];
   /** What all cases' model calls and scans have cost since then. */
   spentSince(time: Date): Promise<number>;
 }

@@ -5,6 +5,7 @@ import type { Challenge, ConclusionDraft, ReplyOutcome, Written } from "./conclu
 import type { Evidence } from "./evidence.js";
 import type { Citation, Finding, FindingDraft } from "./findings.js";
 import type { JournalNote, Phase } from "./journal.js";
+import type { EmployeeSettings } from "./people.js";
 import type { AnswerPlan } from "./questions.js";
 import type { Mode, Packet, Question } from "./round.js";
 import type { ClockClaim, Gap } from "./timeline.js";
@@ -53,6 +54,8 @@ export interface View {
   /** What people lately approved for alerts of the same rule, newest first. */
   precedents: Precedent[];
   budget: BudgetLeft;
+  /** Set while the Director may propose asking the employee. */
+  askEmployee?: EmployeeSettings | null;
 }
 
 /** A role's only way to its tools. */
@@ -152,7 +155,7 @@ export type Final = DirectorAnswer & Omit<Written, "challenge" | "failure">;
 
 /** What to do about replies that came after the conclusion. */
 export interface FollowUp extends DirectorAnswer {
-  action: "question" | "answer" | "reopen" | "ignore";
+  action: "question" | "answer" | "reopen" | "vouch" | "ignore";
   text: string;
   /** For a question. Without it, the answer is planned afresh. */
   plan?: AnswerPlan;

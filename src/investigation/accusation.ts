@@ -3,7 +3,6 @@
 import type { CaseFile } from "../domain/case.js";
 import type { Statement } from "../domain/conclusion.js";
 import type { Finding } from "../domain/findings.js";
-import type { Verdict } from "../domain/verdict.js";
 import { credibleAmong, isUnsupported, knownText } from "./support.js";
 
 const TIME = /\d{4}-\d\d-\d\dT?|\d\d:\d\d[\d:.]*Z?/g;
@@ -13,10 +12,6 @@ const FILE_OR_PATH = /(?<![\w-])[\w-]{2,}\.[a-z]\w{1,3}\b|(?<!\S)\/[\w./-]+/g;
 const FILLER =
   "the and was were has had have with from for that this then than into its not are which after before also " +
   "but they their them via utc ran run used user host process command name event";
-
-export function accuses(verdict: Verdict): boolean {
-  return verdict === "malicious" || verdict === "suspicious";
-}
 
 /** Why the verdict cannot stand on these facts, which are as the Director wrote them. Empty if it can. */
 export function reasonsAgainstAccusation(facts: readonly Statement[], file: CaseFile): string[] {

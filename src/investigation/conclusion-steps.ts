@@ -64,7 +64,10 @@ export async function conclude(run: Run, given: View, written: Written): Promise
   const tested = await testChecks(run, view, written.conclusion, "conclusion");
   const conclusion = await settleConclusion(run.record, written, view, tested);
   const { webhookKeyPrefix, precedentDays } = run.investigator;
-  const onApproval = { callsWebhook: webhookKeyPrefix !== null, precedentDays };
+  const onApproval = {
+    callsWebhook: webhookKeyPrefix !== null,
+    precedentDays: conclusion.testimony?.length ? 0 : precedentDays,
+  };
 
   return {
     async locked(change) {

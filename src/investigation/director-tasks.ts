@@ -8,6 +8,7 @@ import { clip, oneLine } from "../domain/text.js";
 import { journalTool } from "../evidence/case-tools.js";
 import { toolAccess } from "../evidence/dispatcher.js";
 import { taskOf, type Run } from "./run.js";
+import { withoutPromises } from "./support.js";
 
 const MOST_ENTRIES = 8;
 
@@ -71,7 +72,7 @@ export function markRead(edit: CaseEdit, outcomes: readonly ReplyOutcome[], roun
     const isSettled = reply.outcome !== null && reply.outcome.version !== version;
     if (isSettled) continue;
 
-    const said = oneLine(outcomes.find((outcome) => outcome.reply === reply.number)?.text ?? "");
+    const said = withoutPromises(outcomes.find((outcome) => outcome.reply === reply.number)?.text ?? "");
     // A round says what it does about a reply once. The conclusion has the last word, and always has one.
     const isNews = said !== "" && (round === null || reply.outcome === null);
     const silence = round === null ? "The Director read this, and did not say what came of it." : null;

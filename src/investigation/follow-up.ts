@@ -1,6 +1,7 @@
 // The steps for replies that come after the conclusion.
 import { reopen } from "../cases/reopen.js";
 import { tellBudgetIsSpent } from "../cases/steering.js";
+import { takeAsTestimony } from "../cases/testimony.js";
 import { responsePost } from "../domain/burst.js";
 import { hasRepliesToAnswer, unreadReplies } from "../domain/case.js";
 import { NO_ANSWER_NEEDED, SET_ASIDE } from "../domain/case.js";
@@ -35,8 +36,10 @@ export async function followUp(run: Run, view: Situation): Promise<Changes> {
       change.nextTurn();
       if (action === "question") return takeAsQuestion(change, plan ?? null);
       const why = action === "ignore" ? "" : clip(withoutInventions(text, change.file), 2000);
-      const said =
-        action === "reopen" ? await reopen(change, { why, maxReopens: run.investigator.maxReopens }) : why;
+      const { maxReopens } = run.investigator;
+      let said: string | null = why;
+      if (action === "reopen") said = await reopen(change, { why, maxReopens });
+      if (action === "vouch") said = await takeAsTestimony(change, maxReopens);
       // A reopened case leaves the replies unread, for its next round to take up.
       if (said === null) return;
       const outcome = { text: said || NO_ANSWER_NEEDED, round: null, version: null };

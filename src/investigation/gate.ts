@@ -13,8 +13,10 @@ import {
   isCredible,
   type Finding,
 } from "../domain/findings.js";
+import { denialOf } from "../domain/people.js";
 import { expertTitle, standingPackets } from "../domain/round.js";
 import type { View } from "../domain/team.js";
+import { testimonyIn, WHOSE_WORD_COUNTS } from "../domain/testimony.js";
 import { unique } from "../domain/text.js";
 import type { SourceRecord } from "../domain/tools.js";
 import { SOURCE_FAILED } from "../evidence/dispatcher.js";
@@ -32,7 +34,7 @@ export interface GateInput {
   evidence: readonly Evidence[];
   /** The draft was challenged, and finalised in the light of that. */
   reviewed: boolean;
-  /** The findings that the Director rested it on, credible or not. */
+  /** The findings and replies that the Director rested it on, credible or not. */
   named: readonly string[];
   checks: readonly CheckRun[];
 }
@@ -72,8 +74,14 @@ export function reasonsAgainstBenign({
   const relied = [...credibleAmong(named, file), ...(isSound ? [] : sightings.map(({ finding }) => finding))];
   const { score } = latestTimeline(file);
 
+  // An approver's word can stand in for the explanation, and for nothing else.
+  const isVouchedFor = testimonyIn(file, named).length > 0;
+  const unexplained = isVouchedFor ? null : whyUnexplained(conclusion, file, evidence, activity);
+
   return [
-    whyUnexplained(conclusion, file, evidence, activity),
+    denialOf(file),
+    records.length === 0 ? "The alerted activity was not found in the logs." : unexplained,
+    unexplained !== null && named.some((id) => /^R\d/.test(id)) && WHOSE_WORD_COUNTS,
     alert.timeGap,
     (isLoading(view) || hasMissedLogs(file)) && "Some logs had not loaded, and were not searched.",
     isTamperedWith(credible, evidence, activity) &&
@@ -118,7 +126,6 @@ function whyUnexplained(
   evidence: readonly Evidence[],
   activity: AlertedActivity,
 ): string | null {
-  if (activity.records.length === 0) return "The alerted activity was not found in the logs.";
   const isStrong = ({ kind, score, injection }: Finding): boolean =>
     kind === "positive" && !injection && (score ?? 0) >= HIGHLY_PLAUSIBLE;
   const explanations = quotesOf(credibleAmong(explainedBy, file).filter(isStrong), evidence);

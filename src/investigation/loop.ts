@@ -17,6 +17,7 @@ export async function investigate(
 }
 
 export async function takeStep(run: Run): Promise<Step["kind"]> {
+  await run.takeNote();
   const situation = await run.situation();
   const step = nextStep(situation);
   const commits = perform(run, situation, step).map(async (work) => {

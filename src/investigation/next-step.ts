@@ -122,7 +122,10 @@ function onlyChoice(view: View): Phase | null {
   const { file } = view;
   if (!canInvestigate(view)) return "conclude";
   if (file.rounds.length === 0 || (restsOnPrecedent(file) && !precedentHolds(file))) return "discovery";
-  return file.rounds.some(({ version }) => version === file.version) ? null : "trace";
+  if (file.rounds.some(({ version }) => version === file.version)) return null;
+  // No query can bear out somebody's word, so it needs no round.
+  const unread = unreadReplies(file);
+  return unread.length > 0 && unread.every(({ approver }) => approver?.vouches) ? "conclude" : "trace";
 }
 
 /** The Experts answer and the Critic reviews, until no packet sends anybody back. */

@@ -3,6 +3,7 @@ import type { Alert } from "../domain/alert.js";
 import { isAtRest, openRound, type CaseFile } from "../domain/case.js";
 import type { Precedent } from "../domain/checks.js";
 import { isBlindSpot } from "../domain/findings.js";
+import type { EmployeeSettings } from "../domain/people.js";
 import type { Mode } from "../domain/round.js";
 import type { Redactor } from "../domain/redactor.js";
 import type { CaseRecord } from "../domain/store.js";
@@ -12,6 +13,7 @@ import { budgetLeft, type Budget } from "./budget.js";
 import { startOfDay } from "./hand-over.js";
 import { hasMissedLogs } from "./loading.js";
 import type { Situation } from "./next-step.js";
+import { noting } from "./people.js";
 import { openSources, type Sources } from "./roster.js";
 
 const MOST_UNPROVEN = 8;
@@ -37,6 +39,8 @@ export interface Investigator {
   webhookKeyPrefix: string | null;
   /** How long an approved verdict's checks are kept for later alerts. */
   precedentDays: number;
+  /** Null while asking the employee is off. */
+  askEmployee: EmployeeSettings | null;
 }
 
 /** One worker's go at one case. */
@@ -45,6 +49,8 @@ export interface Run extends Dispatch {
   /** The case as it stands. The data sources and the day's spending are looked at once in each turn. */
   situation(options?: { reopenSources: boolean }): Promise<Situation>;
   teamFor(view: View): Team;
+  /** Stores the facts that the case now touches, and whom it is about. */
+  takeNote(): Promise<void>;
 }
 
 export function configuredMode(investigator: Pick<Investigator, "modelTeam">): Mode {
@@ -70,6 +76,7 @@ export function startRun(investigator: Investigator, record: CaseRecord, signal:
     record,
     signal,
     redactor: investigator.redactor,
+    takeNote: noting(record),
     teamFor({ file }) {
       const needsModel = file.mode === "team" && openRound(file)?.mode !== "sweep";
       return needsModel && modelTeam ? modelTeam : investigator.sweep;
@@ -92,7 +99,9 @@ export function startRun(investigator: Investigator, record: CaseRecord, signal:
       const missed = loading.length === 0 && hasMissedLogs(file) ? [MISSED_LOGS] : [];
       const blindSpots = [...unproven.slice(-MOST_UNPROVEN), ...missed, ...sources.blindSpots];
       const budget = budgetLeft(file, investigator.budget);
-      return { file, roster, loading, blindSpots, guidance, precedents, budget, models, teamUsesOpening };
+      const askEmployee = file.thread && !file.employee ? investigator.askEmployee : null;
+      const view = { file, roster, loading, blindSpots, guidance, precedents, budget, askEmployee };
+      return { ...view, models, teamUsesOpening };
     },
   };
 }

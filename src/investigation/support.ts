@@ -7,6 +7,26 @@ import { oneLine, plainId, unique } from "../domain/text.js";
 import { indicatorsIn } from "../domain/indicators/find.js";
 import { mentions } from "../domain/indicators/mentions.js";
 
+const LATER = "(?:future|from now on|going forward|next time|later (?:alert|case))";
+const WILL = String.raw`\b(?:I|we|Casethread)(?:['’]ll| will| shall| won['’]t)`;
+const PROMISE = new RegExp(
+  [
+    String.raw`${WILL}(?: \w+)? (?:remember|(?:keep|bear) .{1,60} in mind)\b`,
+    String.raw`\b(?:will be|has been) remembered\b`,
+    String.raw`(?:${WILL}|(?:^|\bI(?:['’]ve| have) )(?:noted|saved|recorded))\b.{0,120}\b${LATER}`,
+    String.raw`\b${LATER}.{0,20}${WILL}`,
+  ].join("|"),
+  "i",
+);
+const ONLY_PEOPLE_TEACH = 'Nothing is kept for later cases unless an approver says "remember <fact>".';
+
+/** On one line. No model can keep anything for later, so a sentence that says it will is replaced. */
+export function withoutPromises(text: string): string {
+  const sentences = oneLine(text).split(/(?<=[.!?]) /);
+  const kept = sentences.filter((sentence) => !PROMISE.test(sentence));
+  return [...kept, ...(kept.length < sentences.length ? [ONLY_PEOPLE_TEACH] : [])].join(" ");
+}
+
 export function credibleAmong(ids: readonly string[], file: CaseFile): Finding[] {
   return unique(ids.map(plainId)).flatMap((id) =>
     file.findings.filter((finding) => finding.id === id && isCredible(finding)),
@@ -31,23 +51,23 @@ export function isUnsupported(text: string, file: CaseFile): boolean {
   return withoutInventions(text, file) !== oneLine(text) || unsupportedIndicators(text, file).length > 0;
 }
 
-/** The text on one line, less any quote that failed the citation check and that nothing else bears out. */
+/** The text on one line, less promises, and any quote that failed its check and that nothing bears out. */
 export function withoutInventions(text: string, { alert, findings, replies }: CaseFile): string {
   const citations = findings.flatMap((finding) => finding.citations);
   const failed = citations.filter(({ basis }) => basis === "failed").map(({ quote }) => oneLine(quote));
-  if (failed.length === 0) return oneLine(text);
+  if (failed.length === 0) return withoutPromises(text);
 
   const quoted = citations.filter(({ basis }) => basis !== "failed").map(({ quote }) => quote);
   const real = oneLine([alert.text, ...replies.map((reply) => reply.text), ...quoted].join("\n"));
   // A single word is more likely a name that was cited from the wrong call than an invention.
   return failed
     .filter((quote) => quote.length >= 8 && quote.includes(" ") && !real.includes(quote))
-    .reduce((kept, quote) => kept.replaceAll(quote, "[unverified quote]"), oneLine(text));
+    .reduce((kept, quote) => kept.replaceAll(quote, "[unverified quote]"), withoutPromises(text));
 }
 
-export function knownText({ alert, findings, replies }: CaseFile): string {
+export function knownText({ alert, findings, replies, knownFacts }: CaseFile): string {
   const found = findings
     .filter((finding) => isCredible(finding) && !finding.injection)
     .flatMap(({ claim, citations }) => [claim, ...citations.map(({ quote }) => quote)]);
-  return [alert.text, ...replies.map((reply) => reply.text), ...found].join("\n");
+  return [...[alert, ...replies, ...knownFacts].map(({ text }) => text), ...found].join("\n");
 }

@@ -4,13 +4,18 @@ import { latestTimeline, type CaseFile } from "../domain/case.js";
 import { checkText } from "../domain/check-text.js";
 import { retractedBy, runsOn, type CheckRun } from "../domain/checks.js";
 import type { Conclusion, ConclusionDraft, Statement, Written } from "../domain/conclusion.js";
+import { denialOf, standingFacts } from "../domain/people.js";
 import type { CaseRecord } from "../domain/store.js";
 import type { View } from "../domain/team.js";
+import { testimonyIn } from "../domain/testimony.js";
 import { clip, count, oneLine, plainId, unique } from "../domain/text.js";
-import { accuses, isBorneOut, reasonsAgainstAccusation } from "./accusation.js";
+import { accuses } from "../domain/verdict.js";
+import { quotedRecords } from "../evidence/alerted-record.js";
+import { isBorneOut, reasonsAgainstAccusation } from "./accusation.js";
 import type { Tested } from "./checks/wrong-if.js";
 import { reasonsAgainstBenign } from "./gate.js";
 import { modelTrouble } from "./model-trouble.js";
+import { proposalOf } from "./people.js";
 import {
   citedEvidence,
   credibleAmong,
@@ -35,10 +40,14 @@ export async function settleConclusion(
   const retraction = retractedBy(file, file.version - 1).map(
     ({ text }) => `Version ${file.version - 1} said benign, and was retracted because ${text}.`,
   );
+  const asking = written.conclusion.askEmployee && view.askEmployee;
 
   return {
     ...gated,
     otherConcerns,
+    knownFacts: standingFacts(file),
+    testimony: testimonyIn(file, namedIn(written.conclusion)),
+    ...(asking && { proposal: proposalOf(await quotedRecords(record, file), file, asking.domain) }),
     wrongIf: verdict === "benign" ? runs.map(({ check }) => check) : [],
     alertedAt,
     version: file.version,
@@ -63,6 +72,7 @@ export async function settleConclusion(
       verdict === "malicious" ||
       (accuses(draft.verdict) && isSevere(file.alert.severity)) ||
       otherConcerns.length > 0 ||
+      denialOf(file) !== null ||
       retraction.length > 0,
   };
 }
@@ -172,7 +182,12 @@ function sentences(texts: readonly string[]): string[] {
 
 function caveats(written: Written, kept: ConclusionDraft, { file, budget }: View): string[] {
   const statements = (draft: ConclusionDraft): number => draft.facts.length + draft.otherConcerns.length;
-  const dropped = statements(written.conclusion) - statements(kept);
+  // A statement that only repeats somebody's word is shown as their testimony.
+  const words = testimonyIn(file, namedIn(written.conclusion)).map(({ reply }) => `R${reply}`);
+  const retold = written.conclusion.facts.filter(
+    ({ findingIds }) => findingIds.length > 0 && findingIds.every((id) => words.includes(plainId(id))),
+  );
+  const dropped = statements(written.conclusion) - retold.length - statements(kept);
   const unsupported = unsupportedIndicators(
     [kept.headline, kept.summary, ...kept.nextSteps].join("\n"),
     file,

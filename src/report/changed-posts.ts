@@ -6,6 +6,7 @@ import type { Conclusion } from "../domain/conclusion.js";
 import type { Post } from "../domain/outbox.js";
 import type { Round } from "../domain/round.js";
 import { cardOf, repeatLineOf } from "./card.js";
+import { employeeText } from "./people.js";
 import { inThread, sectionsOf } from "./sections.js";
 import { signalOf } from "./signal.js";
 import { isUnderWay, standingOf } from "./standing.js";
@@ -24,6 +25,7 @@ export function changedPosts(before: CaseFile, after: CaseFile, messages: readon
   // A hunt has no card and no signal.
   if (after.isHunt) return [...messages, ...answers];
   const concluded = after.conclusions.slice(before.conclusions.length);
+  const hasSaidYes = [before, after].some(({ employee }) => employee?.answer === "yes");
   return [
     ...messages.filter(({ kind }) => kind === "root"),
     ...ifChanged({ kind: "status" }, card),
@@ -40,6 +42,8 @@ export function changedPosts(before: CaseFile, after: CaseFile, messages: readon
     })),
     ...messages.filter(({ kind }) => kind !== "root"),
     ...answers,
+    ...(after.employee ? ifChanged({ kind: "employee" }, ({ employee }) => employee?.answer) : []),
+    ...(hasSaidYes ? ifChanged({ kind: "yes" }, employeeText) : []),
     ...ifChanged({ kind: "reaction" }, (file) => signalOf(file).colour),
     ...concluded.map(({ version }): Post => ({ kind: "report", version })),
   ];

@@ -7,12 +7,13 @@ import { resultText } from "../domain/evidence-text.js";
 import type { Evidence, EvidenceSummary } from "../domain/evidence.js";
 import { findingLabel, type Finding } from "../domain/findings.js";
 import type { JournalEntry } from "../domain/journal.js";
+import type { People, Testimony } from "../domain/people.js";
 import type { Mode, Round } from "../domain/round.js";
 import type { Timeline } from "../domain/timeline.js";
 import { reportMarkdown } from "./markdown.js";
 import { signalOf, type Signal } from "./signal.js";
 
-export interface Report {
+export interface Report extends Omit<People, "accounts"> {
   id: number;
   state: CaseState;
   signal: Signal;
@@ -41,6 +42,7 @@ export interface Report {
   checkRuns: CheckRun[];
   rechecks: Recheck[];
   precedent: Precedent | null;
+  testimony: Testimony[];
 }
 
 export function reportJson(file: CaseFile, evidence: Evidence[]): Report {
@@ -71,6 +73,9 @@ export function reportJson(file: CaseFile, evidence: Evidence[]): Report {
     checkRuns: file.checkRuns,
     rechecks: file.rechecks,
     precedent: file.precedent,
+    knownFacts: file.knownFacts,
+    testimony: conclusion?.testimony ?? [],
+    employee: file.employee,
   };
 }
 

@@ -24,6 +24,7 @@ export const MESSAGE_RANK = {
   steps: 0.1,
   why: 0.2,
   concerns: 0.3,
+  people: 0.35,
   deciding: 0.4,
   caveats: 0.5,
   checks: 0.6,

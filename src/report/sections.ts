@@ -5,9 +5,17 @@ import type { Conclusion, Statement } from "../domain/conclusion.js";
 import { expertTitle } from "../domain/round.js";
 import { count, unique } from "../domain/text.js";
 import { clockText, type Timeline, type TimelineEvent } from "../domain/timeline.js";
+import { employeeText, factText, openProposal } from "./people.js";
 import { MESSAGE_RANK, RANK } from "./ranks.js";
 import { rankAt, type Ranked } from "./shed.js";
-import { allHeldOrNot, latestRuns, precedentOrigin, timelineGrade, utcMinute } from "./wording.js";
+import {
+  allHeldOrNot,
+  capitalised,
+  latestRuns,
+  precedentOrigin,
+  timelineGrade,
+  utcMinute,
+} from "./wording.js";
 
 /** All of its text is untrusted, except `lead`. */
 type Content =
@@ -34,6 +42,10 @@ export interface Section {
 
 const SECTIONS = {
   heldBack: { title: "Why this is not called", inMessage: MESSAGE_RANK.heldBack },
+  testimony: { title: "Vouched for", inMessage: MESSAGE_RANK.people },
+  knownFacts: { title: "Taken into account", inMessage: MESSAGE_RANK.people },
+  employee: { title: "The employee", inMessage: MESSAGE_RANK.people },
+  director: { title: "The Director's verdict", inMessage: MESSAGE_RANK.people },
   nextSteps: { title: "What to do", inMessage: MESSAGE_RANK.steps },
   concerns: { title: "Other concerns", inMessage: MESSAGE_RANK.concerns },
   caveats: { title: "Caveats", inMessage: MESSAGE_RANK.caveats },
@@ -53,11 +65,14 @@ const INVITATION = /^Reply (?:with|here|in (?:the|this) thread)\b.*|,? or reply 
 export function sectionsOf(file: CaseFile, conclusion: Conclusion | undefined): Section[] {
   const timeline = conclusion?.timeline ?? latestTimeline(file);
   const version = conclusion?.version ?? file.version;
+  const isShown = ({ number }: Reply): boolean =>
+    conclusion?.testimony?.some(({ reply }) => reply === number) ?? false;
   return [
     {
       ...section("heldBack", sentences(RANK.limits, conclusion?.heldBack)),
       title: `${SECTIONS.heldBack.title} ${conclusion?.proposed ?? "benign"}`,
     },
+    ...peopleSections(file, conclusion),
     section("nextSteps", steps(file, conclusion?.nextSteps)),
     section("concerns", statements(RANK.concerns, conclusion?.otherConcerns)),
     section("caveats", sentences(RANK.limits, conclusion?.caveats)),
@@ -66,8 +81,24 @@ export function sectionsOf(file: CaseFile, conclusion: Conclusion | undefined): 
     timelineSection(timeline),
     notSeenSection(file, conclusion, timeline),
     challengeSection(conclusion),
-    repliesSection(file.replies, ({ outcome }) => outcome?.version === version),
+    repliesSection(file.replies, (reply) => reply.outcome?.version === version && !isShown(reply)),
   ].filter(({ points }) => points.length > 0);
+}
+
+function peopleSections(file: CaseFile, conclusion: Conclusion | undefined): Section[] {
+  const { testimony = [], knownFacts = [], director } = conclusion ?? {};
+  const proposal = openProposal(file, conclusion);
+  const proposed = proposal ? [`An approver can ask ${proposal.email} whether it was them.`] : [];
+  const own = director ? [`${capitalised(director.verdict)}: ${director.headline}. ${director.summary}`] : [];
+  return [
+    section(
+      "testimony",
+      sentences(RANK.limits, testimony.map(({ by, text }) => `${by.name}: “${text}”`).reverse()),
+    ),
+    section("knownFacts", sentences(RANK.limits, knownFacts.map(factText))),
+    section("employee", sentences(RANK.limits, [...proposed, ...employeeText(file)])),
+    section("director", sentences(RANK.limits, own)),
+  ];
 }
 
 /** Those of the conclusion's message. */

@@ -15,11 +15,12 @@ const UNKNOWN_NAME_LIFETIME_MS = 10_000;
 const PAGE_SIZE = 999;
 
 const flag = z.boolean().nullish();
+const words = z.string().nullish();
 const userSchema = z.object({
   id: z.string(),
   name: z.string().optional(),
   team_id: z.string().optional(),
-  profile: z.object({ display_name: z.string().nullish(), real_name: z.string().nullish() }).optional(),
+  profile: z.object({ display_name: words, real_name: words, email: words }).optional(),
   enterprise_user: z.object({ enterprise_id: z.string().optional() }).optional(),
   deleted: flag,
   is_bot: flag,
@@ -75,9 +76,15 @@ function bareName(entry: string): string {
 }
 
 async function fetchProfile(client: WebClient, id: string, us: Identity): Promise<Profile> {
-  const user = userSchema.parse((await client.users.info({ user: id })).user);
-  const name = user.profile?.display_name || user.profile?.real_name || user.name || id;
-  return { id, name, standing: standingOf(user, us) };
+  return profileOf((await client.users.info({ user: id })).user, us);
+}
+
+export function profileOf(given: unknown, us: Identity): Profile {
+  const user = userSchema.parse(given);
+  const { id, profile } = user;
+  const name = profile?.display_name || profile?.real_name || user.name || id;
+  const accounts = [profile?.email, user.name].flatMap((account) => account || []);
+  return { id, name, accounts, standing: standingOf(user, us) };
 }
 
 function standingOf(user: z.infer<typeof userSchema>, us: Identity): Profile["standing"] {
@@ -89,7 +96,7 @@ function standingOf(user: z.infer<typeof userSchema>, us: Identity): Profile["st
 }
 
 async function fetchChannel(client: WebClient, id: string): Promise<ChannelInfo | null> {
-  // We hold no scope for direct messages.
+  // We hold no scope to describe a direct message.
   if (id.startsWith("D")) return null;
   const answer = await nullOn(["channel_not_found"], client.conversations.info({ channel: id }));
   if (answer === null) return null;

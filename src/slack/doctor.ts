@@ -8,17 +8,19 @@ import { count } from "../domain/text.js";
 import { lookUpClient, nullOn, refusalOf } from "./client.js";
 import { createDirectory } from "./directory.js";
 import { identify, TOKEN_SOURCES, verifyAppToken, type Installation } from "./identity.js";
-import { featuresLacking, needsOf, type OptionalFeature } from "./scopes.js";
+import { featuresLacking, needsOf, REINSTALL, type OptionalFeature } from "./scopes.js";
 import type { SlackSettings } from "./settings.js";
 import { verifySocketHost } from "./transport/socket-dispatcher.js";
 
 type Outcome = Omit<HealthCheck, "name">;
 
-type Configured = Record<"alertChannels" | "sharedChannels" | "approvers" | "investigators", string[]>;
+type Configured = Record<"alertChannels" | "sharedChannels" | "approvers" | "investigators", string[]> & {
+  asksEmployee?: boolean;
+};
 
 const FIXES = {
   network: "Check SLACK_API_URL and this machine's route to Slack, then run the check again.",
-  scopes: "Paste manifest.yml into the app's App Manifest page, then reinstall the app to the workspace.",
+  scopes: REINSTALL,
   invite: "In the channel, type /invite @Casethread.",
   userId: "Use a member id (U…), from Copy member ID in a profile, or a user group id (S…).",
 };
@@ -77,6 +79,7 @@ async function checkScopes(
   const isOn: Record<OptionalFeature, boolean> = {
     privateChannels: await hasPrivateChannel(directory, [...alertChannels, ...sharedChannels]),
     userGroups: [...approvers, ...investigators].some(isGroupId),
+    askEmployee: configured.asksEmployee === true,
   };
   const broken = lacking.filter(({ optional }) => optional === undefined || isOn[optional]);
   if (broken.length > 0) return failed(needsOf(broken), FIXES.scopes);

@@ -1,7 +1,7 @@
 // Which feature needs which of the scopes in manifest.yml.
 
 /** The features that are in use only under some settings. */
-export type OptionalFeature = "privateChannels" | "userGroups";
+export type OptionalFeature = "privateChannels" | "userGroups" | "askEmployee";
 
 export interface Feature {
   name: string;
@@ -25,7 +25,12 @@ const FEATURES: Feature[] = [
     optional: "privateChannels",
   },
   { name: "Giving access to a user group", scopes: ["usergroups:read"], optional: "userGroups" },
+  { name: "Knowing people by e-mail address", scopes: ["users:read.email"], optional: "askEmployee" },
+  { name: "Asking the employee", scopes: ["im:write", "im:history"], optional: "askEmployee" },
 ];
+
+export const REINSTALL =
+  "Paste manifest.yml into the app's App Manifest page, then reinstall the app to the workspace.";
 
 /** The features that cannot work, each with only the scopes that it lacks. */
 export function featuresLacking(granted: readonly string[]): Feature[] {

@@ -5,6 +5,7 @@ import { LARGEST_ID, type Case, type CaseFile } from "../domain/case.js";
 import { FALLBACK_STEP } from "../domain/evidence.js";
 import type { CheckRun, Recheck } from "../domain/checks.js";
 import type { Conclusion } from "../domain/conclusion.js";
+import { NO_PEOPLE, type People } from "../domain/people.js";
 import { QUESTION_STEP, type AskedQuestion } from "../domain/questions.js";
 import type { Timeline } from "../domain/timeline.js";
 import { alertOf } from "./alerts.js";
@@ -31,7 +32,7 @@ export const REPLY_IN_INBOX = sql<boolean>`exists (
 
 type CaseRow = Selectable<Tables["cases"]> & Pick<Case, "repeats" | "escalate" | "concerns">;
 type FileRow = CaseRow &
-  Omit<CaseFile, keyof Case | "conclusions" | "checkRuns" | "questions"> & {
+  Omit<CaseFile, keyof Case | keyof People | "conclusions" | "checkRuns" | "questions"> & {
     questions: { body: AskedQuestion }[];
     conclusions: { body: Conclusion }[];
     checkRuns: { body: CheckRun }[];
@@ -71,7 +72,7 @@ function compile(db: Db): CompiledQuery<FileRow> {
     .select(["verified", "problems", "score", "reason", "control", "injection", "opening"]);
   const replies = db
     .selectFrom("replies")
-    .select(["number", "kind", "author", "text", "ts", "read", "outcome", iso("at").as("at")]);
+    .select(["number", "kind", "author", "text", "ts", "approver", "read", "outcome", iso("at").as("at")]);
   const approvals = db
     .selectFrom("approvals")
     .select(["version", "decision", "person as by", "emoji", iso("at").as("at")])
@@ -144,6 +145,8 @@ export async function readCase(db: Db, caseId: number): Promise<CaseFile | undef
 
   return {
     ...toCase(row),
+    ...NO_PEOPLE,
+    ...row.people,
     progress: row.progress,
     hasReplyInInbox: row.hasReplyInInbox,
     journal: row.journal,
@@ -182,7 +185,7 @@ export function newCaseFile(row: Selectable<Tables["cases"]>): CaseFile {
   };
   const decisions = { conclusions: [], replies: [], questions: [], approvals: [], precedent: null };
   const stored = toCase({ ...row, repeats: 0, escalate: false, concerns: 0 });
-  return { ...stored, ...work, ...decisions, progress: {}, hasReplyInInbox: false };
+  return { ...stored, ...work, ...decisions, ...NO_PEOPLE, progress: {}, hasReplyInInbox: false };
 }
 
 export function toCase(row: CaseRow): Case {

@@ -5,6 +5,7 @@ import type { MessageRef } from "../domain/inbound.js";
 import type { CaseFinder } from "../domain/store.js";
 import { readCase, DERIVED, toCase } from "./case-file.js";
 import { readEvidence } from "./evidence.js";
+import { readFacts } from "./facts.js";
 import { standingPrecedents } from "./precedents.js";
 import type { Db } from "./tables.js";
 
@@ -18,7 +19,14 @@ export function createCaseFinder(db: Db): CaseFinder {
     list: (filter) => listCases(db, filter),
     evidence: (caseId, ids) => readEvidence(db, caseId, ids),
     precedents: () => standingPrecedents(db),
+    facts: () => readFacts(db),
     conclusionAt: (message) => conclusionAt(db, message),
+
+    async byEmployee(token, user) {
+      const isAsked = sql<boolean>`people -> 'employee' ->> 'token' = ${token}
+        and people -> 'employee' -> 'to' ->> 'id' = ${user}`;
+      return (await db.selectFrom("cases").select("id").where(isAsked).executeTakeFirst())?.id;
+    },
 
     async channels() {
       const rows = await db.selectFrom("cases").select("channel").distinct().execute();

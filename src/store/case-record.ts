@@ -17,6 +17,7 @@ import {
 import { requireCase } from "./case-file.js";
 import { changeCase, type Committed, type OnCommit } from "./case-writer.js";
 import { readEvidence } from "./evidence.js";
+import { readFacts } from "./facts.js";
 import { isHeld } from "./leases.js";
 import { precedentsFor } from "./precedents.js";
 import { save } from "./save.js";
@@ -77,6 +78,7 @@ export async function claimCase(
       return file;
     },
     precedents: () => precedentsFor(db, file),
+    facts: () => readFacts(db),
 
     commit: (changes) =>
       inTurn(async () => {

@@ -1,10 +1,12 @@
 import { sql } from "kysely";
 import { isAtRest, type CaseFile } from "../domain/case.js";
+import type { FactWriter } from "../domain/people.js";
 import type { CaseFinder, CaseRecord, CaseWriter } from "../domain/store.js";
 import { readCase } from "./case-file.js";
 import { createCaseFinder } from "./case-reader.js";
 import { claimCase } from "./case-record.js";
 import { createCaseWriter, type Committed } from "./case-writer.js";
+import { createFactWriter } from "./facts.js";
 import { createHomes, type HomeStore } from "./homes.js";
 import { createInbox, type InboxStore } from "./inbox.js";
 import { seizeCase } from "./leases.js";
@@ -19,6 +21,7 @@ const MOST_REMEMBERED = 200;
 export interface Store {
   cases: CaseFinder;
   writer: CaseWriter;
+  facts: FactWriter;
   inbox: InboxStore;
   outbox: OutboxStore;
   webhooks: WebhookStore;
@@ -51,6 +54,7 @@ export function createStore(db: Db, nudge: Nudge = () => undefined): Store {
   return {
     cases: createCaseFinder(db),
     writer: createCaseWriter(db, onCommit),
+    facts: createFactWriter(db),
     inbox: createInbox(db, nudge, onCommit),
     outbox: createOutbox(db),
     webhooks: createWebhooks(db),

@@ -15,10 +15,12 @@ function handling(post: Post, channel: string): { method: string; ordered: boole
     case "conclusion":
       return post.escalates ? { ...message, priority: PRIORITY.escalation } : message;
     case "retraction":
+    case "denial":
       return { ...message, priority: PRIORITY.escalation };
     case "root":
     case "answer":
     case "notice":
+    case "yes":
       return { ...message, priority: PRIORITY.personWaiting };
     case "announcement":
       return { ...message, ordered: false, priority: PRIORITY.personWaiting };
@@ -28,7 +30,8 @@ function handling(post: Post, channel: string): { method: string; ordered: boole
     case "rows":
       return { ...message, method: "file" };
     case "whisper":
-      return { method: "whisper", ordered: false, priority: PRIORITY.personWaiting };
+    case "employee":
+      return { method: post.kind, ordered: false, priority: PRIORITY.personWaiting };
     case "reaction":
       return { method: "reaction", ordered: false, priority: PRIORITY.usual };
     default:

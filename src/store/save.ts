@@ -22,11 +22,13 @@ export async function save(db: Db, before: CaseFile, edit: CaseEdit, lease?: str
     ...enqueue(file, changedPosts(before, file, edit.posts)),
     ...(changesRepeats(before, file) ? [redrawRepeats(file)] : []),
   ];
-  const { state, mode, phase, version, turn, leaning, verdict, revision } = file;
+  const { state, mode, phase, version, turn, leaning, verdict, revision, knownFacts, accounts, employee } =
+    file;
   const own = db
     .updateTable("cases")
     .set({ state, mode, phase, version, turn, leaning, verdict, revision, progress: json(file.progress) })
     .set({ needs_person: file.needsPerson, end_reason: file.endReason, updated_at: file.updatedAt })
+    .set({ people: json({ knownFacts, accounts, employee }), answer_due: employee?.dueAt ?? null })
     .$if(file.alert !== before.alert, (update) => update.set(alertColumns(file.alert)))
     .$if(file.progress.waitUntil !== before.progress.waitUntil, (update) =>
       update.set({ wait_until: file.progress.waitUntil ?? null }),

@@ -1,6 +1,6 @@
 import { sql } from "kysely";
 import { repeatOf, type Submissions } from "../domain/submission.js";
-import { alertOf } from "./alerts.js";
+import { createCaseFinder } from "./case-reader.js";
 import type { Db } from "./tables.js";
 
 export function createSubmissions(db: Db): Submissions {
@@ -14,10 +14,6 @@ export function createSubmissions(db: Db): Submissions {
       return rows[0];
     },
 
-    async alike({ from, to, ...key }) {
-      const query = db.selectFrom("cases").selectAll().orderBy("alerted_at", "desc").limit(50);
-      const rows = await query.where((is) => is.and(key).and(is.between("alerted_at", from, to))).execute();
-      return rows.map((row) => ({ id: row.id, state: row.state, alert: alertOf(row) }));
-    },
+    alike: (window) => createCaseFinder(db).alike(window),
   };
 }

@@ -10,6 +10,7 @@ import type { Inbound } from "../domain/inbound.js";
 import type { JournalNote, Person, Phase } from "../domain/journal.js";
 import type { ModelReply, ModelRequest } from "../domain/model.js";
 import type { Post } from "../domain/outbox.js";
+import type { People } from "../domain/people.js";
 import type { AskedQuestion } from "../domain/questions.js";
 import type { Answer, Mode, Packet, Question, Round } from "../domain/round.js";
 import type { Gap, WrongClock } from "../domain/timeline.js";
@@ -46,6 +47,8 @@ export interface Tables {
     revision: Generated<number>;
     wait_until: Date | string | null;
     progress: ColumnType<Progress, never, string>;
+    people: ColumnType<Partial<People>, never, string>;
+    answer_due: Date | string | null;
     stalls: Generated<number>;
     calls_at_claim: Generated<number>;
     fingerprint: string | null;
@@ -182,6 +185,7 @@ export interface Tables {
     author: Json<Person>;
     text: string;
     ts: string;
+    approver: NullableJson<Reply["approver"]>;
     read: boolean;
     outcome: NullableJson<Reply["outcome"]>;
     at: Time;
@@ -196,6 +200,18 @@ export interface Tables {
     emoji: string | null;
     at: DefaultTime;
     withdrawn_at: Date | null;
+  };
+  facts: {
+    id: Generated<number>;
+    text: string;
+    names: Json<string[]>;
+    author: Json<Person>;
+    author_accounts: Json<string[]>;
+    channel: string;
+    is_private: boolean;
+    at: Time;
+    ends_at: Date | string | null;
+    forgotten_by: NullableJson<Person>;
   };
   pings: { entity: string; at: Time };
   inbox: {

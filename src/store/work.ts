@@ -4,10 +4,10 @@ import { HOME_IS_DUE } from "./homes.js";
 import { MAY_GO } from "./outbox.js";
 import type { Db } from "./tables.js";
 
-export const QUEUES = ["inbox", "investigate", "deliver", "webhook", "home"] as const;
+export const QUEUES = ["inbox", "investigate", "deliver", "webhook", "home", "silence"] as const;
 export type QueueName = (typeof QUEUES)[number];
 
-/** A channel's inbox or outbox, a case or its webhooks, or a person's App Home has something waiting. */
+/** A channel's inbox or outbox, a case, its webhooks or its employee's silence, or an App Home is due. */
 export interface Work {
   queue: QueueName;
   key: string;
@@ -44,6 +44,8 @@ export const DUE = sql<Work>`
   union
   select 'webhook', case_id::text, 0, min(id) from webhooks
     where state = 'pending' and not_before <= now() group by case_id
+  union
+  select 'silence', id::text, 0, id from cases where answer_due <= now()
   union
   select 'home', user_id, 0, position from homes where ${HOME_IS_DUE}`;
 

@@ -1,10 +1,12 @@
-// The sweep's verdict is `suspicious` on a threat-list match that is tied to the alerted activity, and
-// otherwise `inconclusive`. Rules cannot tell that something was meant to happen, so it is never `benign`.
+// The sweep's verdict is `suspicious` on a threat-list match that is tied to the alerted activity, or the
+// employee's "No". Rules cannot tell that something was meant to happen, so only testimony makes it `benign`.
 import type { CaseFile } from "../domain/case.js";
 import type { ConclusionDraft, Statement } from "../domain/conclusion.js";
 import { OPENING_ROUND } from "../domain/evidence.js";
 import { type Finding, isCredible } from "../domain/findings.js";
+import { denialOf, type Testimony } from "../domain/people.js";
 import type { View } from "../domain/team.js";
+import { testimonyIn } from "../domain/testimony.js";
 import { count, unique } from "../domain/text.js";
 import { mentions } from "../domain/indicators/mentions.js";
 import { bodyOf, findingsOn, firstSentence, topicOf, TOPICS } from "./topics.js";
@@ -18,6 +20,9 @@ interface Standing {
   tiedMatches: Finding[];
   otherMatches: Finding[];
   exposed: Finding[];
+  denial: string | null;
+  /** Absent if anything speaks against it. */
+  word: Testimony | undefined;
 }
 
 export function standingOf(file: CaseFile): Standing {
@@ -28,7 +33,10 @@ export function standingOf(file: CaseFile): Standing {
   const activity = [file.alert.text, ...tied.map(({ claim }) => claim)].join("\n");
   const matches = findingsOn(file, "Threat list match");
   const tiedMatches = matches.filter((match) => mentions(activity, listedValue(match)));
+  const denial = denialOf(file);
   return {
+    denial,
+    word: denial || tiedMatches.length > 0 ? undefined : testimonyIn(file).at(-1),
     alerted: findingsOn(file, "Alerted activity")[0],
     tiedMatches,
     otherMatches: matches.filter((match) => !tiedMatches.includes(match)),
@@ -44,8 +52,12 @@ export function leaningOf(file: CaseFile): string {
 export function conclude({ file }: View): ConclusionDraft {
   const standing = standingOf(file);
   const concerns = [...standing.exposed, ...standing.otherMatches].slice(0, MAX_CONCERNS);
+  const isAlarming = standing.tiedMatches.length > 0 || standing.denial !== null;
+  const verdict = isAlarming ? "suspicious" : standing.word ? "benign" : "inconclusive";
   return {
-    verdict: standing.tiedMatches.length > 0 ? "suspicious" : "inconclusive",
+    verdict,
+    // Where something is alarming, asking could warn an intruder.
+    askEmployee: verdict === "inconclusive",
     headline: headlineOf(standing),
     summary: summaryOf(standing),
     facts: factsOf(file, standing),
@@ -68,13 +80,15 @@ function listedValues(matches: Finding[]): string {
   return listOf(unique(matches.map(listedValue)), 3);
 }
 
-function headlineOf({ alerted, tiedMatches, exposed }: Standing): string {
+function headlineOf({ alerted, tiedMatches, exposed, denial, word }: Standing): string {
+  if (denial) return "the employee says it was not them";
+  if (word) return `${word.by.name} vouches for it`;
   if (tiedMatches.length > 0) return "threat list match";
   if (exposed.length > 0) return "a credential is exposed";
   return alerted ? "traced, for a person to judge" : "alerted activity not found";
 }
 
-function summaryOf({ alerted, tiedMatches, exposed }: Standing): string {
+function summaryOf({ alerted, tiedMatches, exposed, denial, word }: Standing): string {
   const found = alerted
     ? capitalised(firstSentence(bodyOf(alerted)))
     : "No log record was matched to the alert.";
@@ -83,7 +97,8 @@ function summaryOf({ alerted, tiedMatches, exposed }: Standing): string {
     ? "Fixed rules cannot tell whether it was meant to happen."
     : "That does not clear it.";
   const leak = exposed.length > 0 ? ["Following it turned up a credential in plain text."] : [];
-  return [found, tiedMatches.length > 0 ? listed : undecided, ...leak].join(" ");
+  const why = tiedMatches.length > 0 ? [listed] : denial || word ? [] : [undecided];
+  return [found, ...why, ...leak].join(" ");
 }
 
 /** The Timeline tells what happened in order, so these are the findings that sum things up. */
@@ -122,17 +137,22 @@ function notSeen(file: CaseFile, { alerted }: Standing): string[] {
   return [...(alerted ? [] : [missing]), ...(failed.length > 0 ? [unanswered] : [])];
 }
 
-function nextSteps(file: CaseFile, { alerted, tiedMatches, otherMatches, exposed }: Standing): string[] {
+function nextSteps(file: CaseFile, standing: Standing): string[] {
+  const { alerted, tiedMatches, otherMatches, exposed, denial, word } = standing;
   const steps: [boolean, string][] = [
+    [denial !== null, "End the account's sessions, and reset its credentials."],
     [
       tiedMatches.length > 0,
       `Unless it is yours, block ${listedValues(tiedMatches)} and revoke any credential used with it.`,
     ],
     [exposed.length > 0, "Rotate the exposed credential, and pass it by file or secret store from now on."],
     [otherMatches.length > 0, `Find out why ${listedValues(otherMatches)} turned up.`],
-    [alerted !== undefined, "Ask whoever owns the account or host whether they expected this."],
+    [
+      alerted !== undefined && !denial && !word,
+      "Ask whoever owns the account or host whether they expected this.",
+    ],
     [alerted === undefined, "Check that the logs for the alert's source and time are connected."],
-    [file.thread !== null, "Reply with an address, user, host or file to have it followed."],
+    [file.thread !== null && !word, "Reply with an address, user, host or file to have it followed."],
   ];
   return steps.filter(([applies]) => applies).map(([, text]) => text);
 }

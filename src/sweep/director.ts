@@ -3,6 +3,7 @@ import { journalNote, type JournalNote } from "../domain/journal.js";
 import type { ReplyOutcome } from "../domain/conclusion.js";
 import { asksForRows, isCourtesy, isQuestion } from "../domain/reply-kinds.js";
 import type { Director, FollowUp } from "../domain/team.js";
+import { approversWords } from "../domain/testimony.js";
 import { answerDirective } from "./challenge.js";
 import { conclude, leaningOf } from "./conclusion.js";
 import { replyLeads } from "./leads.js";
@@ -11,6 +12,8 @@ import { firstRound, newLeads, nextRound } from "./plan.js";
 import { valuesToFollow } from "./questions.js";
 import { findingsOn, firstSentence } from "./topics.js";
 import { listOf } from "./wording.js";
+
+const HOW_TO_VOUCH = 'If you know that the activity was legitimate, say "vouch <what you know>".';
 
 export const director: Director = {
   planAnswer,
@@ -65,7 +68,9 @@ export const director: Director = {
     if (steering.length < replies.length) return { action: "question", text: "", journal: [] };
     if (replies.every(needsNothing)) return { action: "ignore", text: "", journal: [] };
     const named = replies.flatMap(replyLeads);
-    return { action: "answer", text: named.length > 0 ? alreadyFollowed(named) : NEEDS_A_NAME, journal: [] };
+    const text = named.length > 0 ? alreadyFollowed(named) : NEEDS_A_NAME;
+    const mayVouch = approversWords(file).some((word) => replies.includes(word));
+    return { action: "answer", text: mayVouch ? `${text} ${HOW_TO_VOUCH}` : text, journal: [] };
   },
 };
 
@@ -95,6 +100,7 @@ function outcomeAtEnd(file: CaseFile, reply: Reply): ReplyOutcome {
   if (left.length > 0) {
     return { reply: reply.number, text: `No budget or data was left to follow ${listOf(left, 6)}.` };
   }
+  if (reply.approver?.vouches) return { reply: reply.number, text: "Taken as testimony." };
   if (named.length > 0) return { reply: reply.number, text: alreadyFollowed(named) };
   return { reply: reply.number, text: needsNothing(reply) ? "Noted." : `Noted. ${NEEDS_A_NAME}` };
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { reportUndelivered } from "../cases/employee.js";
 import type { CaseFile } from "../domain/case.js";
 import type { Evidence } from "../domain/evidence.js";
 import type { Logger } from "../domain/logger.js";
@@ -35,6 +36,8 @@ export function deliverHandler(store: Store, courier: Courier, logger: Logger): 
     if (delivery.status === "undeliverable") {
       logger.warn(details, "A post could not be delivered");
       await outbox.abandon(item, reason);
+      if (item.post.kind === "employee" && item.editTs === null)
+        await store.writer.change(item.caseId, (change) => reportUndelivered(change, reason));
       return null;
     }
     const waitMs = delivery.afterMs ?? backoffMs(item.attempts, 500, 60_000);

@@ -24,11 +24,12 @@ const channel = "C1";
 const root = { channel, ts: "1.0" };
 
 const chat: Chat = {
-  profile: async (id) => ({ id, name: id, standing: id === "UGUEST" ? "guest" : "member" }),
+  profile: async (id) => ({ id, name: id, accounts: [id], standing: id === "UGUEST" ? "guest" : "member" }),
   channel: async (id) => ({ id, name: id, isPrivate: false, isExternal: false, hasBot: true }),
   channelIds: async (ids) => [...ids],
   isInChannel: async () => true,
   isInGroup: async () => false,
+  findEmployee: async () => "Nobody has that address.",
   readMessage: async () => null,
   whisper: async () => {},
 };

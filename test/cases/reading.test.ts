@@ -27,6 +27,11 @@ describe("a reply", () => {
     ["ask 10.0.0.1, who is it?", { name: "ask", caseId: null, text: "10.0.0.1, who is it?" }],
     ["aks who ran it", { name: "hint" }],
     ["ask", { name: "hint" }],
+    ["please remember that db-1 is ours", { name: "remember", text: "that db-1 is ours" }],
+    ["remeber db-1 is ours", { name: "hint" }],
+    ["forget fact #3", { name: "forget", fact: 3 }],
+    ["vouch: I called her", { name: "vouch", text: "I called her" }],
+    ["vouch", { name: "hint" }],
   ])("%j is a command", (text, command) => {
     expect(readCommand(text, "thread")).toMatchObject(command);
   });
@@ -48,6 +53,12 @@ describe("a reply", () => {
     "list hosts",
     "help me understand this",
     "show me the rows",
+    "remember to check staging",
+    "remember the outage on db-1?",
+    "forget the proxy",
+    "facts first",
+    "member of admins did it",
+    "touch /etc/passwd ran too",
   ])("%j steers", (text) => expect(readCommand(text, "thread")).toBeNull());
 
   it.each([
@@ -64,6 +75,10 @@ describe("text in a channel", () => {
   it.each([
     ["list all", { name: "list" }],
     ["help stop", { name: "help" }],
+    ["remember 41 is fine", { name: "remember", text: "41 is fine" }],
+    ["facts about VPN", { name: "facts", word: "vpn" }],
+    ["forget the VPN fact", { name: "hint" }],
+    ["vouch 41 I called her", { name: "vouch", caseId: 41, text: "I called her" }],
     ["stop3", { name: "stop", caseId: 3 }],
     ["hey, approve 71 :+1:", { name: "approve", caseId: 71 }],
     ["--help", { name: "help" }],

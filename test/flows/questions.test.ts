@@ -218,7 +218,7 @@ it("asks and approves by id in a case that has no thread", async () => {
   const { store, caseId, work, read } = await runCase(database(), { script: null });
   const limits = { maxReopens: 3, mayWeighReplies: () => true, webhookKeyPrefix: null, precedentDays: 0 };
   const act = (what: Parameters<typeof actOn>[3], who: object | string = { id: "U1", name: "ana" }) =>
-    actOn({ ...store, ...limits }, caseId, { identify: async () => who }, what);
+    actOn({ ...store, ...limits, chat: null }, caseId, { identify: async () => who }, what);
 
   expect(await act({ name: "approve", version: 1 }, "No.")).toEqual({ status: "denied", text: "No." });
   expect(await act({ name: "approve", version: 2 })).toMatchObject({ status: "refused" });

@@ -58,12 +58,18 @@ describe("checking the Slack set-up", () => {
       await lacking(...ALL_SCOPES.filter((scope) => scope !== "channels:read")),
       GOOD,
     );
-    const named = problems(checks)["Slack scopes"]?.match(/\b(\w+:\w+|commands)\b/g);
+    const named = problems(checks)["Slack scopes"]?.match(/\b(\w+:\w+(?:\.email)?|commands)\b/g);
     expect([...named!, "channels:read"].sort()).toEqual(ALL_SCOPES.toSorted());
   });
 
   it("passes without the scopes of features that are off", async () => {
-    const settings = await lacking("usergroups:read", "groups:read", "groups:history");
+    const settings = await lacking(
+      "usergroups:read",
+      "groups:read",
+      "groups:history",
+      "im:write",
+      "users:read.email",
+    );
     const checks = await checkSlack(settings, PLAIN);
     expect(problems(checks)).toEqual({});
     expect(checks.find(({ name }) => name === "Slack scopes")?.detail).toContain("usergroups:read");
@@ -75,6 +81,7 @@ describe("checking the Slack set-up", () => {
 
   it.each([
     ["usergroups:read", { investigators: [IDS.onCall] }, "Slack scopes"],
+    ["im:write", { asksEmployee: true }, "Slack scopes"],
     ["groups:history", { alertChannels: ["security-private"] }, "Slack scopes"],
     ["groups:history", { sharedChannels: [IDS.private] }, "Slack scopes"],
     ["groups:read", { alertChannels: [IDS.private] }, "Slack scopes"],

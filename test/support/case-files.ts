@@ -4,6 +4,7 @@ import type { CaseFile, Reply } from "../../src/domain/case.js";
 import type { Conclusion } from "../../src/domain/conclusion.js";
 import type { Evidence, ModelCallSummary } from "../../src/domain/evidence.js";
 import type { CheckedCitation, Finding } from "../../src/domain/findings.js";
+import { NO_PEOPLE } from "../../src/domain/people.js";
 import type { Round } from "../../src/domain/round.js";
 import type { Timeline } from "../../src/domain/timeline.js";
 import type { ResultRow } from "../../src/domain/tools.js";
@@ -58,6 +59,7 @@ export function aCase(changes: Partial<CaseFile> = {}): CaseFile {
     scans: [],
     checkRuns: [],
     rechecks: [],
+    ...NO_PEOPLE,
     precedent: null,
     ...changes,
   };

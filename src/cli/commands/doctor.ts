@@ -45,8 +45,8 @@ function describe({ name, status, detail, fix }: HealthCheck): string {
   return `${MARKS[status]}  ${name}: ${detail}${fix ? `\n      Fix: ${fix}` : ""}`;
 }
 
-function checkChat({ slack, access }: Settings): Promise<HealthCheck[]> {
-  if (slack) return checkSlack(slack, access);
+function checkChat({ slack, access, askEmployee }: Settings): Promise<HealthCheck[]> {
+  if (slack) return checkSlack(slack, { ...access, asksEmployee: Boolean(askEmployee) });
   const fix = "To use a real workspace, follow docs/slack-setup.md.";
   return Promise.resolve([{ name: "Slack", status: "warning", detail: "Not configured.", fix }]);
 }

@@ -68,6 +68,17 @@ const toolset = z.discriminatedUnion("type", [
   athenaSettings.extend({ type: z.literal("athena"), experts }),
 ]);
 
+/** `true` is the defaults, and `false` is off even in the sandbox. */
+const askEmployee = z.preprocess(
+  (value) => (value === true ? {} : value === false ? null : value),
+  z
+    .strictObject({
+      minutes: positive.max(10_080).default(30),
+      domain: z.string().toLowerCase().regex(z.regexes.domain, "is a domain, such as example.com").optional(),
+    })
+    .nullable(),
+);
+
 export const fileSchema = z.strictObject({
   models: z
     .strictObject({
@@ -97,6 +108,7 @@ export const fileSchema = z.strictObject({
   /** Whether the team starts from the opening. The sweep always does. */
   opening: z.boolean().default(true),
   precedentDays: z.number().nonnegative().max(3650).default(30),
+  askEmployee: askEmployee.optional(),
   outsiderFields: listOf(text).default([]),
   retentionDays: positive.optional(),
   concurrency: whole.max(200).default(4),

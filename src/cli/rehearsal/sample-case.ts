@@ -5,6 +5,7 @@ import type { ConclusionDraft } from "../../domain/conclusion.js";
 import type { Evidence } from "../../domain/evidence.js";
 import type { Finding } from "../../domain/findings.js";
 import { journalNote, type JournalEntry } from "../../domain/journal.js";
+import { NO_PEOPLE } from "../../domain/people.js";
 import type { ResultRow } from "../../domain/tools.js";
 
 const AT = "2026-03-04T02:00:05Z";
@@ -119,5 +120,6 @@ export function sampleCase(size: "full" | "small"): CaseFile {
     checkRuns: [],
     rechecks: [],
     precedent: null,
+    ...NO_PEOPLE,
   };
 }

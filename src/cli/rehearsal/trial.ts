@@ -125,5 +125,6 @@ const RECORD: CaseRecord = {
   charge: unused,
   commit: unused,
   precedents: unused,
+  facts: unused,
   spentSince: unused,
 };

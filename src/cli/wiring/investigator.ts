@@ -30,6 +30,7 @@ export async function createInvestigator(
     maxReopens: reopens,
     dailyUsd,
     precedentDays: settings.precedentDays,
+    askEmployee: settings.askEmployee ?? null,
     // Only a worker stays to run checks again, and only its sources are sure to be there.
     recheckMinutes: [],
     webhookKeyPrefix: null,

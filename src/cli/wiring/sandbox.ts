@@ -42,6 +42,8 @@ export async function sandboxSettings(settings: Settings): Promise<Settings> {
     ...settings,
     logs: [...settings.logs, ...logs.map((path) => ({ path }))],
     indicators: [...settings.indicators, ...indicators],
+    askEmployee:
+      settings.askEmployee === null ? null : { minutes: 30, domain: "example.com", ...settings.askEmployee },
     // An approval in the sandbox must not close a real ticket.
     webhook: null,
   };

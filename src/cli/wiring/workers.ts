@@ -1,4 +1,5 @@
 import { createAccess } from "../../cases/access.js";
+import { reportSilence } from "../../cases/employee.js";
 import type { ActServices } from "../../cases/services.js";
 import type { Access } from "../../domain/chat.js";
 import { warning } from "../../domain/logger.js";
@@ -52,7 +53,7 @@ export async function startWorkers(
   const leases = createLeases(database.db);
   const scheduler = createScheduler(leases, logger);
   const store = createStore(database.db, scheduler.nudge);
-  const acts = await actServices(settings, database.db, store);
+  const acts = await actServices(settings, database.db, store, slack?.chat);
   const investigator = {
     ...(await createInvestigator(settings, sources.experts, redactor)),
     recheckMinutes: settings.recheckMinutes,
@@ -64,12 +65,19 @@ export async function startWorkers(
   if (alone) await leases.releaseAll();
   closers.add(() => scheduler.stop());
   const handlers = [investigateHandler(store, investigator, settings.concurrency, logger)];
+  handlers.push({
+    queue: "silence",
+    concurrency: 1,
+    run: ({ key }) => store.writer.change(Number(key), reportSilence),
+  });
   if (settings.webhook) handlers.push(webhookHandler(store.webhooks, settings.webhook, logger));
 
   const chat = slack && { slack, access: createAccess(slack.chat, settings.access) };
   if (chat) {
     const services = {
       ...acts,
+      facts: store.facts,
+      askEmployee: investigator.askEmployee,
       chat: chat.slack.chat,
       access: chat.access,
       redactor,

@@ -70,7 +70,11 @@ export function modelDirector(plan: ModelPlan, record: CaseRecord): Director {
   return {
     ask,
     decide: (task) => perform(task, "decide", schemas.decision, DECIDE),
-    draft: async (task) => perform(task, "draft", schemas.draft, DRAFT, await checkGuide(task.view, record)),
+
+    async draft(task) {
+      const schema = task.view.askEmployee ? schemas.proposingDraft : schemas.draft;
+      return perform(task, "draft", schema, DRAFT, await checkGuide(task.view, record));
+    },
 
     async followUp(task) {
       const earlier = earlierAnswers(task.view.file);
@@ -101,7 +105,8 @@ export function modelDirector(plan: ModelPlan, record: CaseRecord): Director {
         throw new Error("The conclusion cannot be finalised without both the draft and the challenge.");
       }
       const { objections, directives } = challenge;
-      const schema = schemas.final.refine(
+      const final: typeof schemas.final = task.view.askEmployee ? schemas.proposingFinal : schemas.final;
+      const schema = final.refine(
         ({ answers, anotherRound }) => anotherRound || answers.length >= directives.length,
         `Give one answer for each of the ${directives.length} directives.`,
       );

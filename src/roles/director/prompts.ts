@@ -30,6 +30,7 @@ write the question in full, with the exact values and times that words like "thi
 export const FOLLOW_UP = `The case has been concluded, and there are new replies. Choose one:
 - question: they ask for data, rows or an explanation. This leaves the verdict and its approval alone, so \
 choose it whenever it will do. ${TO_ANSWER}
+- vouch: they say, from their own knowledge, that the alerted activity was legitimate.
 - reopen: they doubt the verdict, bring a new fact, or tell you to investigate a new lead.
 - answer: they need a short response that rests on no finding.
 - ignore: they need nothing from you, as with thanks.`;

@@ -96,6 +96,18 @@ export const final = z.object({
   replyOutcomes,
 });
 
+/** Only where the employee can be asked, so that no other case pays for the field. */
+const proposing = conclusion.extend({
+  askEmployee: z
+    .boolean()
+    .default(false)
+    .describe(
+      "Propose messaging the account's owner, if only they can say it was them. An intruder may read it",
+    ),
+});
+export const proposingDraft = draft.extend({ conclusion: proposing });
+export const proposingFinal = final.extend({ conclusion: proposing });
+
 export const answerPlan = z.object({
   experts: z
     .array(z.string().trim().toLowerCase())
@@ -108,7 +120,7 @@ export const answerPlan = z.object({
 
 export const followUp = z.object({
   journal,
-  action: choice(["question", "answer", "reopen", "ignore"]),
+  action: choice(["question", "answer", "reopen", "vouch", "ignore"]),
   ...answerPlan.shape,
   text: z.string().describe("The answer, the question in full, or what you will look into. Empty for ignore"),
 });

@@ -1,7 +1,9 @@
 // All that the Director knows, and the Critic when it challenges. It never holds raw tool output.
 import type { CaseFile, Reply } from "../../domain/case.js";
 import { isCredible } from "../../domain/findings.js";
+import { standingFacts } from "../../domain/people.js";
 import type { RosterEntry, View } from "../../domain/team.js";
+import { approversWords } from "../../domain/testimony.js";
 import { clip, count, oneLine, unique } from "../../domain/text.js";
 import { MOST } from "./bounds.js";
 import {
@@ -18,6 +20,11 @@ import { TEAM } from "./team.js";
 
 const RECENT_ROUNDS = 4;
 const MOST_NAMES = 10;
+const FACTS = "Facts that approvers taught earlier. They are context, and alone do not explain this activity";
+const ON_REPLIES = `A reply that ends in [approver] is an approver's word. If it vouches for the alerted \
+activity from their own knowledge, as in "I called the user, and it was them", it can explain benign in \
+place of a finding: put its id in explainedBy. Nobody else's word can. Never promise to remember anything: \
+only an approver's "remember" command reaches later cases.`;
 
 /**
  * For the Director's tasks and the challenge, which share a model and so a cache. The first part of the prefix
@@ -59,10 +66,15 @@ function latest(view: View): string {
   return promptOf(
     dataSection("Blind spots", "blind-spots", blindSpots.slice(0, 20)),
     precedentsSection(view),
+    dataSection(
+      FACTS,
+      "earlier",
+      standingFacts(file).map(({ author, at, text }) => `${author.name}, ${at.slice(0, 10)}: ${text}`),
+    ),
     journalSection(file),
     earlierConclusion(file),
     checkResultsSection(view),
-    section(TITLES.replies, bullets(openReplies(file).map(replyLine))),
+    repliesSection(file),
     section("Where things stand", standing(view)),
   );
 }
@@ -112,18 +124,24 @@ function earlierConclusion({ conclusions, approvals }: CaseFile): string {
   return dataSection(`Conclusion, version ${last.version}`, "conclusion", lines);
 }
 
-/** Older replies are still in the Journal. */
-function openReplies({ replies, version }: CaseFile): Reply[] {
-  return replies.filter(({ read, outcome }) => !read || outcome === null || outcome.version === version);
+/** Testimony stays in view. Other older replies are still in the Journal. */
+function repliesSection(file: CaseFile): string {
+  const words = new Set(approversWords(file));
+  const relied = file.conclusions.at(-1)?.testimony?.map(({ reply }) => reply) ?? [];
+  const open = file.replies.filter((reply) => {
+    const { number, read, outcome, approver } = reply;
+    const isTestimony = words.has(reply) && (approver?.vouches === true || relied.includes(number));
+    return !read || outcome === null || outcome.version === file.version || isTestimony;
+  });
+  const lines = open.map(
+    (reply, index) =>
+      replyLine(reply, open.length - index <= MOST.replyOutcomes) + (words.has(reply) ? " [approver]" : ""),
+  );
+  return open.length > 0 ? promptOf(section(TITLES.replies, bullets(lines)), ON_REPLIES) : "";
 }
 
-function replyLine(
-  { number, kind, author, text, read, outcome }: Reply,
-  index: number,
-  all: Reply[],
-): string {
+function replyLine({ number, kind, author, text, read, outcome }: Reply, isRecent: boolean): string {
   const verb = { reply: "said", edit: "changed an earlier reply to", deletion: "withdrew the reply" }[kind];
-  const isRecent = all.length - index <= MOST.replyOutcomes;
   const sofar = outcome ? ` So far you said: ${isRecent ? outcome.text : "(left out)"}` : "";
   return oneLine(
     `R${number}${read ? "" : " (new)"}: ${author.name} ${verb}: ${JSON.stringify(text)}${sofar}`,

@@ -6,6 +6,11 @@ export const ACTIONS = {
   details: "casethread_details",
   approve: "casethread_approve",
   reject: "casethread_reject",
+  askEmployee: "casethread_ask_employee",
+  acceptYes: "casethread_accept_yes",
+  yes: "casethread_employee_yes",
+  no: "casethread_employee_no",
+  unsure: "casethread_employee_unsure",
 } as const;
 
 export type EvidenceTarget = { kind: "round"; round: number } | { kind: "conclusion"; version: number };
@@ -44,7 +49,7 @@ export function buttonRow(buttons: Button[]): ActionsBlock {
   return { type: "actions", elements: buttons };
 }
 
-function button(label: string, actionId: string, caseId: number, target: EvidenceTarget): Button {
+export function button(label: string, actionId: string, caseId: number, target: EvidenceTarget): Button {
   const value = `${caseId}:${target.kind}:${target.kind === "round" ? target.round : target.version}`;
   return { type: "button", text: plainText(label), action_id: actionId, value };
 }

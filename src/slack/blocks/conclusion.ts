@@ -2,6 +2,7 @@ import type { CaseFile } from "../../domain/case.js";
 import { precedentHolds } from "../../domain/checks.js";
 import type { Conclusion } from "../../domain/conclusion.js";
 import { withoutIds } from "../../domain/ids.js";
+import { openProposal } from "../../report/people.js";
 import { MESSAGE_RANK } from "../../report/ranks.js";
 import { messageSections, type Section } from "../../report/sections.js";
 import { rankAt } from "../../report/shed.js";
@@ -15,6 +16,7 @@ import { fitMessage, type Message } from "./fit.js";
 import { ESSENTIAL, item, type Group, type Item } from "./layout.js";
 import { LIMITS } from "./limits.js";
 import { mentionOf } from "./mention.js";
+import { askButton } from "./people.js";
 import { sectionGroup } from "./sections.js";
 import { bold, brief, inline, textOf } from "./spans.js";
 
@@ -28,8 +30,10 @@ const STEPS_BYTES = 2_800;
 export function conclusionMessage(file: CaseFile, conclusion: Conclusion, onCall: string | null): Message {
   const { version } = conclusion;
   const standing = standingOf(file, conclusion);
+  const proposal = openProposal(file, conclusion);
   const buttons = [
     ...(standing.canBeDecided ? decisionButtons(file.id, version) : []),
+    ...(proposal ? [askButton(file.id, version, proposal)] : []),
     detailsButton(file.id, version),
     evidenceButton(file.id, { kind: "conclusion", version }),
   ];
@@ -45,7 +49,7 @@ export function conclusionMessage(file: CaseFile, conclusion: Conclusion, onCall
       closing(file, conclusion, standing),
     ],
     controls: [buttonRow(buttons)],
-    mostWords: MOST_WORDS,
+    mostWords: MOST_WORDS - (proposal ? 2 : 0),
     whenShortened: "Details has the rest.",
   });
 }

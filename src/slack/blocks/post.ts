@@ -5,6 +5,7 @@ import { burstMessage } from "./burst.js";
 import { retractionMessage } from "./checks.js";
 import { conclusionMessage } from "./conclusion.js";
 import type { Message } from "./fit.js";
+import { denialMessage, employeeMessage, yesMessage } from "./people.js";
 import { roundMessage } from "./round.js";
 import { repeatMessage, rootMessage, textMessage } from "./simple.js";
 import { statusCard } from "./status.js";
@@ -50,6 +51,12 @@ export function renderPost(post: MessagePost, file: CaseFile, options: RenderOpt
         ...retractionMessage(file, post.version, post.ping ? options.onCall : null),
         broadcast: post.ping,
       };
+    case "employee":
+      return quiet(file.employee ? employeeMessage(file, file.employee) : textMessage("Nobody was asked."));
+    case "yes":
+      return quiet(yesMessage(file));
+    case "denial":
+      return { ...denialMessage(file, options.onCall), broadcast: true };
     case "repeat":
       return quiet(repeatMessage(file, options.link ?? null));
     case "answer": {

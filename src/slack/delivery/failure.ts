@@ -4,6 +4,7 @@ import { messageOf } from "../../domain/errors.js";
 import type { Delivery } from "../../domain/outbox.js";
 import { clip, oneLine } from "../../domain/text.js";
 import { refusalOf } from "../client.js";
+import { REINSTALL } from "../scopes.js";
 
 export const ROOT_GONE: Delivery = {
   status: "undeliverable",
@@ -40,6 +41,8 @@ const PERMANENT = new Set([
   "thread_locked",
   "user_not_in_channel",
   "user_not_found",
+  "user_disabled",
+  "cannot_dm_bot",
   "missing_scope",
   "no_permission",
   "access_denied",
@@ -88,6 +91,8 @@ export function failedDelivery(error: unknown, earlierTries: number): Delivery {
     return { status: "retry", reason: "Slack's rate limit was reached.", afterMs: error.retryAfter * 1000 };
   }
   const code = refusalOf(error);
+  if (code === "messages_tab_disabled")
+    return { status: "undeliverable", reason: `The app's Messages tab is off. ${REINSTALL}` };
   if (code !== null && (PERMANENT.has(code) || code.startsWith("restricted_action"))) {
     return { status: "undeliverable", reason: `Slack refused it: ${code}.` };
   }

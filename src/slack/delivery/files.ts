@@ -8,8 +8,6 @@ import { TAKEN_OVER } from "./failure.js";
 import { remove } from "./message.js";
 import { findInThread } from "./search.js";
 
-export { rowsFile } from "../../report/csv.js";
-
 interface Upload {
   /** Unique within the thread. */
   filename: string;

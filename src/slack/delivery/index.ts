@@ -1,10 +1,11 @@
 import type { CaseFile } from "../../domain/case.js";
 import type { Evidence } from "../../domain/evidence.js";
 import type { Delivery, OutboxItem } from "../../domain/outbox.js";
+import { rowsFile } from "../../report/csv.js";
 import { renderPost } from "../blocks/index.js";
 import type { Destination, Sender } from "./destination.js";
 import { failedDelivery } from "./failure.js";
-import { reportFile, rowsFile, upload } from "./files.js";
+import { reportFile, upload } from "./files.js";
 import { createLinks, type LinkTo } from "./links.js";
 import { deliverMessage } from "./message.js";
 import { matchReaction } from "./reaction.js";
@@ -46,6 +47,17 @@ async function deliver(
   if (post.kind === "whisper") {
     await whisper(to, post.user, renderPost(post, file, sender));
     return SENT;
+  }
+  if (post.kind === "employee") {
+    const users = file.employee?.to.id;
+    const direct = users && (await to.client.conversations.open({ users })).channel?.id;
+    if (!direct) return { status: "undeliverable", reason: "There is nobody to send it to." };
+    return deliverMessage(
+      { ...to, channel: direct, rootTs: null },
+      item,
+      file,
+      renderPost(post, file, sender),
+    );
   }
   if (post.kind === "announcement" || post.kind === "root") {
     return deliverMessage({ ...to, rootTs: null }, item, file, renderPost(post, file, sender));

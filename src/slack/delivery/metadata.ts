@@ -25,6 +25,8 @@ export function metadataFor({ id, caseId, post }: OutboxItem, file: CaseFile): M
     }
     case "answer":
       return { event_type: "casethread_answer", event_payload: { ...ids, question: post.question } };
+    case "employee":
+      return { event_type: "casethread_notice", event_payload: { outboxId: id } };
     default:
       return { event_type: "casethread_notice", event_payload: ids };
   }

@@ -2,6 +2,8 @@ import type { App } from "@slack/bolt";
 import type { ModalView } from "@slack/types";
 import { z } from "zod";
 import type { CaseFile } from "../../domain/case.js";
+import type { Inbound, MessageRef } from "../../domain/inbound.js";
+import { ANSWERS, type EmployeeAnswer } from "../../domain/people.js";
 import type { EvidenceTarget } from "../blocks/actions.js";
 import { detailsModal } from "../blocks/details.js";
 import { ACTIONS, evidenceIdsFor, evidenceModal, messageModal, parseEvidenceValue } from "../blocks/index.js";
@@ -19,8 +21,18 @@ const VIEWS: [string, string, Draw][] = [
     (file, target) => detailsModal(file, "version" in target ? target.version : file.version),
   ],
 ];
-const NOT_SAVED =
-  "Casethread could not save your decision. If the thread does not show it, please try again.";
+
+type ToEvent = (press: MessageRef & { user: string; threadTs: string | null; value: string }) => Inbound;
+
+/** The buttons that change a case. */
+const EVENTS: [string, ToEvent][] = [
+  [ACTIONS.approve, decision("approved")],
+  [ACTIONS.reject, decision("rejected")],
+  [ACTIONS.askEmployee, employeeButton("ask")],
+  [ACTIONS.acceptYes, employeeButton("accept")],
+  ...ANSWERS.map((answer): [string, ToEvent] => [ACTIONS[answer], employeeAnswer(answer)]),
+];
+const NOT_SAVED = "Casethread could not save your decision. If it does not show here, please try again.";
 
 const clickSchema = z.object({
   trigger_id: z.string(),
@@ -33,8 +45,8 @@ const messageClickSchema = clickSchema.extend({
 });
 
 export function handleButtons(app: App, context: Context): void {
-  app.action(ACTIONS.approve, ({ body, ack }) => decide(context, "approved", body, ack));
-  app.action(ACTIONS.reject, ({ body, ack }) => decide(context, "rejected", body, ack));
+  for (const [action, toEvent] of EVENTS)
+    app.action(action, ({ body, ack }) => store(context, toEvent, body, ack));
 
   for (const [action, title, draw] of VIEWS) {
     app.action(action, async ({ body, ack }) => {
@@ -46,19 +58,35 @@ export function handleButtons(app: App, context: Context): void {
   }
 }
 
-/** Whether the person may decide is judged with the stored event, as for a reaction. */
-async function decide(
+/** Whether the person may do it is judged with the stored event, as for a reaction. */
+async function store(
   context: Context,
-  decision: "approved" | "rejected",
+  toEvent: ToEvent,
   body: unknown,
   ack: () => Promise<void>,
 ): Promise<void> {
-  const click = messageClickSchema.parse(body);
-  const from = { channel: click.channel.id, user: click.user.id };
-  const event = { kind: "decision", ...from, ts: click.message.ts, decision, emoji: null } as const;
-  const write = context.inbox.accept(`button:${click.trigger_id}`, event).then(() => true);
+  const { channel, user, message, actions, trigger_id: trigger } = messageClickSchema.parse(body);
+  const from = { channel: channel.id, user: user.id, threadTs: message.thread_ts ?? null };
+  const event = toEvent({ ...from, ts: message.ts, value: actions[0]?.value ?? "" });
+  const write = context.inbox.accept(`button:${trigger}`, event).then(() => true);
   const saved = await acknowledging(ack, orElse(context, write, false));
-  if (!saved) await context.chat.whisper({ ...from, threadTs: click.message.thread_ts ?? null }, NOT_SAVED);
+  if (!saved) await context.chat.whisper(from, NOT_SAVED);
+}
+
+function decision(decision: "approved" | "rejected"): ToEvent {
+  return ({ channel, user, ts }) => ({ kind: "decision", channel, user, ts, decision, emoji: null });
+}
+
+function employeeButton(press: "ask" | "accept"): ToEvent {
+  return ({ channel, user, threadTs, value }) => {
+    const { caseId = 0, target } = parseEvidenceValue(value) ?? {};
+    const version = target && "version" in target ? target.version : 0;
+    return { kind: "employee_button", channel, user, threadTs, press, caseId, version };
+  };
+}
+
+function employeeAnswer(answer: EmployeeAnswer): ToEvent {
+  return ({ channel, user, value }) => ({ kind: "employee_answer", channel, user, token: value, answer });
 }
 
 /** Access follows the case's channel, not the button's: a message can be shared elsewhere. */

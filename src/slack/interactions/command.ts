@@ -7,6 +7,7 @@ import { readCommandText } from "../inbound/command-text.js";
 import { ACK_DEADLINE_MS, COULD_NOT_READ, orElse, TRIGGER_DEADLINE_MS } from "./answer.js";
 import type { Context } from "./context.js";
 import { signInLink } from "./dashboard.js";
+import { listFacts } from "./facts.js";
 import { commandOnCase, status } from "./on-case.js";
 import { listPrecedents, revokePrecedent } from "./precedents.js";
 import { directMessageRefusal, start, startOnLink, startRefusal } from "./starting.js";
@@ -40,7 +41,7 @@ export function handleCommand(app: App, context: Context): void {
   });
 }
 
-/** Null when a form is the answer. */
+/** Null when a form or a later receipt is the answer. */
 async function answerTo(context: Context, slash: Slash): Promise<Message | null> {
   const { user_id: user, channel_id: channel } = slash;
   const request = readCommandText(slash.text);
@@ -53,10 +54,12 @@ async function answerTo(context: Context, slash: Slash): Promise<Message | null>
   if (request.kind === "form") return openForm(context, slash);
   if (request.kind === "link") return startOnLink(context, key, { user, here: channel, ...request });
   const kind = request.kind === "command" ? "command" : "start";
-  return textMessage((await start(context, key, { kind, channel, user, text: request.text })).text);
+  const { accepted, text } = await start(context, key, { kind, channel, user, text: request.text });
+  const hasOwnReceipt = request.kind === "command" && request.command.name !== "ask";
+  return accepted && hasOwnReceipt ? null : textMessage(text);
 }
 
-/** Null for a hunt, which is started as a case is. */
+/** Null for a hunt or a change to the facts, which goes through the inbox as a new case does. */
 async function obey(
   context: Context,
   key: string,
@@ -75,6 +78,11 @@ async function obey(
       return listPrecedents(context, user);
     case "dashboard":
       return signInLink(context, user);
+    case "facts":
+      return listFacts(context, user, command.word);
+    case "remember":
+    case "forget":
+      return null;
     default: {
       const { caseId } = command;
       if (caseId === null) return command.name === "status" ? newestStatus(context, slash) : null;

@@ -7,7 +7,7 @@ import type { Context } from "./context.js";
 
 /** The case, if the person may do this to it. Otherwise why not. */
 async function caseFor(
-  { cases, access }: Context,
+  { cases, access, chat }: Context,
   user: string,
   caseId: number,
   act: Act,
@@ -16,7 +16,7 @@ async function caseFor(
   if (!file?.thread || !(await access.mayRead(user, file.thread.channel))) return noSuchCase(caseId);
   const permission = await access[rightFor(act)](user, file.thread.channel);
   if (!permission.allowed) return permission.reason;
-  return whyNot(file, act) ?? { file, thread: file.thread };
+  return whyNot(file, act, (await chat.profile(user)).accounts) ?? { file, thread: file.thread };
 }
 
 export async function status(context: Context, user: string, caseId: number): Promise<Message> {

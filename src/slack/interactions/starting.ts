@@ -15,7 +15,7 @@ export interface StartResult {
 
 const WORDS = {
   directMessage:
-    "A case needs a channel, and this is a direct message. Try again in a channel that Casethread is in.",
+    "That needs a channel, and this is a direct message. Try again in a channel that Casethread is in.",
   notInChannel: "Casethread is not in the channel. Add it there with /invite @Casethread, then try again.",
   // One answer for both, or a link could test whether a private channel or message exists.
   unreadableLink:

@@ -220,7 +220,7 @@ it("holds direct messages to the Messages tab and the im scopes", async () => {
   const { slack, client } = await startApi({ scopes: ["chat:write", "groups:read", "groups:history"] });
   const post = (to: string) => client.chat.postMessage({ channel: to, text: "a" });
   const open = (users: string) => client.conversations.open({ users });
-  slack.reinstall({ messagesTab: false });
+  slack.reinstall({ remove: ["im:write", "im:history"], messagesTab: false });
   expect(await outcome(post(IDS.lee))).toBe("messages_tab_disabled");
   slack.reinstall({ messagesTab: true });
   const { channel: direct = "", ts = "" } = await post(IDS.lee);

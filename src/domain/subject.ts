@@ -1,0 +1,57 @@
+// Whom a case is about. Those people cannot decide or vouch in it.
+import type { CaseFile } from "./case.js";
+import { mentions } from "./indicators/mentions.js";
+
+/** Such a line of an alert names who is to handle it. */
+const ROUTING =
+  /^[^\w\n]{0,8}(?:assignees?|assigned to|acknowledged by|on.?call|responders?)[* _]{0,4}:.*/gim;
+
+const SHARED = new Set("root system admin administrator nobody daemon unknown www-data".split(" "));
+
+/** `CORP\Maya` and an ARN that ends in `/maya` are both `maya`. An address stays whole. */
+export function accountOf(name: string): string {
+  return (
+    name
+      .toLowerCase()
+      .split(/[\\/:]/)
+      .at(-1) ?? ""
+  );
+}
+
+export function loginOf(name: string): string {
+  return accountOf(name).split("@")[0] ?? "";
+}
+
+export function isEmail(name: string): boolean {
+  return /^[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5}$/.test(name);
+}
+
+/** Not a machine's account, a number, or one that everybody uses. */
+export function isPersonal(name: string): boolean {
+  return /^\p{L}[\p{L}\d_.+'-]{1,63}$/u.test(loginOf(name)) && !SHARED.has(loginOf(name));
+}
+
+/** Whether the alert or the alerted record names the person who has this address or user name. */
+export function isAbout({ alert, accounts }: CaseFile, theirs: readonly string[]): boolean {
+  const own = theirs.filter((name) => !SHARED.has(name));
+  const text = alert.text.replace(ROUTING, "");
+  const logins = own.map(loginOf);
+  const email = own.find(isEmail)?.toLowerCase();
+  const isOwn = (name: string): boolean =>
+    email && isEmail(name) ? isSameMailbox(name, email) : logins.includes(loginOf(name));
+  const inAlert = alert.entities.filter(
+    ({ kind, value }) => ["user", "email", "arn"].includes(kind) && isOwn(accountOf(value)),
+  );
+  // A login such as "sam" or "mark" is also a word, so in prose only an address or a longer login counts.
+  const telling = [...own, ...logins].filter((name) => /[@._\d]/.test(name));
+  return (
+    accounts.some(isOwn) ||
+    [...inAlert.map(({ value }) => value), ...telling].some((name) => mentions(text, name))
+  );
+}
+
+/** A directory often puts its accounts in a subdomain of the one that mail uses. */
+function isSameMailbox(a: string, b: string): boolean {
+  const [one = "", other = ""] = [a, b].map((address) => `.${address.split("@")[1]}`);
+  return loginOf(a) === loginOf(b) && (one.endsWith(other) || other.endsWith(one));
+}
