@@ -10,6 +10,7 @@ const SLOW = [
   "test/faults/{run,shutdown,embedded}.test.ts",
   // With a process for each command. The upgrade test runs the main ones in the quick suite.
   "test/cli/{serve,commands}.test.ts",
+  "test/replay/command.test.ts",
   // With large loads in worker processes.
   "test/logs/ingest.test.ts",
   // With evtxexport, and files that expand to the limit.

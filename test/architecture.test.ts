@@ -24,6 +24,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   investigation: ["alerts", "evidence", "cases"],
   logs: ["formats", "redaction", "toolsets", "network"],
   models: ["network"],
+  replay: ["alerts", "cases", "formats", "investigation", "report", "slack", "store", "toolsets"],
   roles: ["alerts", "evidence"],
   sandbox: ["company", "web"],
   slack: ["report", "network"],

@@ -8,6 +8,7 @@ import type { Decision } from "./commands/decide.js";
 import type { InvestigateOptions } from "./commands/investigate.js";
 import type { InspectOptions } from "./commands/logs.js";
 import { addEvalCommand } from "./eval-program.js";
+import { addReplayCommand } from "./replay-program.js";
 import { tell } from "./terminal.js";
 import { closingAfter } from "./wiring/closers.js";
 import type { Context } from "./wiring/database.js";
@@ -170,6 +171,7 @@ export function createProgram(): Command {
     (await import("./commands/logs.js")).inspectCommand(paths, options, applySettings),
   );
 
+  addReplayCommand(program, run);
   addEvalCommand(program, run);
 
   program

@@ -7,7 +7,7 @@ import { modelsIn } from "../config/models.js";
 import type { Settings } from "../config/settings.js";
 
 const MARK = "[REDACTED]";
-const SECRET_NAME = /token|secret|key|pass|auth|cookie|credential/i;
+export const SECRET_NAME = /token|secret|key|pass|auth|cookie|credential/i;
 
 /** Takes the configured secrets, and whatever else looks like one, out of every line. */
 export function secretFree(logger: Logger, settings: Settings): Logger {

@@ -145,11 +145,11 @@ export class Clock {
   }
 }
 
-function ordered(stamp: Stamp, order: "dmy" | "mdy"): Stamp {
+export function ordered(stamp: Stamp, order: "dmy" | "mdy"): Stamp {
   return { ...stamp, unordered: false, ...(order === "dmy" && { month: stamp.day, day: stamp.month }) };
 }
 
-function parseZone(name: string): Zone {
+export function parseZone(name: string): Zone {
   const specifier = name.replace(/^(?:GMT|Z$|(?=[+-]))/i, "UTC").replace(/(\d\d)(\d\d)$/, "$1:$2");
   const fixed: Zone | null = FixedOffsetZone.parseSpecifier(specifier);
   if (fixed) return fixed;

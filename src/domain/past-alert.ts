@@ -1,0 +1,12 @@
+/** An alert from a channel's history or a file. Its text is not redacted yet. */
+export interface PastAlert {
+  /** When it was sent. */
+  at: number;
+  text: string;
+  ts?: string;
+  id?: string;
+  link?: string;
+  isEdited?: boolean;
+  /** The names of those that others gave it. */
+  reactions?: string[];
+}

@@ -1,0 +1,71 @@
+import { expect, it } from "vitest";
+import type { PastAlert } from "../../src/domain/past-alert.js";
+import type { Verdict } from "../../src/domain/verdict.js";
+import { createRedactor } from "../../src/redaction/index.js";
+import { planCases, sampleOf } from "../../src/replay/plan.js";
+import { scoreOf, type Outcome } from "../../src/replay/score.js";
+
+const sent = (minute: number, text: string): PastAlert => ({ at: Date.UTC(2026, 2, 4, 0, minute), text });
+const plan = (alerts: PastAlert[]) => planCases(alerts, createRedactor("test"), 30 * 60_000);
+
+it("groups repeats as intake does: within the first one's window, unless they have grown", async () => {
+  const upload = (minute: number, size: string) => sent(minute, `Large upload\nUser: maya\nUploaded ${size}`);
+  const cases = await plan([
+    upload(20, "3 MB"),
+    upload(0, "2 MB"),
+    upload(25, "900 GB"),
+    upload(200, "2 MB"),
+  ]);
+  expect(cases.map((each) => [each.sent.length, each.alert.growth !== null])).toEqual([
+    [2, false],
+    [1, true],
+    [1, false],
+  ]);
+});
+
+it("samples every rule before any twice, the same for one seed, and labelled cases first", async () => {
+  const noisy = Array.from({ length: 30 }, (_, hour) => sent(hour * 60, "Port scan"));
+  const cases = await plan([...noisy, sent(1, "Root login"), sent(2, "Key leaked")]);
+  const ids = (size: number, seed: number, labels = new Map()) =>
+    sampleOf(cases, { size, seed }, labels).map(({ id }) => id);
+  expect(ids(3, 1)).toEqual(expect.arrayContaining([2, 3]));
+  expect(ids(8, 1)).toEqual(expect.arrayContaining(ids(5, 1)));
+  expect(ids(8, 2)).not.toEqual(ids(8, 1));
+  expect(ids(3, 1, new Map([[noisy[29], "benign"]]))).toEqual([2, 3, 32]);
+});
+
+it("puts attacks called benign first, even one that was only a repeat", async () => {
+  const alerts = [
+    sent(0, "Port scan"),
+    sent(60, "Port scan"),
+    sent(90, "Root login"),
+    sent(95, "Root login"),
+  ];
+  const cases = await plan([...alerts, sent(200, "Key leaked")]);
+  const said: Verdict[] = ["benign", "malicious", "benign", "malicious"];
+  const verdicts: Verdict[] = ["suspicious", "suspicious", "benign", "benign"];
+  const outcome = (verdict: Verdict): Outcome => {
+    const signal = { colour: "green", label: verdict, waitsFor: "approver" } as const;
+    return { verdict, summary: "", signal, error: null, costUsd: 0.25, report: "" };
+  };
+  const score = scoreOf(
+    cases.map((planned, nth) => ({ planned, outcome: outcome(verdicts[nth]!) })),
+    new Map(alerts.map((alert, nth) => [alert, said[nth]!])),
+  );
+  expect(score).toMatchObject({
+    alerts: 5,
+    agreement: 1 / 3,
+    attacksCalledBenign: 1,
+    approvalsLeft: 4,
+    costUsd: 1,
+  });
+  expect(score.disagreements.map(({ title, disagreement }) => [title, disagreement])).toEqual([
+    ["Root login", "attack called benign"],
+    ["Port scan", "benign called attack"],
+  ]);
+  expect(score.rules.map(({ rule, agreement }) => [rule, agreement])).toEqual([
+    ["root login", 0],
+    ["port scan", 0.5],
+    ["key leaked", null],
+  ]);
+});
