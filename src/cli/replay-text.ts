@@ -24,7 +24,7 @@ export function replayText(
     ["Approvals left for people", `${report.approvalsLeft} for ${count(alerts, "alert")}`],
     ["Cost", costUsd === null ? dollars(null) : `${dollars(costUsd)} (this run spent ${dollars(spentUsd)})`],
   ];
-  const unused = `There ${problems.length === 1 ? "was" : "were"} ${count(problems.length, "problem")} with the alerts or labels, listed at the start.`;
+  const unused = `Left out: ${count(problems.length, "row or label", "rows or labels")}, named at the start.`;
   return [
     table([["RULE", "ALERTS", "CASES", "AGREED", "ATTACKS CALLED BENIGN", "COST"], ...rows]),
     ...[...disagreements, ...cases.filter(({ error }) => error !== null)].map(caseText),

@@ -58,7 +58,7 @@ export interface Filter {
   /** Both inclusive, on any of a record's clocks. A server gives a query that has none a window of its own, and says so in a note. */
   from?: number;
   to?: number;
-  /** The last moment that has come. No record whose own time is later matches. Unlike `to`, it keeps undated ones. */
+  /** No record whose own time is later matches. Unlike `to`, it keeps undated ones. */
   until?: number;
   conditions: Condition[];
 }

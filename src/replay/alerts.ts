@@ -7,7 +7,8 @@ import type { Fields } from "../domain/tools.js";
 import type { TimeSettings } from "../formats/types.js";
 import { pastAlertOf } from "../slack/past-alerts.js";
 import { cellFor, columnsFor } from "./columns.js";
-import { slackTsIn, verdictsIn, type Mark } from "./labels.js";
+import { slackTsIn } from "./find.js";
+import { verdictsIn, type Mark } from "./labels.js";
 import type { Row, Sheet } from "./rows.js";
 import { timeIn, timeReader, type TimeReader } from "./times.js";
 

@@ -1,7 +1,9 @@
 // What people and tools call their columns.
+import { withoutColour } from "../domain/text.js";
 import type { Fields } from "../domain/tools.js";
 
 const OF = "(?:slack|alert|message|incident|finding|detection)?";
+const SENT = "posted|sent|received|created|creation|triggered|fired|detected|alerted|opened|generated";
 const WHEN = "(?:at|on|time|date|timestamp)?(?:utc)?";
 
 /** Patterns for a name in lower case with only its letters and digits, the best first. */
@@ -17,7 +19,7 @@ const NAMES = {
     "rule|detection",
   ],
   time: [
-    `${OF}(?:ts|at|(?:time|date)?(?:posted|sent|received|created|creation|triggered|fired|detected|alerted|opened|generated)${WHEN})`,
+    `${OF}(?:ts|at|(?:time|date)?(?:${SENT})${WHEN})`,
     `${OF}(?:timestamp|datetime|time|when)(?:utc)?`,
     `(?:event|start|starts|occurred|firstseen)${WHEN}|${OF}date`,
   ],
@@ -25,13 +27,16 @@ const NAMES = {
   link: [`(?:slack)?${OF}(?:link|permalink)|slack(?:url|thread|message)?|thread`],
   label: [
     ".*(?:label|verdict|disposition|classification|resolution|determination|truth|tpfp|fptp)",
-    "(?:analyst|triage|final)?(?:outcome|result|decision|conclusion|assessment)|triage|expected|clos(?:e|ed|ing|ure)(?:as|reason)",
+    "(?:analyst|triage|final)?(?:outcome|result|decision|conclusion|assessment)",
+    "triage|expected|clos(?:e|ed|ing|ure)(?:as|reason)",
     "(?:is)?(?:(?:false|true)positive|fp|tp|malicious|benign|attack)",
   ],
   /** Written after the alert was sent, or about where it was sent. */
   hindsight: [
-    "(?:.*(?:alert|workflow|incident))?(?:status|state)|.*(?:notes?|comments?|remarks?|feedback)|reason|why|owner|channel",
-    "(?:analyst|assign|review|closed|closing|closure|resolv|resolution|triage|escalat|remediat|rootcause|actiontaken).*",
+    "(?:.*(?:alert|workflow|incident))?(?:status|state)|reason|why|owner|channel",
+    ".*(?:notes?|comments?|remarks?|feedback)",
+    "(?:analyst|assign|review|closed|closing|closure|resolv|resolution).*",
+    "(?:triage|escalat|remediat|rootcause|actiontaken).*",
   ],
 };
 
@@ -41,8 +46,14 @@ const PATTERNS = Object.entries(NAMES).flatMap(([role, patterns]) =>
   patterns.map((pattern) => ({ role, pattern: new RegExp(`^(?:${pattern})$`) })),
 );
 
+/** Without letter case, punctuation or layout. */
+export function wordsOf(text: string): string {
+  const plain = withoutColour(text).normalize("NFKC").toLowerCase();
+  return plain.replace(/[^\p{L}\p{N}]+/gu, " ").trim();
+}
+
 export function compact(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  return wordsOf(text).replaceAll(" ", "");
 }
 
 /** Those of the names that have one of the roles, the best first. */

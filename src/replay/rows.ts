@@ -33,7 +33,8 @@ const LIST_NAME = /^(?:alerts|messages|findings|results|data|items|records|rows|
 
 export async function readSheet(path: string): Promise<Sheet> {
   if (/\.(?:xlsx?|ods|numbers)$/i.test(path)) throw new InputError(`${path} is a workbook. Save it as CSV.`);
-  const text = await readText(path);
+  // A comment above it, or a code fence around it, as when it was copied from a chat.
+  const text = (await readText(path)).replace(/^\/\/.*|^```\w*(\n[^]*)```\s*$/, "$1");
   const isJson = /^\s*(?:\{|\[\s*[{"\]])/.test(text);
   const sheet: Sheet = { path, rows: [], problems: [] };
   for (const [where, entry] of isJson ? jsonEntries(text, path) : tableEntries(text.split("\n"))) {
@@ -87,7 +88,7 @@ function tableEntries(lines: string[]): Entry[] {
   });
 }
 
-/** The header is the early row with the most known names. With none, the delimiter that splits most rows wins. */
+/** The header is the early row with the most known names. With none, the commonest delimiter wins. */
 function layoutOf(lines: string[]): { delimiter: string; header: string[]; headerRow: number } {
   let best = { delimiter: ",", header: Array<string>(), headerRow: 0, score: -1 };
   for (const delimiter of DELIMITERS) {

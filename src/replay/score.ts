@@ -59,7 +59,7 @@ export interface Score extends Figures {
   approvalsLeft: number;
 }
 
-/** `results` are in time order. An attack among a case's repeats makes the case one, since it got no other. */
+/** `results` are in time order. A repeat's label counts for its case, since it got no other. */
 export function scoreOf(
   results: { planned: PlannedCase; outcome: Outcome }[],
   labels: ReadonlyMap<PastAlert, Verdict>,

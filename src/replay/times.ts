@@ -29,7 +29,7 @@ export async function timeReader(rows: Row[], { zone, dateOrder }: TimeSettings)
   return (text) => {
     const instant = parseInstant(text);
     if (instant !== undefined) return { at: instant, span: 1, hasZone: true };
-    const written = parseStamp(text);
+    const written = parseStamp(withoutSerial(text));
     const stamp = written?.unordered && order ? ordered(written, order) : written;
     if (stamp?.unordered) return `"${text}" could be day first or month first. Give --date-order.`;
     const [offset, ...others] = stamp?.offsets ?? [];
@@ -47,4 +47,11 @@ export async function timeReader(rows: Row[], { zone, dateOrder }: TimeSettings)
 export function timeIn(cells: Fields): string | undefined {
   const [first, second] = columnsFor(Object.keys(cells), "time").map((name) => cells[name]);
   return second && /^\d\d?:\d\d(?!.*\d[/.-]\d+[/.-]\d)/.test(first ?? "") ? `${second} ${first}` : first;
+}
+
+/** A spreadsheet may save a time as the days since 30 December 1899. */
+function withoutSerial(text: string): string {
+  if (!/^[45]\d{4}[.,]\d+$/.test(text)) return text;
+  const seconds = Math.round(Number(text.replace(",", ".")) * 86_400);
+  return new Date(Date.UTC(1899, 11, 30, 0, 0, seconds)).toISOString().slice(0, 19);
 }

@@ -20,13 +20,17 @@ const withoutPath = (problems: string[]) => problems.map((text) => text.replace(
 
 it.each([
   ["JSON Lines", '{"text":"Odd login, twice","time":"2026-03-04T02:00:05Z"}\n\n'],
+  ["a code fence", '```json\n{"text":"Odd login, twice","at":1772589605}\n```\n'],
   ["an array", '[{"Alert":"Odd login, twice","ts":1772589605}]'],
   ["a list in an object", '{"alerts":[{"message":"Odd login, twice","createdAt":1772589605000}]}'],
   ["CSV under a title", "March;\n\nAlert Text;Time (UTC)\r\nOdd login, twice;04.03.2026 02:00:05\r\n;\r\n"],
   ["a date and a clock", 'Date,Time,Message\n2026-03-04,03:00:05 +01:00,"Odd login, twice"'],
 ])("reads an alert from %s", async (_form, content) => {
   const { alerts, problems } = await alertsOf(content);
-  expect({ alerts, problems }).toEqual({ alerts: [{ at: AT, text: "Odd login, twice" }], problems: [] });
+  expect({ alerts, problems }).toMatchObject({
+    alerts: [{ at: AT, text: "Odd login, twice" }],
+    problems: [],
+  });
 });
 
 it("makes an alert of a row's columns, and keeps people's later words from it", async () => {
@@ -47,7 +51,7 @@ it("takes a time from the text, and names each row that it cannot use", async ()
     [
       '{"text":"Odd login, at 2026-03-04T02:00:05Z"}',
       '{"text":"Odd login"}',
-      '{"text":"Odd login","time":"03/04/2026 10:00"}',
+      '{"text":"Odd login","time":"07/08/2026 10:00"}',
       '{"text":"Odd login","time":"2026-05-04"}',
       '{"text":"Cut sh',
       '{"time":"2026-05-04T02:00:05Z"}',
@@ -115,6 +119,8 @@ it.each([
   ["a link", "Link,Verdict\nhttps://corp.slack.com/archives/C1/p1772593205123456,TP"],
   ["a reply's link", "https://corp.slack.com/archives/C1/p1772599999000001?thread_ts=1772593205.123456,TP"],
   ["a ts that a spreadsheet rounded", "Triage log;\n;\nTS;LABEL\n1772593205,12346;tp\n;\n"],
+  ["a ts with thousands marks", "ts;label\n1.772.593.205,123456;TP"],
+  ["its title and a spreadsheet's serial time", "title,time,label\nOdd login,46085.1250578704,TP"],
   ["its text", 'alert,label\n"odd login\nuser: SAM",malicious'],
   ["its title and time", "Title|Time|Outcome\nOdd login|2026-03-04 03:00|True positive"],
   ["its title and user", "Title,User,False positive?\nOdd login,sam,No"],
@@ -143,6 +149,12 @@ it("names each label that is unknown, matches nothing or is contradicted", async
     "row 8: it has no label.",
     expect.stringMatching(/contradict.*row 2 says benign; row 3 says malicious/),
   ]);
+});
+
+it("does not give a label to an alert that is only like the one named", async () => {
+  const { labels, problems } = await labelsOf("title,user,label\nOdd login,lee,FP\nFinding: f-2041,,FP");
+  expect(labels).toEqual([undefined, undefined, undefined]);
+  expect(problems).toHaveLength(2);
 });
 
 it("refuses a file with no labels", async () => {

@@ -56,8 +56,8 @@ export async function replayCommand(
   const edited = cases.filter(({ sent: [first] }) => first.isEdited).length;
   const notes = await clean(
     [
-      `Each case saw records up to ${CASE_MINUTES} minutes after its alert, and no precedent.`,
-      models ? "" : "No model is set, so the sweep investigated. It never says benign.",
+      `Each case sees records up to ${CASE_MINUTES} minutes after its alert, and no precedent.`,
+      models ? "" : "No model is set, so the sweep investigates. It never says benign.",
       cases.length < all.length ? `This is a sample of ${cases.length} of ${count(all.length, "case")}.` : "",
       blind > 0 ? `For ${count(blind, "case")}, no log has a record in the day before the alert.` : "",
       edited > 0
@@ -100,7 +100,8 @@ function estimate(models: ModelChoices, trials: Trial[], maxUsd: number): string
   if (each === null)
     return `A model has no price, so ${count(due, "case")} will run with no estimate and no cap in dollars.`;
   const basis = isMeasured ? "going by those that ran" : "and perhaps several times that";
-  return `Estimated cost of ${count(due, "case")}: ${dollars(each * due)}, ${basis}. The cap is ${dollars(maxUsd)}.`;
+  const cap = `The cap is ${dollars(maxUsd)}.`;
+  return `Estimated cost of ${count(due, "case")}: ${dollars(each * due)}, ${basis}. ${cap}`;
 }
 
 async function isConfirmed(): Promise<boolean> {
@@ -108,9 +109,9 @@ async function isConfirmed(): Promise<boolean> {
     throw new InputError("There is no terminal to ask in, so nothing was run. Add --yes to go ahead.");
   const lines = createInterface({ input: process.stdin });
   process.stderr.write("Go ahead? [y/N] ");
-  const { value } = await lines[Symbol.asyncIterator]().next();
+  const answer = await lines[Symbol.asyncIterator]().next();
   lines.close();
-  return /^y(?:es)?$/i.test(String(value).trim());
+  return /^y(?:es)?$/i.test(String(answer.value).trim());
 }
 
 async function withBar(
