@@ -52,8 +52,9 @@ function isNearMiss(word: string, { name, alike = [], means }: CommandEntry): bo
     return typeof means !== "function";
   const letters = (text: string): string => [...new Set(text)].sort().join("");
   const isShuffled = letters(word) === letters(name);
-  // Any text may follow such a command, so "touch /etc/passwd" and "December invoice" would pass for slips.
-  if (typeof means === "function" && !isShuffled && word[0] !== name[0]) return false;
+  // Any text may follow such a command, so "touch /etc/passwd" and "member of admins" would pass for slips.
+  const isSwap = isShuffled && word.length === name.length;
+  if (typeof means === "function" && !isSwap && word[0] !== name[0]) return false;
   return distance(word, name) <= (isShuffled || name.length >= 7 ? 2 : Number(name.length > 3));
 }
 

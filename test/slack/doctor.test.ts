@@ -56,7 +56,7 @@ describe("checking the Slack set-up", () => {
   it("knows a feature for every scope in the manifest", async () => {
     const checks = await checkSlack(
       await lacking(...ALL_SCOPES.filter((scope) => scope !== "channels:read")),
-      GOOD,
+      { ...GOOD, asksEmployee: true },
     );
     const named = problems(checks)["Slack scopes"]?.match(/\b(\w+:\w+(?:\.email)?|commands)\b/g);
     expect([...named!, "channels:read"].sort()).toEqual(ALL_SCOPES.toSorted());
