@@ -9,6 +9,8 @@ export interface CaseQuery {
   verdicts?: readonly Verdict[];
   severities?: readonly Severity[];
   channels?: readonly string[];
+  /** Only the cases that somebody who can read just these channels may see. */
+  readable?: readonly string[];
   needsPerson?: boolean;
   /** Plain text in the title or the alert, in any case. `caseId` is the case that it may also name. */
   search?: { text: string; caseId: number | undefined };
@@ -25,6 +27,12 @@ export interface CaseSummary extends Pick<Case, Shared | "createdAt" | "updatedA
   severity: Severity;
   channel: string | null;
   costUsd: number;
+}
+
+/** For its signal, which depends on whether anybody was told. */
+export function withThread(summary: CaseSummary): CaseSummary & Pick<Case, "thread"> {
+  const { channel } = summary;
+  return { ...summary, thread: channel === null ? null : { channel, ts: null } };
 }
 
 /** The dashboard's. With `needsPerson` it leaves out the cases that have been settled. */

@@ -1,4 +1,4 @@
-/** The link's secret follows a `#`, so a browser puts it in no address that it requests, and in no Referer. */
+/** The link's secret follows a `#`, so it is in no request's address, and in no Referer. */
 export const LINK_PATH = "/sign-in/link";
 export const LINK_MINUTES = 10;
 
@@ -7,7 +7,7 @@ export interface Session {
   user: string | null;
 }
 
-/** Only hashes of the secrets are stored. `token` is the API token: a session that it opened ends if it changes. */
+/** Only hashes of the secrets are stored. A session that the API `token` opened ends if that changes. */
 export interface Sessions {
   /** Gives the link's secret. */
   newLink(user: string): Promise<string>;

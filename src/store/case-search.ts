@@ -8,6 +8,7 @@ import { spentBy } from "./overview/spreads.js";
 import type { Db, Tables } from "./tables.js";
 import { textPattern } from "./text-pattern.js";
 import { iso } from "./values.js";
+import { isVisible } from "./visibility.js";
 
 type Cases<Row = object> = SelectQueryBuilder<Tables, "cases", Row>;
 
@@ -29,7 +30,8 @@ export async function listCases(db: Db, filter: ListQuery, now: Date): Promise<C
   if (standing) query = query.where(sql`coalesce(${standingVerdict("cases")}, 'none')`, "in", standing);
   if (filter.needsPerson) query = query.where("state", "not in", SETTLED);
   if (period) query = query.where(spanOf(period, now).opened);
-  if (sameRuleAs) query = query.where(sql<boolean>`rule = (select rule from cases where id = ${sameRuleAs})`);
+  const rule = sql`select rule from cases where id = ${sameRuleAs} and ${isVisible(filter.readable)}`;
+  if (sameRuleAs) query = query.where(sql<boolean>`rule = (${rule})`);
 
   const { rows } = await sql<{ total: number; repeats: number; ids: number[] }>`
     with matched as ${query.select("id")}
@@ -47,7 +49,7 @@ export async function listCases(db: Db, filter: ListQuery, now: Date): Promise<C
 
 function matching(db: Db, filter: CaseQuery): Cases {
   const { states, verdicts, severities, channels, needsPerson, search } = filter;
-  let query = db.selectFrom("cases").where("is_hunt", "=", false);
+  let query = db.selectFrom("cases").where("is_hunt", "=", false).where(isVisible(filter.readable));
   if (states) query = query.where("state", "in", states);
   if (verdicts) query = query.where("verdict", "in", verdicts);
   if (severities) query = query.where("severity", "in", severities);

@@ -8,9 +8,9 @@ import type { Db } from "./tables.js";
 export function createDashboardReader(db: Db): DashboardReader {
   return {
     caseFile: (caseId) => readCase(db, caseId),
-    evidence: async (caseId, evidenceId) => (await readEvidence(db, caseId, [evidenceId]))[0],
+    evidence: (caseId, evidenceIds) => readEvidence(db, caseId, evidenceIds),
     list: (query, now) => listCases(db, query, now),
-    overview: (period, now) => readOverview(db, period, now),
+    overview: (period, now, readable) => readOverview(db, period, now, readable),
 
     exchange(caseId, number) {
       const calls = db.selectFrom("model_calls").select(["request", "reply"]).where("case_id", "=", caseId);

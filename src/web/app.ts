@@ -1,7 +1,6 @@
 import express, { type Express, type RequestHandler, type Router } from "express";
 import { z } from "zod";
 import type { Logger } from "../domain/logger.js";
-import { guard, type Lock } from "./access/guard.js";
 import { explainErrors, HttpError } from "./errors.js";
 import { neverCached, securityHeaders } from "./headers.js";
 import { healthHandler, type Health } from "./health.js";
@@ -12,15 +11,14 @@ export interface Site {
   health: Health;
   /** These need no token: Slack's signed route, and the sandbox's chat page. */
   open: Router[];
-  /** Null in a sandbox that has no token. */
-  lock: Lock | null;
+  guard: Router;
   guarded: Router[];
   isOutage: (error: unknown) => boolean;
   logger: Logger;
 }
 
-/** The order is the access rule: whatever comes after the guard needs the token, unknown paths included. */
-export function createApp({ fence, health, open, lock, guarded, isOutage, logger }: Site): Express {
+/** The order is the access rule: whatever comes after the guard needs a sign-in, unknown paths included. */
+export function createApp({ fence, health, open, guard, guarded, isOutage, logger }: Site): Express {
   const app = express().disable("x-powered-by");
   app.use(requestLog(logger), securityHeaders);
   app.use(["/api", "/metrics", "/healthz"], neverCached);
@@ -29,7 +27,7 @@ export function createApp({ fence, health, open, lock, guarded, isOutage, logger
   app.get("/healthz", healthHandler(health));
   for (const router of open) app.use(router);
 
-  if (lock) app.use(guard(lock, logger));
+  app.use(guard);
   app.get("/", (_request, response) => response.redirect("/dashboard"));
   for (const router of guarded) app.use(router);
 

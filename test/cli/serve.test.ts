@@ -26,6 +26,35 @@ describe("serve", () => {
     expect(await server.kill("SIGTERM")).toMatchObject({ status: 0, stderr: "" });
   });
 
+  it("lets an operator reject and approve a terminal's case beside it", async () => {
+    const blank = await place();
+    const here = { ...blank, env: { ...blank.env, CASETHREAD_LOGS: "processes.jsonl" } };
+    await runJson(["investigate", ALERT], here);
+    const { url } = await serve(here, "--sandbox");
+    const report = async () => JSON.parse(await (await fetch(`${url}/api/cases/1`)).text());
+
+    const rejected = await run(
+      ["reject", "1", "--as", "Dana", "--reason", "password=Wint3r-Orchard-88 was used"],
+      here,
+    );
+    expect(rejected).toMatchObject({
+      status: 0,
+      stdout: expect.stringMatching(/^Dana \(operator\) rejected version 1\. Heard.*Reopened/),
+    });
+    await expect.poll(report, PATIENTLY).toMatchObject({ version: 2, state: "awaiting_approval" });
+    expect(await run(["approve", "1", "v1"], here)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("nothing was approved"),
+    });
+    expect(await run(["approve", "1", "--as", "Dana"], here)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("approved version 2"),
+    });
+    const closed = await report();
+    expect([closed.state, closed.approvals[1].by.name]).toEqual(["approved", "Dana (operator)"]);
+    expect(JSON.stringify(closed)).not.toContain("Orchard");
+  });
+
   it("resumes after kill -9, repeating only the call in flight", async () => {
     const here = await place();
     const slack = await startSlackStandIn({ ackTimeoutMs: 20_000 });

@@ -1,54 +1,23 @@
 import { readFile, stat, writeFile } from "node:fs/promises";
-import express from "express";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { tokenFile } from "../../src/cli/wiring/api-token.js";
-import { isSession, newSession, SESSION_MS } from "../../src/web/access/credentials.js";
 import { dumpTables, useDatabase } from "../support/database.js";
-import { BEARER, JSON_TYPE, rawRequest, startAlone, startWithSlack, TOKEN } from "./support.js";
+import { METHODS, watchRoutes } from "./routes.js";
+import {
+  BEARER,
+  browserOf,
+  JSON_TYPE,
+  rawRequest,
+  signIn,
+  startAlone,
+  startWithSlack,
+  TOKEN,
+} from "./support.js";
 
 const database = useDatabase();
-const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
 
-interface Layer {
-  route?: { path: string | string[] };
-  handle: { stack?: Layer[] };
-}
-
-/** Call before the server starts, since Express does not keep the paths that routers are mounted at. */
-function watchRoutes(): () => string[] {
-  const mounts = new Map<Layer, string[]>();
-  const { use } = express.Router.prototype;
-  const mounting = vi.spyOn(express.Router.prototype, "use").mockImplementation(function (
-    this: { stack: Layer[] },
-    ...args: unknown[]
-  ) {
-    const before = this.stack.length;
-    use.apply(this, args);
-    const paths = [args[0]].flat().filter((path) => typeof path === "string");
-    for (const layer of this.stack.slice(before)) mounts.set(layer, paths);
-    return this;
-  });
-  const creating = vi.spyOn(express.application, "init");
-  onTestFinished(() => [mounting, creating].forEach((spy) => spy.mockRestore()));
-
-  const pathsIn = (stack: Layer[]): string[] =>
-    stack.flatMap((layer) => {
-      if (layer.route) return [layer.route.path].flat();
-      const inner = layer.handle.stack ? pathsIn(layer.handle.stack) : ["", "/anything"];
-      const prefixes = mounts.get(layer)?.length ? mounts.get(layer)! : [""];
-      return prefixes.flatMap((prefix) => inner.map((path) => prefix.replace(/\/$/, "") + path || "/"));
-    });
-  return () => {
-    const app = creating.mock.contexts.at(-1) as { router: { stack: Layer[] } };
-    const filled = pathsIn(app.router.stack).map((path) =>
-      path.replace(/[:*]\w+/g, "1").replace(/[{}]/g, ""),
-    );
-    return [...new Set(filled)];
-  };
-}
-
-/** Each method on each path that does not give this status. */
-async function exceptions(url: string, paths: string[], status: number, headers = {}) {
+/** Each method on each path that does not give one of these statuses. */
+async function exceptions(url: string, paths: string[], statuses: number[], headers = {}) {
   const found = [];
   for (const path of paths) {
     for (const method of METHODS) {
@@ -57,45 +26,38 @@ async function exceptions(url: string, paths: string[], status: number, headers 
       expect(response.headers["content-security-policy"]).toMatch(
         /^default-src 'none'(?!.*(unsafe|\*|http))/,
       );
-      if (response.statusCode !== status) found.push(`${method} ${path} ${response.statusCode}`);
+      if (!statuses.includes(response.statusCode!)) found.push(`${method} ${path} ${response.statusCode}`);
     }
   }
   return found;
 }
 
-function signIn(
-  url: string,
-  form: Record<string, string>,
-  headers: Record<string, string> = { origin: url },
-) {
-  return fetch(`${url}/sign-in`, {
-    method: "POST",
-    body: new URLSearchParams(form),
-    headers,
-    redirect: "manual",
-  });
-}
+const OPEN = ["GET /sign-in/link 200", "HEAD /sign-in/link 200", "POST /sign-out 303"];
 
 describe("with Slack", () => {
-  it("answers no registered route but /healthz and Slack's without the token", async () => {
+  it("answers no registered route but /healthz, Slack's and those for signing in without the token", async () => {
     const routes = watchRoutes();
     const product = await startWithSlack(database(), { script: null }, "http");
     await product.concluded();
     const paths = routes();
     expect(paths).toEqual(expect.arrayContaining(["/metrics", "/api/cases/1/events", "/slack/events"]));
 
-    const nearMisses = [{}, { authorization: `Bearer ${TOKEN}x` }, { cookie: `casethread_session=${TOKEN}` }];
-    for (const headers of nearMisses)
-      expect(await exceptions(product.url, paths, 401, headers)).toEqual([
-        "GET /healthz 200",
-        "HEAD /healthz 200",
-        "OPTIONS /slack/events 200",
-      ]);
-    expect((await fetch(`${product.url}/api/cases?token=${TOKEN}`)).status).toBe(401);
-
     const home = await fetch(product.url, { headers: BEARER, redirect: "manual" });
     expect(home.headers.get("location")).toBe("/dashboard");
     expect(await product.api.send("/anything")).toEqual({ status: 404, body: { error: expect.any(String) } });
+    const nearMisses = [
+      {},
+      { cookie: `casethread_session=${"0".repeat(64)}` },
+      { authorization: `Bearer ${TOKEN}x` },
+    ];
+    for (const headers of nearMisses)
+      expect(await exceptions(product.url, paths, [401, 429], headers)).toEqual([
+        "GET /healthz 200",
+        "HEAD /healthz 200",
+        "OPTIONS /slack/events 200",
+        ...OPEN,
+      ]);
+    expect((await fetch(`${product.url}/api/cases?token=${TOKEN}`)).status).toBe(401);
   });
 });
 
@@ -136,16 +98,52 @@ describe("a browser", () => {
     expect(await refused.text()).toContain('value="/&quot;&gt;&lt;b&gt;"');
   });
 
-  it("loses its session when that expires or the token changes", () => {
-    const session = newSession(TOKEN, 1000);
-    const extended = session.replace(/^\d/, "9");
-    expect([
-      isSession(session, TOKEN, SESSION_MS),
-      isSession(session, TOKEN, SESSION_MS + 1000),
-      isSession(session, "another", 1000),
-      isSession(extended, TOKEN, 1000),
-    ]).toEqual([true, false, false, false]);
+  it("loses its session on the server when it signs out, or the token changes", async () => {
+    const { url, context, start } = await startAlone(database(), { script: null });
+    const [kept, ended] = [await browserOf(url, { token: TOKEN }), await browserOf(url, { token: TOKEN })];
+    await ended.send("/sign-out", {});
+    expect([(await kept.send("/api/cases")).status, (await ended.send("/api/cases")).status]).toEqual([
+      200, 401,
+    ]);
+
+    const statusWith = async (apiToken: string) => {
+      await context.closers.closeAll();
+      context.settings.apiToken = apiToken;
+      return (await fetch(`${await start()}/api/cases`, { headers: { cookie: kept.cookie } })).status;
+    };
+    expect([await statusWith(TOKEN), await statusWith("another")]).toEqual([200, 401]);
   });
+});
+
+it("slows down wrong tokens and links, and locks out no session and no other address", async () => {
+  const { url } = await startAlone(database(), { script: null });
+  const browser = await browserOf(url, { token: TOKEN });
+  const from = (address: string) => ({ "x-forwarded-for": `10.9.9.9, ${address}` });
+  const status = async (address: string, token = TOKEN) =>
+    (await fetch(`${url}/api/cases`, { headers: { ...from(address), authorization: `Bearer ${token}` } }))
+      .status;
+  const times = (length: number, send: (n: number) => Promise<number>) =>
+    Promise.all(Array.from({ length }, (_, n) => send(n)));
+
+  expect(new Set(await times(15, () => status("192.0.2.1")))).toEqual(new Set([200]));
+  const wrong = await times(12, () => status("192.0.2.2", "wrong"));
+  expect(wrong.filter((each) => each === 429)).toHaveLength(2);
+  const form = await signIn(url, { token: TOKEN }, from("192.0.2.2:5000"));
+  expect([form.status, form.headers.get("retry-after"), await status("192.0.2.2")]).toEqual([429, "60", 429]);
+  const withSession = await fetch(`${url}/api/cases`, {
+    headers: { ...from("192.0.2.2"), cookie: browser.cookie },
+  });
+  expect([withSession.status, await status("192.0.2.3")]).toEqual([200, 200]);
+  expect(
+    await times(11, async () => (await signIn(url, { link: "wrong" }, from("192.0.2.4"))).status),
+  ).toContain(429);
+
+  // Forging the header buys a bounded number of tries, and does not lock out a client that is known.
+  const forged = await times(90, (n) => status(`198.51.100.${n}`, "wrong"));
+  expect(forged.filter((each) => each === 401)).toHaveLength(80);
+  expect([await status("198.51.100.200"), await status("192.0.2.1")]).toEqual([429, 200]);
+  vi.spyOn(Date, "now").mockReturnValue(Date.now() + 61_000);
+  expect(await status("192.0.2.2")).toBe(200);
 });
 
 it("makes a token when none is set, and keeps it in a private file across restarts", async () => {
@@ -176,7 +174,7 @@ describe("the sandbox", () => {
     const { url } = await startAlone(database(), { script: null, env: { CASETHREAD_API_TOKEN: "" } }, true);
     expect(routes()).toEqual(expect.arrayContaining(["/sandbox/actions", "/healthz", "/api/cases"]));
     for (const headers of [{ host: "example.test" }, { origin: "http://127.0.0.1:1" }])
-      expect(await exceptions(url, routes(), 403, headers)).toEqual([]);
+      expect(await exceptions(url, routes(), [403], headers)).toEqual([]);
     for (const path of ["/api/cases", "/metrics"]) expect((await fetch(url + path)).status).toBe(200);
   });
 
@@ -184,7 +182,7 @@ describe("the sandbox", () => {
     const routes = watchRoutes();
     const { url, api } = await startAlone(database(), { script: null }, true);
     const rest = routes().filter((path) => !/^\/($|sandbox\/|healthz$)/.test(path));
-    expect(await exceptions(url, rest, 401)).toEqual([]);
+    expect(await exceptions(url, rest, [401])).toEqual(OPEN);
     expect((await rawRequest(`${url}/sandbox/updates`, "GET", {})).statusCode).toBe(200);
     expect((await api.send("/api/cases")).status).toBe(200);
   });

@@ -21,7 +21,7 @@ async function startStreams() {
   const log = createEventLog(database().db);
   const streams = createStreams(log, silentLogger, 20);
   const listener = await startListener("127.0.0.1", 0);
-  listener.serve(express().use((_request, response) => streams.open(response, 1, 0)));
+  listener.serve(express().use((_request, response) => streams.open(response, 1, 0, async () => true)));
   onTestFinished(() => streams.close().then(() => listener.close()));
   return { log, streams, url: listener.url };
 }

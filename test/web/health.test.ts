@@ -14,7 +14,7 @@ async function start(site: Partial<Site>) {
   const usual = {
     health,
     open: [],
-    lock: null,
+    guard: Router(),
     guarded: [],
     isOutage: isConnectionLoss,
     logger: silentLogger,

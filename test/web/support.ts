@@ -4,6 +4,7 @@ import { createInterface } from "node:readline";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished } from "vitest";
 import { startServer } from "../../src/cli/wiring/server.js";
+import type { SlackStandIn } from "../../src/sandbox/slack/index.js";
 import type { Database } from "../../src/store/database.js";
 import { startProduct, type Mode } from "../support/product.js";
 import { setUp, type Setup } from "../support/setup.js";
@@ -32,6 +33,37 @@ export function clientOf(url: string) {
     return report();
   }
   return { send, post, concluded };
+}
+
+export function signIn(url: string, form: Record<string, string>, headers: Headers = { origin: url }) {
+  return fetch(`${url}/sign-in`, {
+    method: "POST",
+    body: new URLSearchParams(form),
+    headers,
+    redirect: "manual",
+  });
+}
+
+/** Signs in, and sends as our own page does. A request with a body is a POST. */
+export async function browserOf(url: string, form: Record<string, string>) {
+  const cookie = (await signIn(url, form)).headers.get("set-cookie")!.split(";")[0]!;
+  async function send(path: string, body?: object, headers: Headers = {}) {
+    const response = await fetch(url + path, {
+      ...(body && { method: "POST", body: JSON.stringify(body) }),
+      headers: { cookie, origin: url, ...JSON_TYPE, ...headers },
+      redirect: "manual",
+    });
+    const isJson = response.headers.get("content-type")?.includes("json");
+    const sent = await response.text();
+    return { status: response.status, body: isJson ? JSON.parse(sent) : sent };
+  }
+  return { cookie, send };
+}
+
+/** The address that `/investigate dashboard` gives this person. */
+export async function linkFor(slack: SlackStandIn, user: string) {
+  await slack.command(user, "/investigate dashboard");
+  return new URL(/"url":"([^"]+)"/.exec(JSON.stringify(slack.ephemerals(user).at(-1)))![1]!);
 }
 
 /** With Slack's stand-in. */

@@ -2,12 +2,13 @@ import { createDashboardReader } from "../../store/dashboard.js";
 import { isConnectionLoss, type Database } from "../../store/database.js";
 import { readTotals } from "../../store/totals.js";
 import { createApp } from "../../web/app.js";
+import { actHandler } from "../../web/dashboard/acts.js";
 import { dashboardRouter } from "../../web/dashboard/index.js";
 import { startListener } from "../../web/listener.js";
 import { metricsRouter } from "../../web/metrics/index.js";
 import { withDashboardLink } from "../config/settings.js";
 import { generatedToken } from "./api-token.js";
-import { startApi } from "./api.js";
+import { guardOf, startApi } from "./api.js";
 import type { Context } from "./database.js";
 import { startEvents } from "./events.js";
 import { startWorkers } from "./workers.js";
@@ -43,12 +44,16 @@ export async function startServer(
     slack: () => events?.connected() ?? null,
   };
   const metrics = metricsRouter(() => readTotals(database.db), health.slack);
+  const dashboard = dashboardRouter(
+    createDashboardReader(database.db),
+    actHandler(workers.acts, workers.redactor),
+  );
   const app = createApp({
     fence: sandbox?.fence,
     health,
     open: [events?.router, sandbox?.page].flatMap((router) => router ?? []),
-    lock: token === null ? null : { token, publicUrl: settings.publicUrl },
-    guarded: [startApi(context, workers), metrics, dashboardRouter(createDashboardReader(database.db))],
+    guard: guardOf(context, workers, token),
+    guarded: [startApi(context, workers), metrics, dashboard],
     isOutage: isConnectionLoss,
     logger,
   });

@@ -8,8 +8,13 @@ import { noisiestRules, overturned, repeatedIssues } from "./rankings.js";
 import { costPerCase, secondsToVerdict, spending } from "./spreads.js";
 
 /** One statement at a time, so that workers get their turn on the embedded database's one connection. */
-export async function readOverview(db: Db, period: Period, now: Date): Promise<Overview> {
-  const span = spanOf(period, now);
+export async function readOverview(
+  db: Db,
+  period: Period,
+  now: Date,
+  readable?: readonly string[],
+): Promise<Overview> {
+  const span = spanOf(period, now, readable);
   return {
     period,
     from: span.from.toISOString(),

@@ -1,6 +1,7 @@
 import { sql, type RawBuilder } from "kysely";
 import { DateTime } from "luxon";
 import type { Period, Step } from "../../domain/overview.js";
+import { isVisible } from "../visibility.js";
 
 const STEPS: Record<Period, { step: Step; count: number }> = {
   "24h": { step: "hour", count: 24 },
@@ -17,12 +18,12 @@ export interface Span {
   starts: Date[];
   /** Whether a case was opened in it. */
   opened: RawBuilder<boolean>;
-  /** Those cases, as a subquery. */
+  /** Those of them that may be seen, as a subquery. */
   cases: RawBuilder<unknown>;
 }
 
 /** Whole UTC hours, days or weeks, so that no bar but the last stands for only part of its step. */
-export function spanOf(period: Period, now: Date): Span {
+export function spanOf(period: Period, now: Date, readable?: readonly string[]): Span {
   const { step, count } = STEPS[period];
   const last = DateTime.fromJSDate(now, { zone: "utc" }).startOf(step);
   const start = (index: number): Date => last.plus({ [step]: index - count + 1 }).toJSDate();
@@ -33,6 +34,6 @@ export function spanOf(period: Period, now: Date): Span {
     from,
     starts: Array.from({ length: count }, (_, index) => start(index)),
     opened,
-    cases: sql`(select * from cases where ${opened} and not is_hunt)`,
+    cases: sql`(select * from cases where ${opened} and not is_hunt and ${isVisible(readable)})`,
   };
 }

@@ -1,88 +1,122 @@
-import { Router, type CookieOptions, type NextFunction, type Request, type Response } from "express";
+import { createHash, timingSafeEqual } from "node:crypto";
+import { Router, type NextFunction, type Request, type Response } from "express";
 import type { Logger } from "../../domain/logger.js";
+import { LINK_PATH, type Sessions } from "../../domain/sessions.js";
 import { readForm } from "../body.js";
 import { HttpError } from "../errors.js";
-import { isSame, isSession, newSession, SESSION_MS } from "./credentials.js";
-import { SIGN_IN_POLICY, signInPage } from "./sign-in-page.js";
+import { countAttempts, WINDOW_S } from "./attempts.js";
+import { COOKIE, cookieOptions, HOME, ownPath, requireOwnPage, secretsIn } from "./browser.js";
+import type { People } from "./people.js";
+import { scope } from "./scope.js";
+import { LINK_PAGE, SIGN_IN_POLICY, signInPage } from "./sign-in-page.js";
+import { admit, TOKEN_HOLDER } from "./viewer.js";
 
-export const COOKIE = "casethread_session";
 const LARGEST_FORM = 16_384;
-const HOME = "/dashboard";
-const WRONG_TOKEN = "That is not the token.";
+const LIFE_MS = { person: 12 * 3_600_000, token: 7 * 24 * 3_600_000 };
+
 const NO_TOKEN = 'This needs the API token. Send it in the header "Authorization: Bearer <token>".';
+const WRONG_TOKEN = new HttpError(401, "That is not the token.");
+const WRONG_LINK = new HttpError(401, "That link has been used, or has expired. Get a new one in Slack.");
+const TOO_MANY = new HttpError(429, "Too many wrong tries have come from your address. Wait a minute.");
+const NO_SLACK = new HttpError(403, "This server has no Slack, so it cannot check your access.");
 
 export interface Lock {
-  token: string;
+  /** Null in a sandbox that has none, where whoever has not signed in is taken to hold it. */
+  token: string | null;
   /** Our origin as a browser sees it, when a proxy changes the Host header. */
   publicUrl: string | null;
+  sessions: Sessions;
+  /** Null with no Slack. */
+  people: People | null;
 }
 
-/** Lets no request past without the token, or the cookie that a browser gets for it. */
-export function guard({ token, publicUrl }: Lock, logger: Logger): Router {
+/** Lets no request past without the token or a session, and a person's only as far as `scope` allows. */
+export function guard({ token, publicUrl, sessions, people }: Lock, logger: Logger): Router {
+  const isTooMany = countAttempts();
+
+  /** Null if it is accepted. */
+  async function tokenRefusal(request: Request, given: string): Promise<HttpError | null> {
+    const isRight = token !== null && isSame(given, token);
+    if (await isTooMany(request, isRight)) return TOO_MANY;
+    return isRight ? null : WRONG_TOKEN;
+  }
+
+  /** Whose the form's link is, or null for the token. Nobody can guess a link, so a right one works. */
+  async function holderOf(request: Request, form: URLSearchParams): Promise<string | null | HttpError> {
+    const link = form.get("link");
+    if (link === null) return tokenRefusal(request, form.get("token")?.trim() ?? "");
+    return (await sessions.useLink(link)) ?? ((await isTooMany(request, false)) ? TOO_MANY : WRONG_LINK);
+  }
+
   async function signIn(request: Request, response: Response): Promise<void> {
     const form = await readForm(request, LARGEST_FORM).catch(() => new URLSearchParams());
     const next = ownPath(form.get("next"));
-    if (!isSame(form.get("token")?.trim() ?? "", token)) {
-      logger.warn({ peer: request.socket.remoteAddress }, "A sign-in was refused");
-      return refuse(request, response, { next, problem: WRONG_TOKEN });
+    const user = await holderOf(request, form);
+    if (user instanceof HttpError) {
+      if (user !== TOO_MANY) logger.warn({ peer: request.socket.remoteAddress }, "A sign-in was refused");
+      return refuse(request, response, next, user);
     }
-    requireOwnPage(request, publicUrl);
-    response.cookie(COOKIE, newSession(token, Date.now()), { ...cookieOptions(request), maxAge: SESSION_MS });
-    response.redirect(303, next);
+    await sessions.end(secretsIn(request), token);
+    const maxAge = user === null ? LIFE_MS.token : LIFE_MS.person;
+    const secret = await sessions.open({ user }, token, maxAge);
+    if (user !== null) logger.info({ user }, "A person signed in to the dashboard");
+    response.cookie(COOKIE, secret, { ...cookieOptions(request), maxAge }).redirect(303, next);
   }
 
-  function check(request: Request, response: Response, next: NextFunction): void {
+  async function signOut(request: Request, response: Response): Promise<void> {
+    await sessions.end(secretsIn(request), token);
+    response.clearCookie(COOKIE, cookieOptions(request)).redirect(303, HOME);
+  }
+
+  async function check(request: Request, response: Response, next: NextFunction): Promise<void> {
     const bearer = /^Bearer +(.+)$/i.exec(request.get("authorization") ?? "")?.[1];
-    if (bearer !== undefined && isSame(bearer, token)) return next();
-    if (!sessionsIn(request).some((session) => isSession(session, token, Date.now()))) {
-      const problem = bearer === undefined ? null : WRONG_TOKEN;
-      // Signing in ends in a GET, which cannot take up any other request.
-      const path = request.method === "GET" ? request.originalUrl : null;
-      return refuse(request, response, { next: ownPath(path), problem });
+    const refusal = bearer === undefined || token === null ? undefined : await tokenRefusal(request, bearer);
+    const find = (): ReturnType<Sessions["find"]> => sessions.find(secretsIn(request), token);
+    const session = refusal === null ? undefined : await find();
+    // Signing in ends in a GET, which cannot take up any other request.
+    const path = ownPath(request.method === "GET" ? request.originalUrl : null);
+    if (!session) {
+      if (refusal !== null && token !== null) return refuse(request, response, path, refusal);
+      admit(request, TOKEN_HOLDER);
+      return next();
     }
+
     if (request.method !== "GET" && request.method !== "HEAD") requireOwnPage(request, publicUrl);
+    const viewer = session.user === null ? TOKEN_HOLDER : ((await people?.(session.user)) ?? NO_SLACK);
+    if (viewer instanceof HttpError) return refuse(request, response, path, viewer);
+    admit(request, { ...viewer, hasSignedOut: async () => !(await find()) });
+    next();
+  }
+
+  /** Every browser gives its origin in a POST. Without one it is a program, and not another site. */
+  function notFromElsewhere(request: Request, _response: Response, next: NextFunction): void {
+    if (request.get("origin") !== undefined) requireOwnPage(request, publicUrl);
     next();
   }
 
   return Router()
-    .post("/sign-in", signIn)
+    .get(LINK_PATH, (_request, response) => sendPage(response, LINK_PAGE))
+    .post("/sign-in", notFromElsewhere, signIn)
+    .post("/sign-out", notFromElsewhere, signOut)
     .use(check)
     .get(["/sign-in", "/sign-out"], (_request, response) => response.redirect(HOME))
-    .post("/sign-out", (request, response) => {
-      response.clearCookie(COOKIE, cookieOptions(request)).redirect(303, HOME);
-    });
+    .use(scope());
 }
 
-/** Lax, because with Strict every link from Slack would ask for the token again. */
-function cookieOptions(request: Request): CookieOptions {
-  return { httpOnly: true, sameSite: "lax", secure: request.get("origin")?.startsWith("https:") };
+/** Compares hashes, so that the time it takes gives away neither content nor length. */
+function isSame(given: string, expected: string): boolean {
+  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+  return timingSafeEqual(digest(given), digest(expected));
 }
 
-function sessionsIn(request: Request): string[] {
-  const cookies = (request.get("cookie") ?? "").split(";").map((cookie) => cookie.trim());
-  return cookies
-    .filter((cookie) => cookie.startsWith(`${COOKIE}=`))
-    .map((cookie) => cookie.slice(COOKIE.length + 1));
+function refuse(request: Request, response: Response, next: string, refusal?: HttpError): void {
+  response.status(refusal?.status ?? 401);
+  response.set({ "www-authenticate": 'Bearer realm="Casethread"', "cache-control": "no-store" });
+  if (refusal === TOO_MANY) response.set("retry-after", String(WINDOW_S));
+  if (request.accepts(["json", "html"]) === "html") sendPage(response, signInPage(next, refusal?.message));
+  else response.json({ error: refusal?.message ?? NO_TOKEN });
 }
 
-/** A browser also sends the cookie for pages on other ports and sibling domains. */
-function requireOwnPage(request: Request, publicUrl: string | null): void {
-  const { host, origin, "sec-fetch-site": site } = request.headers;
-  // Browsers send Sec-Fetch-Site only over HTTPS and to localhost.
-  const isOwn = site
-    ? site === "same-origin"
-    : origin !== undefined && [publicUrl, `http://${host}`, `https://${host}`].includes(origin);
-  if (!isOwn) throw new HttpError(403, "A browser may send this only from Casethread's own pages.");
-}
-
-/** Where to go after signing in. To a browser, `//host` and `/\host` are other sites. */
-function ownPath(path: string | null): string {
-  return path !== null && /^\/(?![/\\])[!-~]*$/.test(path) ? path : HOME;
-}
-
-function refuse(request: Request, response: Response, form: { next: string; problem: string | null }): void {
-  response.status(401).set({ "www-authenticate": 'Bearer realm="Casethread"', "cache-control": "no-store" });
-  if (request.accepts(["json", "html"]) === "html")
-    response.set("content-security-policy", SIGN_IN_POLICY).send(signInPage(form));
-  else response.json({ error: form.problem ?? NO_TOKEN });
+function sendPage(response: Response, page: string): void {
+  response.set("content-security-policy", SIGN_IN_POLICY).send(page);
 }

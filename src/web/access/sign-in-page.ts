@@ -1,4 +1,4 @@
-// The body of a 401. It stands alone, since every file that it could load needs the token too.
+// The pages for signing in. They stand alone, since every file that they could load needs a sign-in too.
 import { createHash } from "node:crypto";
 import { escapeUTF8 } from "entities";
 import { contentPolicy } from "../headers.js";
@@ -22,16 +22,42 @@ input { border: 1px solid var(--line); background: none; color: inherit; }
 button { margin-top: 1rem; border: 0; background: var(--accent); color: var(--on-accent); font-weight: 600;
   cursor: pointer; }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px; }
-p { margin: 1.25rem 0 0; color: var(--soft); font-size: 0.875rem; }
-[role="alert"] { margin-top: 0.5rem; color: var(--bad); }
+p { margin: 1.25rem 0; color: var(--soft); font-size: 0.875rem; }
+[role="alert"] { color: var(--bad); }
+p:last-child { margin-bottom: 0; }
 `;
 
-export const SIGN_IN_POLICY = contentPolicy({
-  "script-src": "'none'",
-  "style-src": `'sha256-${createHash("sha256").update(STYLE).digest("base64")}'`,
-});
+const SCRIPT = `onsubmit = ({ target }) => { target.elements.link.value = location.hash.slice(1); };`;
 
-export function signInPage({ next, problem }: { next: string; problem: string | null }): string {
+const allowed = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+
+export const SIGN_IN_POLICY = contentPolicy({ "script-src": allowed(SCRIPT), "style-src": allowed(STYLE) });
+
+/** Opening a link uses nothing up, since previews and scanners open links too. */
+export const LINK_PAGE = page(`
+  <form method="post" action="/sign-in">
+    <input type="hidden" name="link">
+    <p>Go on only if you asked for this link yourself, with <code>/investigate dashboard</code>.</p>
+    <button autofocus>Sign in</button>
+  </form>
+  <script>${SCRIPT}</script>`);
+
+export function signInPage(next: string, problem?: string): string {
+  return page(`
+  ${problem === undefined ? "" : `<p role="alert">${escapeUTF8(problem)}</p>`}
+  <p>To sign in as yourself, type <code>/investigate dashboard</code> in Slack. Or use the API token, which
+    reads every case and approves none.</p>
+  <form method="post" action="/sign-in">
+    <input type="hidden" name="next" value="${escapeUTF8(next)}">
+    <label for="token">Token</label>
+    <input id="token" name="token" type="password" autocomplete="current-password" required autofocus>
+    <button>Sign in</button>
+  </form>
+  <p>The token is <code>CASETHREAD_API_TOKEN</code> or, if that is not set, in the file
+    <code>api-token</code> in the data folder.</p>`);
+}
+
+function page(content: string): string {
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -39,16 +65,7 @@ export function signInPage({ next, problem }: { next: string; problem: string | 
 <title>Sign in · Casethread</title>
 <style>${STYLE}</style>
 <main>
-  <h1>Sign in to Casethread</h1>
-  <form method="post" action="/sign-in">
-    <input type="hidden" name="next" value="${escapeUTF8(next)}">
-    <label for="token">Token</label>
-    <input id="token" name="token" type="password" autocomplete="current-password" required autofocus>
-    ${problem === null ? "" : `<p role="alert">${escapeUTF8(problem)}</p>`}
-    <button>Sign in</button>
-  </form>
-  <p>Ask whoever runs Casethread. The token is <code>CASETHREAD_API_TOKEN</code> or, if that is not set, in the
-    file <code>api-token</code> in the data folder.</p>
+  <h1>Sign in to Casethread</h1>${content}
 </main>
 </html>
 `;

@@ -22,6 +22,7 @@ export function describeCase(file: CaseFile): Description[] {
     ),
     ...file.rounds.map((round) => about("round", round.number, { round })),
     ...file.conclusions.map((conclusion) => about("conclusion", conclusion.version, { conclusion })),
+    ...file.questions.map((question) => about("question", question.number, { question })),
     ...file.checkRuns.map((run, index) => about("check", index, { run })),
     ...file.approvals.map((approval, index) => about("approval", index, { approval })),
     about("state", file.id, {

@@ -75,7 +75,7 @@ const headerSchema = z.object({
   "Last-Event-ID": wholeNumber(0, LARGEST_ID, "must be the id of an earlier event").default(0),
 });
 
-function parse<T>(schema: z.ZodType<T>, input: unknown): T {
+export function parse<T>(schema: z.ZodType<T>, input: unknown): T {
   const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues.map(({ path, message }) => [...path.slice(0, 1), message].join(" "));

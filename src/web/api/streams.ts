@@ -10,9 +10,12 @@ const HEARTBEAT_MS = 15_000;
 const MOST_STREAMS = 500;
 const PAGE = 200;
 
+/** Asked again before anything is sent, and at each heartbeat. A no ends the stream. */
+type IsAllowed = () => Promise<boolean>;
+
 export interface Streams {
   /** Sends the case's events that follow number `after`, and then each new one, until the client leaves. */
-  open(response: Response, caseId: number, after: number): void;
+  open(response: Response, caseId: number, after: number, isAllowed: IsAllowed): void;
   /** Ends every stream, and waits for the queries under way. */
   close(): Promise<void>;
 }
@@ -22,7 +25,7 @@ export function createStreams(log: EventLog, logger: Logger, heartbeatMs = HEART
   const releases = new Set<() => Promise<void>>();
   let isClosed = false;
 
-  function follow(response: Response, caseId: number, after: number): void {
+  function follow(response: Response, caseId: number, after: number, isAllowed: IsAllowed): void {
     let last = after;
     // For a client that is not reading, the rest stays in the database instead of in memory.
     const mayWrite = (): boolean => !response.writableNeedDrain && !response.writableEnded;
@@ -30,6 +33,7 @@ export function createStreams(log: EventLog, logger: Logger, heartbeatMs = HEART
     async function sendNews(): Promise<void> {
       if (!mayWrite()) return;
       const events = await log.after(caseId, last, PAGE);
+      if (!(await isAllowed())) response.end();
       if (response.writableEnded) return;
       for (const { number, event } of events) {
         response.write(`id: ${number}\ndata: ${JSON.stringify(event)}\n\n`);
@@ -59,7 +63,7 @@ export function createStreams(log: EventLog, logger: Logger, heartbeatMs = HEART
   }
 
   return {
-    open(response, caseId, after) {
+    open(response, caseId, after, isAllowed) {
       // The client may have left while its request was being checked, and `close` does not come twice.
       if (response.destroyed) return;
       if (releases.size >= MOST_STREAMS)
@@ -68,7 +72,7 @@ export function createStreams(log: EventLog, logger: Logger, heartbeatMs = HEART
       response.writeHead(200, { "content-type": "text/event-stream", "x-accel-buffering": "no" });
       response.write("retry: 1000\n\n");
       if (isClosed || response.req.method === "HEAD") response.end();
-      else follow(response, caseId, after);
+      else follow(response, caseId, after, isAllowed);
     },
 
     async close() {

@@ -3,14 +3,15 @@ import { Router, type Response } from "express";
 import { z } from "zod";
 import { SEVERITIES } from "../../domain/alert.js";
 import { STATES } from "../../domain/case.js";
-import type { DashboardReader } from "../../domain/dashboard.js";
+import type { DashboardReader, PageSession } from "../../domain/dashboard.js";
 import { PERIODS } from "../../domain/overview.js";
 import { VERDICTS } from "../../domain/verdict.js";
-import { COOKIE } from "../access/guard.js";
+import { rowsFile } from "../../report/csv.js";
+import { viewerOf } from "../access/viewer.js";
+import { parse } from "../api/requests.js";
 import { HttpError } from "../errors.js";
 
 const PAGE_SIZE = 25;
-const SESSION_COOKIE = new RegExp(`(?:^|;)\\s*${COOKIE}=`);
 const counted = z
   .string()
   .regex(/^[1-9]\d*$/, "must be a case's number")
@@ -44,15 +45,6 @@ const listQuery = z
     limit: PAGE_SIZE,
   }));
 
-function parse<T>(schema: z.ZodType<T>, query: unknown): T {
-  const { success, data, error } = schema.safeParse(query);
-  if (success) return data;
-  throw new HttpError(
-    400,
-    error.issues.map(({ path, message }) => `${String(path[0])} ${message}.`).join(" "),
-  );
-}
-
 function answer(response: Response, found: object | undefined, missing: string): void {
   if (found) response.json(found);
   else response.status(404).json({ error: missing });
@@ -60,13 +52,14 @@ function answer(response: Response, found: object | undefined, missing: string):
 
 export function dataRouter(reader: DashboardReader): Router {
   const router = Router();
-  // The page cannot see its cookie, and a sandbox with no token has nothing to sign out of.
-  router.get("/session", (request, response) => {
-    response.json({ isSignedIn: SESSION_COOKIE.test(request.get("cookie") ?? "") });
+  router.get("/session", (request, response: Response<PageSession>) => {
+    const { person, hasSignedOut } = viewerOf(request);
+    response.json({ isSignedIn: hasSignedOut !== undefined, person });
   });
 
   router.get("/cases", async (request, response) => {
-    response.json(await reader.list(parse(listQuery, request.query), new Date()));
+    const readable = await viewerOf(request).channels();
+    response.json(await reader.list({ ...parse(listQuery, request.query), readable }, new Date()));
   });
 
   router.get("/cases/:id", async (request, response) => {
@@ -76,7 +69,7 @@ export function dataRouter(reader: DashboardReader): Router {
 
   router.get("/cases/:id/evidence/:evidenceId", async (request, response) => {
     const id = counted.safeParse(request.params.id).data;
-    const evidence = id ? await reader.evidence(id, request.params.evidenceId) : undefined;
+    const [evidence] = id ? await reader.evidence(id, [request.params.evidenceId]) : [];
     answer(response, evidence, "This case has no such evidence.");
   });
 
@@ -87,8 +80,21 @@ export function dataRouter(reader: DashboardReader): Router {
     answer(response, exchange, "This case has no such model call.");
   });
 
+  router.get("/cases/:id/questions/:number/rows", async (request, response) => {
+    const file = await reader.caseFile(counted.safeParse(request.params.id).data ?? 0);
+    const asked = file?.questions.find(({ number }) => String(number) === request.params.number);
+    if (!file || !asked?.answer?.rowCount)
+      throw new HttpError(404, "This case has no such answer with rows.");
+    const calls = await reader.evidence(file.id, asked.answer.evidenceIds);
+    if (calls.every(({ rows }) => rows.length === 0))
+      throw new HttpError(410, "Its rows are no longer kept.");
+    const { filename, content } = rowsFile(file, asked.number, calls);
+    response.attachment(filename).send(content);
+  });
+
   router.get("/overview", async (request, response) => {
-    response.json(await reader.overview(parse(overviewQuery, request.query).period, new Date()));
+    const { period } = parse(overviewQuery, request.query);
+    response.json(await reader.overview(period, new Date(), await viewerOf(request).channels()));
   });
 
   return router;

@@ -1,14 +1,14 @@
-import type { Router } from "express";
+import type { RequestHandler, Router } from "express";
 import type { DashboardReader } from "../../domain/dashboard.js";
 import { builtPage } from "../built-page.js";
 import { dataRouter } from "./data.js";
 
-const PLACES = ["/dashboard", "/dashboard/overview", "/dashboard/cases/:id"];
+export const PLACES = ["/dashboard", "/dashboard/overview", "/dashboard/cases/:id"];
 
 /** The page, its assets and its data. It has no guard of its own, so it must be mounted behind one. */
-export function dashboardRouter(reader: DashboardReader): Router {
+export function dashboardRouter(reader: DashboardReader, act: RequestHandler): Router {
   return builtPage("dashboard", "dist/web/page", "/dashboard", PLACES).use(
     "/api/dashboard",
-    dataRouter(reader),
+    dataRouter(reader).post("/cases/:id/acts", act),
   );
 }

@@ -4,7 +4,7 @@ import { CASES, OVERVIEW } from "./address.js";
 import { CasePage } from "./case/case-page.js";
 import { ListPage } from "./list/list-page.js";
 import { OverviewPage } from "./overview/overview-page.js";
-import { useRecord } from "./server.js";
+import { useSession } from "./server.js";
 import logo from "./shared/logo.svg";
 
 export function App(): ReactNode {
@@ -42,9 +42,11 @@ export function App(): ReactNode {
 }
 
 function SignOut(): ReactNode {
-  if (!useRecord<{ isSignedIn: boolean }>("session").data?.isSignedIn) return null;
+  const session = useSession();
+  if (!session?.isSignedIn) return null;
   return (
     <form method="post" action="/sign-out">
+      <span className="viewer">{session.person?.name ?? "API token"}</span>
       <button>Sign out</button>
     </form>
   );

@@ -1,6 +1,7 @@
 import { useRef } from "react";
 import useSWR from "swr";
 import { z } from "zod";
+import type { PageSession } from "../../domain/dashboard.js";
 import { parseJson } from "../../domain/json.js";
 import { reveal } from "./reveal.js";
 
@@ -19,7 +20,7 @@ export function parsed(text: string): unknown {
 }
 
 /** All text that the page shows comes in here. */
-export async function request<T>(path: string, schema: z.ZodType<T>, init?: RequestInit): Promise<T> {
+async function request<T>(path: string, schema: z.ZodType<T>, init?: RequestInit): Promise<T> {
   const response = await fetch(path, init).catch(() => {
     throw new Error("Casethread is not answering.");
   });
@@ -34,6 +35,20 @@ export async function request<T>(path: string, schema: z.ZodType<T>, init?: Requ
   }
   const why = refusal.safeParse(body).data?.error ?? `Casethread answered with status ${response.status}.`;
   throw response.status < 500 ? new Refusal(why) : new Error(why);
+}
+
+export function post<T>(path: string, schema: z.ZodType<T>, body: object): Promise<T> {
+  const headers = { "content-type": "application/json" };
+  return request(path, schema, { method: "POST", headers, body: JSON.stringify(body) });
+}
+
+/** For a request that must count once. There is no `randomUUID` over plain HTTP. */
+export function newKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+export function useSession(): PageSession | undefined {
+  return useRecord<PageSession>("session").data;
 }
 
 export interface Loaded<T> {

@@ -4,13 +4,15 @@ import type { CaseFile } from "../../../domain/case.js";
 import { casePath, thisVisit, useQuery, useScrollOnceLoaded, withQuery } from "../address.js";
 import { CallDrawer } from "../drawer/call-drawer.js";
 import { EvidenceDrawer } from "../drawer/evidence-drawer.js";
-import { LoadState, NotFound } from "../parts/frame.js";
+import { LoadState, NotFound, PageTitle } from "../parts/frame.js";
 import { useRecord } from "../server.js";
+import { SteerOrAsk } from "./acts.js";
 import { EvidenceList, ModelCalls } from "./calls.js";
 import { CheckHistory } from "./checks.js";
 import { CaseHead, SectionLinks } from "./head.js";
 import { Journal } from "./journal.js";
 import { targetIn, type OfCase } from "./links.js";
+import { Questions } from "./questions.js";
 import { Rounds } from "./rounds.js";
 import { Sidebar } from "./sidebar.js";
 import { TimelinePanel } from "./timeline.js";
@@ -26,7 +28,8 @@ export function CasePage({ id }: { id: string }): ReactNode {
   return (
     <>
       <LoadState of={loaded} />
-      {loaded.data && <CaseView file={loaded.data} />}
+      {loaded.data &&
+        (loaded.data.isHunt ? <HuntView file={loaded.data} /> : <CaseView file={loaded.data} />)}
     </>
   );
 }
@@ -40,6 +43,8 @@ function CaseView({ file }: OfCase): ReactNode {
         <VerdictPanel file={file} />
         <Sidebar file={file} />
         <div className="stack">
+          <SteerOrAsk file={file} />
+          <Questions file={file} />
           <TimelinePanel file={file} />
           <Rounds file={file} />
           <CheckHistory file={file} />
@@ -48,6 +53,19 @@ function CaseView({ file }: OfCase): ReactNode {
           <ModelCalls file={file} />
         </div>
       </div>
+      <Drawer file={file} />
+    </>
+  );
+}
+
+function HuntView({ file }: OfCase): ReactNode {
+  return (
+    <>
+      <PageTitle title={`Hunt ${file.id}`} />
+      <Questions file={file} />
+      <SteerOrAsk file={file} />
+      <EvidenceList file={file} />
+      <ModelCalls file={file} />
       <Drawer file={file} />
     </>
   );

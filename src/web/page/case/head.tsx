@@ -15,7 +15,7 @@ export function CaseHead({ file }: OfCase): ReactNode {
         <span role="status">
           <StateBadge state={file.state} />
         </span>
-        {file.escalate && <EscalationBadge hasThread={file.thread !== null} />}
+        <EscalationBadge of={file} />
         <SeverityMark severity={file.alert.severity} />
         <span>Opened {moment(file.createdAt)}</span>
         {file.startedBy && <span>by {file.startedBy.name}</span>}
@@ -28,6 +28,7 @@ export function CaseHead({ file }: OfCase): ReactNode {
 export function SectionLinks({ file }: OfCase): ReactNode {
   const sections: [id: string, title: string, size?: number][] = [
     ["verdict", "Verdict"],
+    ["questions", "Questions", file.questions.length],
     ["timeline", "Timeline"],
     ["rounds", "Rounds", file.rounds.length],
     ["checks", "Checks", file.checkRuns.length],
@@ -38,7 +39,7 @@ export function SectionLinks({ file }: OfCase): ReactNode {
   return (
     <nav className="sections" aria-label="Sections">
       {sections
-        .filter(([id, , size]) => id !== "checks" || size !== 0)
+        .filter(([id, , size]) => !["checks", "questions"].includes(id) || size !== 0)
         .map(([id, title, size]) => (
           <a key={id} href={`#${id}`}>
             {title} {size !== undefined && <span className="tally">{size}</span>}

@@ -9,6 +9,7 @@ import { capitalised, NO_MODEL, STATE_WORDS } from "../../../report/wording.js";
 import { casePath, useQuery, withQuery } from "../address.js";
 import { moment } from "../format.js";
 import { Icon } from "../shared/icon.js";
+import { Decide } from "./acts.js";
 import { PrecedentNote, Retraction } from "./checks.js";
 import type { OfCase } from "./links.js";
 import { Sections } from "./sections.js";
@@ -33,6 +34,7 @@ export function VerdictPanel({ file }: OfCase): ReactNode {
       )}
       <Retraction file={file} version={(shown ?? file).version - 1} />
       {shown ? <Concluded file={file} conclusion={shown} /> : <Progress file={file} />}
+      <Decide file={file} version={(shown ?? file).version} approving={standing?.approving ?? null} />
     </section>
   );
 }

@@ -1,12 +1,18 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { ListedCase } from "../../../domain/case-search.js";
+import { withThread, type ListedCase } from "../../../domain/case-search.js";
 import { isRunning } from "../../../domain/case.js";
 import { count } from "../../../domain/text.js";
 import { signalOf } from "../../../report/signal.js";
 import { casePath } from "../address.js";
 import { ago, cost, moment } from "../format.js";
-import { EscalationBadge, FlagBadge, SeverityMark, StateBadge, VerdictBadge } from "../parts/badges.js";
+import {
+  EscalationBadge,
+  NeedsPersonBadge,
+  SeverityMark,
+  StateBadge,
+  VerdictBadge,
+} from "../parts/badges.js";
 import { Table } from "../parts/table.js";
 
 const COLUMNS = {
@@ -25,16 +31,16 @@ export function CaseTable({ cases }: { cases: ListedCase[] }): ReactNode {
 }
 
 function cellsOf(listed: ListedCase): ReactNode[] {
-  const { id, verdict, state, repeats, channel, spent, createdAt } = listed;
-  const shown = { ...listed, thread: channel === null ? null : { channel, ts: null } };
+  const { id, verdict, state, repeats, spent, createdAt } = listed;
+  const shown = withThread(listed);
   const signal = signalOf(shown);
   return [
     <>
       <Link href={casePath(id)}>
         <span className="case-number">{id}</span> <span>{listed.title}</span>
       </Link>
-      {listed.escalate && <EscalationBadge hasThread={channel !== null} />}
-      {signal.waitsFor === "person" && <FlagBadge flag="Needs a person" />}
+      <EscalationBadge of={shown} />
+      {signal.waitsFor === "person" && <NeedsPersonBadge />}
       {repeats > 0 && <span className="small muted">{count(repeats, "repeat")}</span>}
     </>,
     verdict && <VerdictBadge verdict={verdict} signal={signal} />,

@@ -3,7 +3,7 @@ import { useLocation } from "wouter";
 import { z } from "zod";
 import { messageOf } from "../../../domain/errors.js";
 import { casePath } from "../address.js";
-import { request } from "../server.js";
+import { newKey, post } from "../server.js";
 import { Dialog } from "../shared/dialog.js";
 
 const started = z.object({ id: z.number() });
@@ -28,13 +28,10 @@ export function StartDialog({ onClose }: { onClose: () => void }): ReactNode {
     if (isSending) return;
     if (alert.trim() === "") return setError("Paste an alert, or say what to look into.");
     setSending(true);
-    // There is no `randomUUID` over plain HTTP.
-    const idempotencyKey = keys.get(alert) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+    const idempotencyKey = keys.get(alert) ?? newKey();
     keys.set(alert, idempotencyKey);
     try {
-      const headers = { "content-type": "application/json" };
-      const body = JSON.stringify({ alert, idempotencyKey });
-      const { id } = await request("/api/cases", started, { method: "POST", headers, body });
+      const { id } = await post("/api/cases", started, { alert, idempotencyKey });
       keys.delete(alert);
       write("");
       navigate(casePath(id));

@@ -1,10 +1,10 @@
 // Each badge has its words, and each verdict its own shape, so that colour is never the only signal.
 import type { ReactNode } from "react";
 import type { Severity } from "../../../domain/alert.js";
-import { isRunning, type CaseState } from "../../../domain/case.js";
+import { isRunning, type Case, type CaseState } from "../../../domain/case.js";
 import type { Verdict } from "../../../domain/verdict.js";
 import type { Signal } from "../../../report/signal.js";
-import { capitalised, STATE_WORDS } from "../../../report/wording.js";
+import { capitalised, escalationOf, STATE_WORDS } from "../../../report/wording.js";
 import { Icon } from "../shared/icon.js";
 
 /** With a case's signal, it shows the verdict as it stands in that case. */
@@ -29,24 +29,25 @@ export function StateBadge({ state }: { state: CaseState }): ReactNode {
   );
 }
 
-const FLAGS = {
-  Escalated: { colour: "malicious", icon: "bell" },
-  "Needs attention": { colour: "malicious", icon: "bell" },
-  "Needs a person": { colour: "suspicious", icon: "person" },
-} as const;
-
-export function FlagBadge({ flag }: { flag: keyof typeof FLAGS }): ReactNode {
+export function NeedsPersonBadge(): ReactNode {
   return (
-    <span className={`badge plain ${FLAGS[flag].colour}`}>
-      <Icon name={FLAGS[flag].icon} />
-      {flag}
+    <span className="badge plain suspicious">
+      <Icon name="person" />
+      Needs a person
     </span>
   );
 }
 
-/** Only a thread tells anyone. */
-export function EscalationBadge({ hasThread }: { hasThread: boolean }): ReactNode {
-  return <FlagBadge flag={hasThread ? "Escalated" : "Needs attention"} />;
+export function EscalationBadge({ of }: { of: Pick<Case, "escalate" | "thread"> }): ReactNode {
+  const words = escalationOf(of);
+  return (
+    words && (
+      <span className="badge plain malicious">
+        <Icon name="bell" />
+        {capitalised(words)}
+      </span>
+    )
+  );
 }
 
 const LEVELS: Severity[] = ["low", "medium", "high", "critical"];

@@ -1,0 +1,24 @@
+import { sql, type RawBuilder } from "kysely";
+import type { Db } from "./tables.js";
+
+/**
+ * The channels that a person must be able to read to see a case. One with no thread belongs to none. But
+ * unless a person started it, its Journal and prompts may quote any channel's precedents.
+ */
+const CHANNELS_BEHIND = sql<string[]>`case
+  when cases.channel is not null then array[cases.channel]
+  when cases.started_by is not null then '{}'::text[]
+  else array(
+    select distinct channel from precedents
+    where rule = cases.rule and channel is not null and expires_at > cases.created_at)
+  end`;
+
+/** For a query on `cases`. With no list, every case is. */
+export function isVisible(readable: readonly string[] | undefined): RawBuilder<boolean> {
+  return readable ? sql`${CHANNELS_BEHIND} <@ ${readable}::text[]` : sql`true`;
+}
+
+export async function channelsBehind(db: Db, caseId: number): Promise<string[] | undefined> {
+  const query = db.selectFrom("cases").select(CHANNELS_BEHIND.as("channels")).where("id", "=", caseId);
+  return (await query.executeTakeFirst())?.channels;
+}
