@@ -1,5 +1,5 @@
 // Only people get here, and an approval binds to one version of the conclusion.
-import { currentConclusion, standingApproval, unreadReplies, type CaseFile } from "../domain/case.js";
+import { currentConclusion, currentApproval, unreadReplies, type CaseFile } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
 import { journalNote, type Person } from "../domain/journal.js";
 import { oneLine } from "../domain/text.js";
@@ -87,7 +87,7 @@ export async function takeBack(
     (each) => each.version === version && each.by.id === user && each.emoji === emoji && !each.withdrawnAt,
   );
   if (!given) return;
-  const isApproval = given === standingApproval(file);
+  const isApproval = given === currentApproval(file);
   if (!isApproval && (file.state !== "rejected" || file.version !== version)) {
     const text = `The case has moved on from version ${version}, so taking that back changes nothing.`;
     return change.post({ kind: "whisper", user, text });

@@ -1,5 +1,5 @@
 // `stop`, `status`, `reopen` and `verdict`. Each gives the reason if it is refused, and otherwise null.
-import { isRunning, latestTimeline, standingApproval, unreadReplies, type CaseFile } from "../domain/case.js";
+import { isRunning, latestTimeline, currentApproval, unreadReplies, type CaseFile } from "../domain/case.js";
 import type { CaseChange, CaseEdit } from "../domain/change.js";
 import type { Conclusion } from "../domain/conclusion.js";
 import { accuses, type Verdict } from "../domain/verdict.js";
@@ -47,7 +47,7 @@ function standing(file: CaseFile): string {
     case "awaiting_approval":
       return `is awaiting approval: ${verdict}.`;
     case "approved":
-      return `was approved by ${standingApproval(file)?.by.name}: ${verdict}.`;
+      return `was approved by ${currentApproval(file)?.by.name}: ${verdict}.`;
     case "rejected":
       return `was rejected at version ${file.version}, so no verdict stands.`;
     default:

@@ -1,4 +1,4 @@
-import { standingApproval } from "../domain/case.js";
+import { currentApproval } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
 import type { CheckRun } from "../domain/checks.js";
 import { mayPing } from "./escalation.js";
@@ -41,7 +41,7 @@ export async function withdrawVerdict(
     checks,
     alert: { title: file.alert.title, text: file.alert.text },
     thread: file.thread,
-    approvedBy: standingApproval(file)?.by ?? null,
+    approvedBy: currentApproval(file)?.by ?? null,
     retractedAt: new Date().toISOString(),
   });
 }

@@ -1,5 +1,5 @@
 // What a person can do to a case, wherever they ask for it. `cases/acts.ts` does it.
-import { currentConclusion, isRunning, standingApproval, unreadReplies, type CaseFile } from "./case.js";
+import { currentConclusion, isRunning, currentApproval, unreadReplies, type CaseFile } from "./case.js";
 import type { Person } from "./journal.js";
 import { isAbout } from "./subject.js";
 import type { Verdict } from "./verdict.js";
@@ -57,7 +57,7 @@ function whyNotDecided(file: CaseFile, version: number | null, decision: string)
       : "The case has been reopened.";
     return `That is version ${version} of the conclusion, so nothing was ${decision}. ${now}`;
   }
-  const approval = standingApproval(file);
+  const approval = currentApproval(file);
   if (approval)
     return `${approval.by.name} has already approved this. Say "reopen" if it needs another look.`;
   if (file.state !== "awaiting_approval") {

@@ -62,6 +62,10 @@ export interface Case {
   needsPerson: string | null;
   /** Why it stopped or failed. */
   endReason: string | null;
+  /** Who has taken it. */
+  owner: Person | null;
+  /** Why its thread holds one message, with the rounds a press away. Null when every round is posted. */
+  folded: "backlog" | "standing approval" | "incident" | null;
   createdAt: string;
   updatedAt: string;
 }
@@ -190,7 +194,7 @@ export function isAtRest(file: CaseFile): boolean {
   return !isRunning(file.state) && !dueRecheck(file) && !hasRepliesToAnswer(file) && !openQuestion(file);
 }
 
-export function standingApproval(file: CaseFile): Approval | undefined {
+export function currentApproval(file: CaseFile): Approval | undefined {
   return file.approvals.find((approval) => approval.decision === "approved" && approval.withdrawnAt === null);
 }
 

@@ -23,6 +23,8 @@ type Patch = Partial<
     | "verdict"
     | "needsPerson"
     | "endReason"
+    | "owner"
+    | "folded"
     | "progress"
     | keyof People
   >
@@ -202,7 +204,7 @@ export type NewPrecedent = Omit<Precedent, "id" | "caseId" | "approvedAt" | "exp
 /** Edits to a locked case, with the writes that reach beyond it. All of it commits together, or none. */
 export interface CaseChange extends CaseEdit {
   addRepeat(message: MessageRef): Promise<void>;
-  /** Ends the standing approval and what was learned from it, and drops its webhook if that has not landed. */
+  /** Ends the current approval and what was learned from it, and drops its webhook if that has not landed. */
   withdrawApproval(): Promise<void>;
   /** Ends the latest decision, which is a rejection. */
   withdrawRejection(): Promise<void>;

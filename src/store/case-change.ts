@@ -1,5 +1,5 @@
 import { sql } from "kysely";
-import { standingApproval, type CaseFile } from "../domain/case.js";
+import { currentApproval, type CaseFile } from "../domain/case.js";
 import { CaseEdit, type CaseChange, type NewPrecedent } from "../domain/change.js";
 import type { Precedent } from "../domain/checks.js";
 import type { MessageRef } from "../domain/inbound.js";
@@ -28,7 +28,7 @@ export class LockedChange extends CaseEdit implements CaseChange {
 
   async withdrawApproval(): Promise<void> {
     const { id, approvals } = this.file;
-    const standing = standingApproval(this.file);
+    const standing = currentApproval(this.file);
     if (!standing) return;
     await sql`
       update approvals set withdrawn_at = ${this.now}

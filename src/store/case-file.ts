@@ -208,6 +208,8 @@ export function toCase(row: CaseRow): Case {
     concerns: row.concerns,
     needsPerson: row.needs_person,
     endReason: row.end_reason,
+    owner: row.owner,
+    folded: row.folded,
     createdAt: row.created_at.toISOString(),
     updatedAt: row.updated_at.toISOString(),
   };

@@ -28,6 +28,7 @@ export async function save(db: Db, before: CaseFile, edit: CaseEdit, lease?: str
     .updateTable("cases")
     .set({ state, mode, phase, version, turn, leaning, verdict, revision, progress: json(file.progress) })
     .set({ needs_person: file.needsPerson, end_reason: file.endReason, updated_at: file.updatedAt })
+    .set({ owner: file.owner && json(file.owner), folded: file.folded })
     .set({ people: json({ knownFacts, accounts, employee }), answer_due: employee?.dueAt ?? null })
     .$if(file.alert !== before.alert, (update) => update.set(alertColumns(file.alert)))
     .$if(file.progress.waitUntil !== before.progress.waitUntil, (update) =>

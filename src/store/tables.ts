@@ -1,6 +1,6 @@
 import type { ColumnType, Generated, Kysely } from "kysely";
 import type { AlertDetails, Severity } from "../domain/alert.js";
-import type { Approval, CaseState, Progress, Reply } from "../domain/case.js";
+import type { Approval, Case, CaseState, Progress, Reply } from "../domain/case.js";
 import type { Check, CheckRun, Control } from "../domain/checks.js";
 import type { Conclusion } from "../domain/conclusion.js";
 import type { Verdict } from "../domain/verdict.js";
@@ -44,6 +44,8 @@ export interface Tables {
     verdict: Verdict | null;
     needs_person: string | null;
     end_reason: string | null;
+    owner: NullableJson<Person>;
+    folded: Case["folded"];
     revision: Generated<number>;
     wait_until: Date | string | null;
     progress: ColumnType<Progress, never, string>;

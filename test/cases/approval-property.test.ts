@@ -3,7 +3,7 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { createAccess } from "../../src/cases/access.js";
-import { standingApproval, type CaseFile } from "../../src/domain/case.js";
+import { currentApproval, type CaseFile } from "../../src/domain/case.js";
 import type { Chat } from "../../src/domain/chat.js";
 import type { Inbound } from "../../src/domain/inbound.js";
 import { silentLogger } from "../../src/domain/logger.js";
@@ -52,7 +52,7 @@ const step = fc.oneof(
 );
 type Step = typeof step extends fc.Arbitrary<infer Made> ? Made : never;
 
-it("keeps at most one standing approval, on the current version, by an approver, with no unread reply before it", async () => {
+it("keeps at most one approval in force, on the current version, by an approver, with no unread reply before it", async () => {
   const opened = await openCase(database(), { script: null });
   const { store } = opened;
   const followUp: Director["followUp"] = async ({ view }) => {
@@ -157,7 +157,7 @@ function standingOf(file: CaseFile) {
   return {
     state: file.state,
     version: file.version,
-    approver: standingApproval(file)?.by.id,
+    approver: currentApproval(file)?.by.id,
     replies: file.replies.length,
   };
 }
@@ -184,7 +184,7 @@ function expectedAfter(next: Step, before: CaseFile) {
   if ("versionsBack" in next) {
     if (!isApprover || before.conclusions.length - next.versionsBack !== version) return was;
     if (next.kind === "unreact") {
-      const isOwnReaction = was.approver === next.user && standingApproval(before)?.emoji === "+1";
+      const isOwnReaction = was.approver === next.user && currentApproval(before)?.emoji === "+1";
       const isOwnRejection = state === "rejected" && before.approvals.at(-1)?.by.id === next.user;
       return isOwnReaction || isOwnRejection
         ? { ...was, state: "awaiting_approval", approver: undefined }
@@ -213,6 +213,6 @@ function checkApprovals(before: CaseFile, file: CaseFile) {
   expect(standing).toHaveLength(file.state === "approved" ? 1 : 0);
   expect(file.approvals.filter(({ by }) => !APPROVERS.includes(by.id))).toEqual([]);
   expect(standing.filter(({ version }) => version !== file.version)).toEqual([]);
-  const isNew = standingApproval(file) !== undefined && file.approvals.length > before.approvals.length;
+  const isNew = currentApproval(file) !== undefined && file.approvals.length > before.approvals.length;
   expect(isNew ? file.replies.filter(({ read }) => !read) : []).toEqual([]);
 }

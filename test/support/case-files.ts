@@ -45,6 +45,8 @@ export function aCase(changes: Partial<CaseFile> = {}): CaseFile {
     concerns: 0,
     needsPerson: null,
     endReason: null,
+    owner: null,
+    folded: null,
     createdAt: at("09:12:00"),
     updatedAt: at("09:14:30"),
     journal: [],

@@ -103,6 +103,8 @@ export function sampleCase(size: "full" | "small"): CaseFile {
     concerns: 0,
     needsPerson: null,
     endReason: null,
+    owner: null,
+    folded: null,
     createdAt: AT,
     updatedAt: AT,
     progress: {},
