@@ -6,6 +6,7 @@ import type { Person } from "../domain/journal.js";
 import { approve, reject } from "./approval.js";
 import { reopenOnRequest, setVerdict, stop, tellStatus } from "./control.js";
 import { askEmployee } from "./employee.js";
+import { release, take } from "./owner.js";
 import { revoke } from "./precedents.js";
 import { ask } from "./questions.js";
 import { accountsOf, judged, type ActServices, type Asker, type CaseServices } from "./services.js";
@@ -42,9 +43,9 @@ export async function actOn(services: ActServices, caseId: number, actor: Actor,
   const { place, key } = actor;
   const accounts = await accountsOf(services, by);
   const vouches = act.name === "vouch" || act.name === "acceptYes";
-  const isReply = act.name === "steer" || act.name === "reopen";
+  const isOpenToAll = ["steer", "reopen", "release"].includes(act.name);
   const isApprovers =
-    vouches || (isReply && typeof (await actor.identify("mayApprove", channel)) !== "string");
+    vouches || (isOpenToAll && typeof (await actor.identify("mayApprove", channel)) !== "string");
   const approver = isApprovers ? { accounts, vouches } : null;
   const said = { kind: "reply", author: by, approver, text: "", ts: key ?? "", ...act } as const;
   return services.writer.change(caseId, async (change): Promise<Outcome> => {
@@ -82,7 +83,10 @@ async function perform(
   const by = said.author;
   switch (act.name) {
     case "approve":
-      return approve(change, by, act.emoji ?? null, services).then(() => null);
+      await approve(change, by, act.emoji ?? null, services);
+      // One message in the channel tells of them all.
+      if (act.together) change.posts.push(...change.posts.splice(0).filter(({ kind }) => kind !== "notice"));
+      return null;
     case "reject":
       await reject(change, by, act.emoji ?? null, said.text !== "");
       return said.text === "" ? null : steer(change, said, services).then(() => null);
@@ -106,6 +110,10 @@ async function perform(
       return tellStatus(change);
     case "revoke":
       return revoke(change, by);
+    case "take":
+      return take(change, by);
+    case "release":
+      return release(change, by, Boolean(said.approver));
   }
 }
 
@@ -116,11 +124,18 @@ export async function actInChat(
   asker: Asker & { isInThread: boolean },
   act: Act,
 ): Promise<void> {
-  const { user, isInThread } = asker;
+  const { status, text } = await actOn(services, caseId, chatActor(services, caseId, asker), act);
+  if (!asker.isInThread || status === "denied") await services.chat.whisper(asker, text);
+}
+
+export function chatActor(
+  services: CaseServices,
+  caseId: number,
+  { user, isInThread }: { user: string; isInThread?: boolean },
+): Actor {
   const identify: Actor["identify"] = async (right, channel) => {
     const isSeen = channel !== null && (isInThread || (await services.access.mayRead(user, channel)));
     return isSeen ? judged(services, right, user, channel) : noSuchCase(caseId);
   };
-  const { status, text } = await actOn(services, caseId, { identify, isInThread }, act);
-  if (!isInThread || status === "denied") await services.chat.whisper(asker, text);
+  return { identify, isInThread };
 }

@@ -35,6 +35,7 @@ export async function obey(
     case "help":
       return tell(helpText());
     case "list":
+    case "handover":
     case "precedents":
     case "dashboard":
     case "facts":

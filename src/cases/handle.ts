@@ -1,5 +1,6 @@
 import type { Inbound } from "../domain/inbound.js";
 import { actInChat } from "./acts.js";
+import { approveAll } from "./approve-all.js";
 import { takeCommand } from "./commands.js";
 import { takeDecision, takeMark, takeRetraction } from "./decisions.js";
 import { takeEmployeeAnswer, takeEmployeeButton } from "./employee-buttons.js";
@@ -26,6 +27,8 @@ export function handleEvent(services: CaseServices, event: Inbound): Promise<voi
       return takeAmendment(services, event);
     case "decision":
       return takeDecision(services, event);
+    case "approve_all":
+      return approveAll(services, event);
     case "revoke":
       return actInChat(
         services,

@@ -7,15 +7,21 @@ import type { Verdict } from "./verdict.js";
 export type Act =
   /**
    * `version` is the conclusion that the person saw, and null if they saw none. `emoji` is their reaction.
-   * `text` is the redacted reason for a rejection, if it came with one.
+   * `text` is the redacted reason for a rejection, if it came with one. `together`: it is one of many at once.
    */
-  | { name: "approve" | "reject"; version: number | null; emoji?: string | null; text?: string }
+  | {
+      name: "approve" | "reject";
+      version: number | null;
+      emoji?: string | null;
+      text?: string;
+      together?: true;
+    }
   /** `text` has been redacted. `ts` is the message that said it, if one did. */
   | { name: "steer" | "ask" | "reopen" | "vouch"; text: string; ts?: string }
   | { name: "verdict"; verdict: Verdict; text: string }
   /** `proposedIn` is a version of the conclusion. Silence is reported after `minutes`. */
   | { name: "askEmployee"; proposedIn: number; to: Person; minutes: number }
-  | { name: "stop" | "status" | "revoke" | "acceptYes" };
+  | { name: "stop" | "status" | "revoke" | "acceptYes" | "take" | "release" };
 
 /** What nobody may do in a case about themselves. */
 const NOT_FOR_ONESELF: Partial<Record<Act["name"], string>> = {
@@ -26,6 +32,7 @@ const NOT_FOR_ONESELF: Partial<Record<Act["name"], string>> = {
   acceptYes: "vouch in it",
   askEmployee: "ask the employee",
   stop: "stop it",
+  take: "take it",
 };
 
 /** The same for a case that does not exist and one that is hidden. */
@@ -43,8 +50,15 @@ export function whyNot(file: CaseFile, act: Act, accounts: readonly string[] = [
     return `Case ${file.id} is about your own account, so another approver must ${barred}.`;
   if (act.name === "stop" && !isRunning(file.state))
     return "This case is not running, so there is nothing to stop.";
-  if (act.name === "approve") return whyNotDecided(file, act.version, "approved");
+  if (act.name === "take" && file.owner) return `${file.owner.name} has already taken case ${file.id}.`;
+  if (act.name === "approve")
+    return whyNotDecided(file, act.version, "approved") ?? (act.together ? whyNotTogether(file) : null);
   return act.name === "reject" ? whyNotDecided(file, act.version, "rejected") : null;
+}
+
+function whyNotTogether({ verdict, escalate, concerns, needsPerson }: CaseFile): string | null {
+  const isPlain = verdict === "benign" && !escalate && concerns === 0 && needsPerson === null;
+  return isPlain ? null : "It has more to see than a benign verdict, so it must be approved by itself.";
 }
 
 /** The first decision on a version stands. */

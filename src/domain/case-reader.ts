@@ -1,6 +1,7 @@
 import type { Case, CaseFile, CaseState } from "./case.js";
 import type { Precedent } from "./checks.js";
 import type { Evidence } from "./evidence.js";
+import type { QueueReader } from "./queue.js";
 
 export interface CaseFilter {
   states?: readonly CaseState[];
@@ -9,7 +10,7 @@ export interface CaseFilter {
   limit: number;
 }
 
-export interface CaseReader {
+export interface CaseReader extends QueueReader {
   read(caseId: number): Promise<CaseFile | undefined>;
   /** Newest first. */
   list(filter: CaseFilter): Promise<Case[]>;

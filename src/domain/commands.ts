@@ -9,7 +9,7 @@ export type Right = "mayInvestigate" | "mayApprove";
 export type Hint = { name: "hint"; text: string };
 export type Meaning =
   | Act
-  | { name: "help" | "list" | "precedents" | "dashboard" }
+  | { name: "help" | "list" | "handover" | "precedents" | "dashboard" }
   | { name: "remember"; text: string }
   /** Only those that hold `word`. */
   | { name: "facts"; word: string }
@@ -54,6 +54,14 @@ export const COMMANDS: readonly CommandEntry[] = [
     means: { name: "status" },
   },
   { name: "reopen", ...ANY_CASE, takes: "[note]", help: "looks again", means: readReopening },
+  { name: "take", ...ANY_CASE, help: "makes it yours", alike: ["claim", "mine"], means: { name: "take" } },
+  {
+    name: "release",
+    ...ANY_CASE,
+    help: "gives it back",
+    alike: ["untake", "unassign"],
+    means: { name: "release" },
+  },
   {
     name: "approve",
     ...APPROVERS,
@@ -89,7 +97,20 @@ export const COMMANDS: readonly CommandEntry[] = [
     help: "ends the precedent that it made or started from",
     means: { name: "revoke" },
   },
-  { name: "list", ...LISTING, help: "shows recent cases", alike: ["ls", "cases"], means: { name: "list" } },
+  {
+    name: "list",
+    ...LISTING,
+    help: "shows the queue",
+    alike: ["ls", "cases", "queue"],
+    means: { name: "list" },
+  },
+  {
+    name: "handover",
+    ...LISTING,
+    help: "sums up the last day",
+    alike: ["digest", "handoff"],
+    means: { name: "handover" },
+  },
   {
     name: "precedents",
     ...LISTING,

@@ -29,6 +29,8 @@ export type Inbound =
   | ({ kind: "amendment"; threadTs: string; user: string; text: string | null } & MessageRef)
   /** A reaction (`emoji`, without its skin tone) or a button (`emoji` is null) on one of our messages. */
   | ({ kind: "decision"; user: string; decision: "approved" | "rejected"; emoji: string | null } & MessageRef)
+  /** "Approve all", for one rule's cases in `channel`, each at the version that the person was shown. */
+  | { kind: "approve_all"; channel: string; user: string; shown: [caseId: number, version: number][] }
   /** Such a reaction on somebody else's message, which may be an alert. */
   | ({ kind: "mark"; user: string; decision: "approved" | "rejected" } & MessageRef)
   /** `/investigate revoke`. `channel` is the case's. */

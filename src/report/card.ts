@@ -33,6 +33,7 @@ export function cardOf(file: CaseFile): Card {
     { text: conclusion && standingOf(file, conclusion).title },
     { lead: "Leaning: ", text: !conclusion && isRunning(state) && file.leaning },
     { lead: "Needs a person: ", text: waitsFor === "person" && file.needsPerson, isUrgent: true },
+    { lead: "Taken by ", text: file.owner?.name },
     { text: file.endReason },
     { text: decision && approvalText(decision) },
     { text: recheckStanding(file) },

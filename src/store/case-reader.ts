@@ -7,6 +7,7 @@ import { readCase, DERIVED, toCase } from "./case-file.js";
 import { readEvidence } from "./evidence.js";
 import { readFacts } from "./facts.js";
 import { standingPrecedents } from "./precedents.js";
+import { createQueueReader } from "./queue.js";
 import type { Db } from "./tables.js";
 
 export function linkKey({ channel, ts }: MessageRef): string {
@@ -15,6 +16,7 @@ export function linkKey({ channel, ts }: MessageRef): string {
 
 export function createCaseFinder(db: Db): CaseFinder {
   return {
+    ...createQueueReader(db),
     read: (caseId) => readCase(db, caseId),
     list: (filter) => listCases(db, filter),
     evidence: (caseId, ids) => readEvidence(db, caseId, ids),

@@ -16,14 +16,16 @@ const LONGEST_NOT_YET_MS = 30_000;
 /** Acts on a channel's events in the order that they were stored, so that no approval overtakes a reply. */
 export function inboxHandler(
   inbox: InboxStore,
-  services: Omit<CaseServices, "writer" | "mayRetry">,
+  services: Omit<CaseServices, "mayRetry">,
   logger: Logger,
 ): Handler {
   /** Gives the wait before the next try, if the channel is to wait for one. */
   async function attempt(item: InboxItem): Promise<number | undefined> {
     const mayRetry = item.attempts + 1 < MOST_ATTEMPTS;
     try {
-      await handleEvent({ ...services, writer: inbox.writerFor(item), mayRetry }, item.event);
+      // "Approve all" makes many changes, and is safe to run again, so it is handled only once all are made.
+      const writer = item.event.kind === "approve_all" ? services.writer : inbox.writerFor(item);
+      await handleEvent({ ...services, writer, mayRetry }, item.event);
       await inbox.done(item);
       return undefined;
     } catch (error) {

@@ -73,6 +73,7 @@ async function obey(
     case "help":
       return helpMessage();
     case "list":
+    case "handover":
       return list(context, user);
     case "precedents":
       return listPrecedents(context, user);

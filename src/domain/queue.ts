@@ -1,0 +1,53 @@
+// The queue, which App Home, `/investigate list` and the digest all show.
+import type { Severity } from "./alert.js";
+import type { Case } from "./case.js";
+
+/** A case is in one list at most. Only an approved case is closed. */
+export const LISTS = ["yours", "waiting", "running", "stopped", "closed"] as const;
+export type ListName = (typeof LISTS)[number];
+export type PerList = Partial<Record<ListName, number>>;
+
+export const CLOSED_DAYS = 7;
+/** As many as one dialog can show in full. */
+export const LARGEST_BATCH = 50;
+
+export interface QueueQuery {
+  channels: readonly string[];
+  /** The open cases that this person has taken are `yours`. */
+  user?: string;
+  /** A list with no size is left out. */
+  sizes: PerList;
+  /** From 0. A page past the end is the last one. */
+  pages?: PerList;
+}
+
+export interface QueuePage {
+  list: ListName;
+  page: number;
+  size: number;
+  /** On all pages. */
+  total: number;
+  cases: Case[];
+}
+
+/** One rule's cases in one channel that wait with a benign verdict, and with nothing else to see. */
+export interface Batch {
+  channel: string;
+  total: number;
+  /** The oldest, up to `LARGEST_BATCH`. */
+  cases: {
+    id: number;
+    version: number;
+    title: string;
+    severity: Severity;
+    headline: string;
+    ts: string | null;
+  }[];
+}
+
+export interface QueueReader {
+  /** The lists that have a case, in the order of `LISTS`. */
+  queue(query: QueueQuery): Promise<QueuePage[]>;
+  /** The largest few, without the cases that somebody other than `user` has taken. */
+  batches(query: { channels: readonly string[]; user: string; sameRuleAs?: number }): Promise<Batch[]>;
+}

@@ -1,0 +1,78 @@
+import { sql } from "kysely";
+import {
+  CLOSED_DAYS,
+  LARGEST_BATCH,
+  LISTS,
+  type Batch,
+  type ListName,
+  type QueuePage,
+  type QueueQuery,
+  type QueueReader,
+} from "../domain/queue.js";
+import { DERIVED, toCase } from "./case-file.js";
+import type { Db } from "./tables.js";
+import { json } from "./values.js";
+
+const MOST_BATCHES = 5;
+
+const CURRENT = sql`from conclusions where case_id = cases.id and version = cases.version`;
+const NEEDS_PERSON = sql`(needs_person is not null or state in ('rejected', 'failed'))`;
+/** Closed cases go by when they closed. */
+const BY_URGENCY = sql`case when state = 'approved' then updated_at end desc,
+  (select escalate ${CURRENT}) is true desc, severity = 'critical' desc, severity = 'high' desc,
+  ${NEEDS_PERSON} desc, id`;
+
+export function createQueueReader(db: Db): QueueReader {
+  return { queue: (query) => readQueue(db, query), batches: (query) => readBatches(db, query) };
+}
+
+async function readQueue(db: Db, { channels, user, sizes, pages = {} }: QueueQuery): Promise<QueuePage[]> {
+  const listed = sql<{ id: number; list: ListName; place: number; size: number; total: number }>`(
+    select id, list, size, (row_number() over (partition by list order by ${BY_URGENCY}))::integer - 1 as place,
+      (count(*) over (partition by list))::integer as total
+    from cases, lateral (select case
+        when state = 'approved' then 'closed'
+        when state = 'stopped' then 'stopped'
+        when owner ->> 'id' = ${user ?? null} then 'yours'
+        when state = 'awaiting_approval' or ${NEEDS_PERSON} then 'waiting'
+        else 'running' end as list) named,
+      lateral (select (${json(sizes)}::jsonb ->> list)::integer as size) sized
+    where channel = any(${channels}::text[]) and not is_hunt and size is not null
+      and (state <> 'approved' or updated_at > now() - ${CLOSED_DAYS} * interval '1 day'))`;
+  const wanted = sql`coalesce((${json(pages)}::jsonb ->> list)::integer, 0)`;
+  const rows = await db
+    .selectFrom(listed.as("listed"))
+    .innerJoin("cases", "cases.id", "listed.id")
+    .selectAll("cases")
+    .select([...DERIVED, "list", "place", "size", "total"])
+    .where(sql<boolean>`place / size = least(${wanted}, (total - 1) / size)`)
+    .orderBy("place")
+    .execute();
+  return LISTS.flatMap((list) => {
+    const own = rows.filter((row) => row.list === list);
+    if (!own[0]) return [];
+    const { place, size, total } = own[0];
+    return { list, page: place / size, size, total, cases: own.map(toCase) };
+  });
+}
+
+async function readBatches(
+  db: Db,
+  { channels, user, sameRuleAs }: Parameters<QueueReader["batches"]>[0],
+): Promise<Batch[]> {
+  const ofRule = sql`and (channel, rule) = (select channel, rule from cases where id = ${sameRuleAs})`;
+  const { rows } = await sql<Batch>`
+    select channel, total, (
+      select json_agg(json_build_object('id', id, 'version', version, 'title', title, 'severity', severity,
+        'ts', thread_ts, 'headline', (select body ->> 'headline' ${CURRENT})) order by id)
+      from cases where id = any(ids[:${sql.lit(LARGEST_BATCH)}])) as cases
+    from (
+      select channel, count(*)::integer as total, array_agg(id order by id) as ids from cases
+      where channel = any(${channels}::text[]) ${sameRuleAs === undefined ? sql`` : ofRule}
+        and state = 'awaiting_approval' and verdict = 'benign' and needs_person is null
+        and (owner is null or owner ->> 'id' = ${user})
+        and (select not escalate and coalesce(body -> 'otherConcerns', '[]') = '[]' ${CURRENT})
+      group by channel, rule order by total desc, min(id) limit ${MOST_BATCHES}
+    ) as batches order by total desc, ids[1]`.execute(db);
+  return rows;
+}
