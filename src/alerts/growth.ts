@@ -5,6 +5,8 @@ import { clip, grouped } from "../domain/text.js";
 const MUCH = 10;
 /** An edit may add how long it has waited or how sure it is, so these count only if they were there. */
 const NEED_A_START = ["second", "%"];
+/** A bare `Count:` may only be how often the sender has fired, so a small one is measured as this. */
+const LEAST_BARE_COUNT = 100;
 
 export interface Growth {
   /** Such as "from 2 MB to 900 GB". */
@@ -15,9 +17,10 @@ export interface Growth {
 
 /** Null unless a quantity is at least ten times what it was. One that was not given counts as 1. */
 export function growthOf(before: readonly Quantity[], after: readonly Quantity[]): Growth | null {
-  const grown = pairsOf(before, after).filter(({ from, to }) =>
-    from ? to.value / from.value >= MUCH : to.value >= MUCH && !NEED_A_START.includes(to.unit),
-  );
+  const grown = pairsOf(before, after).filter(({ from, to }) => {
+    const start = from?.value ?? (NEED_A_START.includes(to.unit) ? NaN : 1);
+    return to.value / Math.max(start, to.unit === "count" ? LEAST_BARE_COUNT : 0) >= MUCH;
+  });
   if (grown.length === 0) return null;
 
   const phrases = grown.map(({ from, to }) => `${from ? `from ${from.text} ` : ""}to ${to.text}`);

@@ -56,6 +56,8 @@ describe("growth", () => {
     ["Exported {40|1.2M} customer records", "from 40 customer records to 1.2M customer records"],
     ["*Files deleted*\n{3|4000}", "from Files deleted: 3 to Files deleted: 4000"],
     ["Event count: {3|4000}", "from Event count: 3 to Event count: 4000"],
+    ["Failed logins\nCount: {5|5000}", "from Count: 5 to Count: 5000"],
+    ['{"title":"Failed logins","count":{300|3000}}', "from count:300 to count:3000"],
     ["Login failed {3|300} times", "from 3 times to 300 times"],
     ["Session lasted {5 minutes|9 hours}", "from 5 minutes to 9 hours"],
     ["Duration: {45s|2h}", "from Duration: 45s to Duration: 2h"],

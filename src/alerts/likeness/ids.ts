@@ -15,7 +15,7 @@ const PORT_NAME = `(?:${SOURCE}[ ._-]?(?:transport)?port|sport|spt|orig_p|ipport
 const IPV4 = String.raw`\d{1,3}(?:\[?\.\]?\d{1,3}){3}`;
 const HOST = String.raw`(?:${IPV4}|\[[\da-f:.]{2,45}\]|[a-z]\w{0,62}[.-][\w.-]{1,190})`;
 /** Up to the port, as firewalls, name servers and tcpdump write it. `/24` is a network. */
-const ENDPOINT = String.raw`(?<![\w.-])(?:${HOST}[:#(]|${IPV4}(?:\.|/(?=\d{4})))`;
+const ENDPOINT = String.raw`(?<![\w.-])(?:${HOST}(?:[:#(]| port )|${IPV4}(?:\.|/(?=\d{4})))`;
 const ARROW = "(?:[-=]{0,2}>|→)";
 /** What a file came from is a server. */
 const FROM = String.raw`(?<!(?:download|payload|fetch|pull|retriev)[^,;]{0,60})\bfrom `;

@@ -47,7 +47,7 @@ const COUNT_LABEL = label(
 );
 /** The nouns and labels of a sender's own running count. */
 const FIRINGS =
-  /^(?:alert|occurrence|finding|detection|notification|repeat|fir(?:e|ing)|firedtime|trigger|dedup)?(?: ?count)?$/;
+  /^(alert|occurrence|finding|detection|notification|repeat|fir(e|ing|edtime)|trigger|dedup)( ?count)?$/;
 const FIRED = /\b(?:fired|triggered|alerted|occurred|repeated|seen) \*?$/i;
 
 /** Grafana's bold status line reads as a label of the line below it. */
@@ -151,16 +151,9 @@ export function takeQuantities(line: string): { rest: string; quantities: Quanti
 }
 
 /** What a label's or a noun's words count, from the one at `from`. Null if that is firings. */
-function unitOf(words: string, from: number): string | null {
-  const unit = singular(
-    (
-      singular(words)
-        .toLowerCase()
-        .match(/[a-z-]+/g) ?? []
-    )
-      .slice(from)
-      .join(" "),
-  );
+function unitOf(written: string, from: number): string | null {
+  const words = singular(written.toLowerCase()).match(/[a-z-]+/g) ?? [];
+  const unit = singular(words.slice(from).join(" "));
   return FIRINGS.test(unit) ? null : unit;
 }
 
