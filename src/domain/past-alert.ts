@@ -2,6 +2,8 @@
 export interface PastAlert {
   /** When it was sent. */
   at: number;
+  /** Its time was written with no zone. */
+  lacksZone?: boolean;
   text: string;
   ts?: string;
   id?: string;

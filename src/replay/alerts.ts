@@ -5,12 +5,15 @@ import { count, unique } from "../domain/text.js";
 import { DAY_MS } from "../domain/time/stamp.js";
 import type { Fields } from "../domain/tools.js";
 import type { TimeSettings } from "../formats/types.js";
+import { canonicalName } from "../slack/inbound/reaction-events.js";
 import { pastAlertOf } from "../slack/past-alerts.js";
 import { cellFor, columnsFor } from "./columns.js";
 import { slackTsIn } from "./find.js";
 import { verdictsIn, type Mark } from "./labels.js";
-import type { Row, Sheet } from "./rows.js";
+import { namesIn, type Row, type Sheet } from "./rows.js";
 import { timeIn, timeReader, type TimeReader } from "./times.js";
+
+const REACTIONS = /^reactions?(?:\.\d+(?:\.name)?)?$/i;
 
 export interface AlertsRead {
   alerts: PastAlert[];
@@ -21,34 +24,30 @@ export interface AlertsRead {
 }
 
 export async function alertsIn({ path, rows, problems }: Sheet, settings: TimeSettings): Promise<AlertsRead> {
-  const messages = rows.filter(isSlackMessage);
+  const read: AlertsRead = { alerts: [], marks: [], problems: [...problems], notes: [] };
   const own = rows.filter((row) => !isSlackMessage(row));
-  const posted = messages.flatMap(({ entry }) => pastAlertOf(entry) ?? []);
-  const read: AlertsRead = { alerts: [...posted], marks: [], problems: [...problems], notes: [] };
   const readTime = await timeReader(own, settings);
-  const names = unique(own.flatMap(({ cells }) => Object.keys(cells)));
-  const withheld = unique(columnsFor(names, "label", "hindsight"));
-  const labelOf = verdictsIn(own, columnsFor(names, "label"));
-  let hasZones = true;
+  const withheld = unique(columnsFor(namesIn(own), "label", "hindsight"));
+  const labelOf = verdictsIn(rows, columnsFor(namesIn(rows), "label"));
+  let others = 0;
 
-  for (const row of own) {
-    const cells = Object.fromEntries(Object.entries(row.cells).filter(([name]) => !withheld.includes(name)));
-    const found = alertOf(cells, readTime);
-    if (typeof found === "string") {
-      read.problems.push(`${row.place}: ${found}`);
-      continue;
+  for (const row of rows) {
+    const found = isSlackMessage(row) ? pastAlertOf(row.entry) : alertOf(row.cells, withheld, readTime);
+    if (found === null) others += 1;
+    else if (typeof found === "string") read.problems.push(`${row.place}: ${found}`);
+    else {
+      read.alerts.push(found);
+      const label = labelOf?.(row);
+      if (typeof label === "string") read.problems.push(label);
+      else if (label) read.marks.push({ ...label, alert: found });
     }
-    read.alerts.push(found.alert);
-    hasZones &&= found.hasZone;
-    const label = labelOf?.(row);
-    if (typeof label === "string") read.problems.push(label);
-    else if (label) read.marks.push({ ...label, alert: found.alert });
   }
 
-  if (!hasZones) read.notes.push(`Times with no zone in ${path} were read as UTC. --zone changes that.`);
+  if (read.alerts.some(({ lacksZone }) => lacksZone))
+    read.notes.push(`Times with no zone in ${path} were read as UTC. --zone changes that.`);
   if (withheld.length > 0)
     read.notes.push(`Kept from the investigation, as hindsight: ${withheld.join(", ")}.`);
-  return { ...read, notes: [...read.notes, ...notAlerts(messages.length - posted.length)] };
+  return { ...read, notes: [...read.notes, ...notAlerts(others)] };
 }
 
 export function notAlerts(messages: number): string[] {
@@ -62,7 +61,8 @@ function isSlackMessage({ entry, cells }: Row): boolean {
 }
 
 /** Or why the row is not one. */
-function alertOf(cells: Fields, readTime: TimeReader): { alert: PastAlert; hasZone: boolean } | string {
+function alertOf(all: Fields, withheld: string[], readTime: TimeReader): PastAlert | string {
+  const cells = Object.fromEntries(Object.entries(all).filter(([name]) => !withheld.includes(name)));
   const names = Object.keys(cells);
   const [heading = "", words = ""] = [cellFor(cells, "title"), cellFor(cells, "text")];
   if (heading + words === "") return "it has no text or title. Name a column text or title.";
@@ -73,17 +73,18 @@ function alertOf(cells: Fields, readTime: TimeReader): { alert: PastAlert; hasZo
     .flatMap(([name, value]) =>
       name === sent || timeIn(cells)?.startsWith(`${value} `) ? [] : `${name}: ${value}`,
     );
-  const text = [words.startsWith(heading) ? "" : heading, words, ...details].filter(Boolean).join("\n");
+  const said = [words.startsWith(heading) ? "" : heading, words].filter(Boolean).join("\n");
 
-  const stated = timesOf(text).times[0]?.text;
-  const times = [timeIn(cells), stated].flatMap((written) =>
-    written === undefined ? [] : readTime(written),
-  );
+  const stated = timesOf([said, ...details].join("\n")).times[0]?.text;
+  const times = [timeIn(cells), stated].flatMap((written) => (written ? readTime(written) : []));
   const time = times.find((each) => typeof each === "string" || each.span < DAY_MS);
   if (typeof time !== "object") return time ?? "it has no time of day, in a column or in its text.";
-  // A message reads as it did. Other rows have their time only in its column.
-  const isWhole = stated !== undefined || text === words;
-  const dated = isWhole ? text : `${text}\nTime: ${new Date(time.at).toISOString()}`;
-  const alert = { at: time.at, text: dated, id: cellFor(cells, "id"), ts: slackTsIn(cells) };
-  return { alert, hasZone: time.hasZone };
+  // A message reads as it did. Any other row states its time, or another column's would pass for it.
+  const isWhole = (stated !== undefined && said.includes(stated)) || (said === words && details.length === 0);
+  const { at, hasZone } = time;
+  const text = [said, isWhole ? [] : `Time: ${new Date(at).toISOString()}`, details].flat().join("\n");
+  const reactions = Object.entries(all).flatMap(([name, value]) =>
+    REACTIONS.test(name) ? (value.match(/[\w+-]+/g) ?? []).map(canonicalName) : [],
+  );
+  return { at, text, id: cellFor(cells, "id"), ts: slackTsIn(cells), reactions, lacksZone: !hasZone };
 }

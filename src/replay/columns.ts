@@ -33,8 +33,9 @@ const NAMES = {
   ],
   /** Written after the alert was sent, or about where it was sent. */
   hindsight: [
-    "(?:.*(?:alert|workflow|incident))?(?:status|state)|reason|why|owner|channel",
-    ".*(?:notes?|comments?|remarks?|feedback)",
+    "(?:.*(?:alert|workflow|incident))?(?:status|state)|reason|why|owner|channel|reactions?.*",
+    ".*(?:notes?|comments?|remarks?|feedback|archived)",
+    `${OF}(?:last|time|date)?(?:updated?|modified)(?:by|${WHEN})`,
     "(?:analyst|assign|review|closed|closing|closure|resolv|resolution).*",
     "(?:triage|escalat|remediat|rootcause|actiontaken).*",
   ],

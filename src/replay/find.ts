@@ -23,7 +23,7 @@ export function slackTsIn(cells: Fields): string | undefined {
 
   const known = columnsFor(Object.keys(cells), "time", "id", "link", "text");
   const numbers = (known.length > 0 ? known : Object.keys(cells))
-    .map((name) => (cells[name] ?? "").normalize("NFKC").replace(/E\+0?9$/i, ""))
+    .map((name) => (cells[name] ?? "").normalize("NFKC").replace(/^p|E\+0?9$/gi, ""))
     .filter((cell) => /^[\d.,\s='"]+$/.test(cell) && isIP(cell) === 0);
   const digits = numbers.map(compact).find((each) => /^1[5-9]\d{8,14}$/.test(each));
   return digits && `${digits.slice(0, 10)}.${digits.slice(10)}`.replace(/\.$/, "");
@@ -61,7 +61,8 @@ export function finder(alerts: PastAlert[], readTime: TimeReader): (cells: Field
       const found = said.map((name) => by(name)).find(({ length }) => length > 0);
       if (found) return atTime(withDetails(found, cells), timeIn(cells), readTime);
     }
-    return [];
+    const time = known.length === 0 ? timeIn(cells) : undefined;
+    return time === undefined ? [] : atTime(withDetails(alerts, cells), time, readTime, 0);
   };
 }
 
@@ -84,16 +85,17 @@ function withDetails(alerts: PastAlert[], cells: Fields): PastAlert[] {
   }, alerts);
 }
 
-/** Those sent at that time. A sheet's time may be a little off, so failing that the only one within a day. */
+/** Those sent at that time. A sheet may be a little off, so failing that the only one within `slack`. */
 function atTime(
   alerts: PastAlert[],
   written: string | undefined,
   readTime: TimeReader,
+  slack = DAY_MS,
 ): PastAlert[] | string {
   if (written === undefined) return alerts;
   const time = readTime(written);
   if (typeof time === "string") return alerts.length === 1 ? alerts : time;
   const then = alerts.filter(({ at }) => at >= time.at && at < time.at + Math.max(time.span, 1000));
-  const near = alerts.filter(({ at }) => Math.abs(at - time.at) < DAY_MS);
+  const near = alerts.filter(({ at }) => Math.abs(at - time.at) < slack);
   return then.length > 0 || near.length > 1 ? then : near;
 }

@@ -2,11 +2,11 @@
 import { titleOf } from "../alerts/title.js";
 import { InputError } from "../domain/errors.js";
 import type { PastAlert } from "../domain/past-alert.js";
-import { clip, grouped, oneLine, unique } from "../domain/text.js";
+import { clip, grouped, oneLine } from "../domain/text.js";
 import { VERDICTS, type Verdict } from "../domain/verdict.js";
 import { columnsFor, compact } from "./columns.js";
 import { finder } from "./find.js";
-import type { Row, Sheet } from "./rows.js";
+import { namesIn, type Row, type Sheet } from "./rows.js";
 import type { TimeReader } from "./times.js";
 
 /** One label, with where it was given. */
@@ -18,15 +18,12 @@ export interface Mark {
 
 /** Patterns for a label with only its letters. */
 const WORDS: Record<Verdict, string[]> = {
-  malicious: [
-    "malicious|tp|truepos(itive)?|confirmed",
-    "(real|confirmed)?(attack|threat|incident|compromised?)",
-  ],
+  malicious: ["malicious|tp|truepos(itive)?|confirmed", "(real)?(attack|threat|incident|compromised?)"],
   suspicious: ["suspicious|escalated?"],
   benign: [
     "fp|false(pos(itive)?|alarm|alert)|legit(imate)?|harmless|noise",
     "benign((true)?positive|tp|activity)?|(truepositive|tp)(benign|expected)|bt?p",
-    "(expected|authori[sz]ed)(activity)?|no(t|tan?|n)?(malicious|threat|attack|issue)",
+    "(informational)?(expected|authori[sz]ed)(activity)?|no(t|tan?|n)?(malicious|threat|attack|issue)",
   ],
   inconclusive: ["inconclusive|undetermined|unknown|unsure|unclear"],
 };
@@ -35,8 +32,9 @@ const PATTERNS = VERDICTS.map((verdict) => ({
   pattern: new RegExp(`^(${WORDS[verdict].join("|")})$`),
 }));
 
-/** A remark may follow, as in "FP: the nightly backup". */
-export function verdictOf(text: string): Verdict | undefined {
+/** A status may come first and a remark may follow, as in "Closed - FP: the nightly backup". */
+export function verdictOf(written: string): Verdict | undefined {
+  const text = written.replace(/^(?:closed|resolved|confirmed|likely)(?:[ _]as)?[\W_]*(?=[a-z])/i, "");
   const read = (words: string): Verdict | undefined =>
     PATTERNS.find(({ pattern }) => pattern.test(compact(words)))?.verdict;
   const [first, ...rest] = text.split(/[,;:(/]| [-–—] /).map(read);
@@ -76,7 +74,7 @@ export function marksIn(
   alerts: PastAlert[],
   readTime: TimeReader,
 ): { marks: Mark[]; problems: string[] } {
-  const names = unique(rows.flatMap(({ cells }) => Object.keys(cells)));
+  const names = namesIn(rows);
   const labelOf = verdictsIn(rows, columnsFor(names, "label")) ?? verdictsIn(rows, names);
   if (!labelOf)
     throw new InputError(`No column of ${path} holds labels, such as benign, malicious, FP or TP.`);

@@ -1,5 +1,7 @@
 // A file of alerts or labels as rows, whether it is a table, JSON or JSON Lines.
+import { timesOf } from "../alerts/times.js";
 import { InputError, messageOf } from "../domain/errors.js";
+import { unique } from "../domain/text.js";
 import type { Fields } from "../domain/tools.js";
 import { flatten } from "../formats/fields/flatten.js";
 import { isList, isObject, parseJson } from "../formats/fields/json.js";
@@ -31,13 +33,16 @@ const TITLE_ROWS = 30;
 const LONGEST_ROW = 10_000;
 const LIST_NAME = /^(?:alerts|messages|findings|results|data|items|records|rows|value|labels)$/i;
 
-export async function readSheet(path: string): Promise<Sheet> {
+/** With `mayBeText`, a file with no header has an alert a line if most have a time, or else a paragraph. */
+export async function readSheet(path: string, mayBeText = false): Promise<Sheet> {
   if (/\.(?:xlsx?|ods|numbers)$/i.test(path)) throw new InputError(`${path} is a workbook. Save it as CSV.`);
   // A comment above it, or a code fence around it, as when it was copied from a chat.
   const text = (await readText(path)).replace(/^\/\/.*|^```\w*(\n[^]*)```\s*$/, "$1");
   const isJson = /^\s*(?:\{|\[\s*[{"\]])/.test(text);
   const sheet: Sheet = { path, rows: [], problems: [] };
-  for (const [where, entry] of isJson ? jsonEntries(text, path) : tableEntries(text.split("\n"))) {
+  for (const [where, entry] of isJson
+    ? jsonEntries(text, path)
+    : tableEntries(text, mayBeText && !/\.[ct]sv$/i.test(path))) {
     const place = `${path}, ${where}`;
     try {
       sheet.rows.push({ place, cells: cellsOf(entry), ...(isJson && { entry }) });
@@ -46,6 +51,10 @@ export async function readSheet(path: string): Promise<Sheet> {
     }
   }
   return sheet;
+}
+
+export function namesIn(rows: Row[]): string[] {
+  return unique(rows.flatMap(({ cells }) => Object.keys(cells)));
 }
 
 function cellsOf(entry: unknown): Fields {
@@ -62,10 +71,10 @@ function cellsOf(entry: unknown): Fields {
 function jsonEntries(text: string, path: string): Entry[] {
   const whole = parseJson(text);
   const lists = isObject(whole) ? Object.entries(whole).filter(([name]) => LIST_NAME.test(name)) : [];
-  const list = [whole, ...lists.map(([, value]) => value)].find(
-    (each) => isList(each) && each.some(isObject),
-  );
-  const items = [list, whole].find(isList) ?? (isObject(whole) ? [whole] : undefined);
+  // Strings under another name, such as `labels`, are part of one alert.
+  const [, list] =
+    lists.find(([name, each]) => isList(each) && (each.some(isObject) || name === "alerts")) ?? [];
+  const items = [whole, list].find(isList) ?? (isObject(whole) ? [whole] : undefined);
   if (items) return items.map((item, index) => [`item ${index + 1}`, item]);
 
   const lines = text
@@ -76,8 +85,15 @@ function jsonEntries(text: string, path: string): Entry[] {
 }
 
 /** Rows are numbered as a spreadsheet shows them. */
-function tableEntries(lines: string[]): Entry[] {
+function tableEntries(text: string, mayBeText: boolean): Entry[] {
+  const lines = text.split("\n");
   const { delimiter, header, headerRow } = layoutOf(lines);
+  if (mayBeText && headerRow === 0) {
+    const filled = lines.filter((line) => line.trim());
+    const dated = filled.filter((line) => timesOf(line).times.length > 0);
+    const parts = dated.length * 2 > filled.length ? filled : text.trim().split(/\n\s*\n/);
+    return parts.map((part, index) => [`alert ${index + 1}`, parseJson(part) ?? part]);
+  }
   const columns = nameColumns(header);
   return [...rowsOf(lines, { delimiter, maxLines: LONGEST_ROW })].flatMap(({ cells }, index): Entry[] => {
     const said = cells && compact(cells.join());

@@ -3,7 +3,6 @@ import type { PastAlert } from "../domain/past-alert.js";
 import { grouped } from "../domain/text.js";
 import type { Verdict } from "../domain/verdict.js";
 import type { Signal } from "../report/signal.js";
-import { approvalsLeft } from "./approvals.js";
 import { gravest, sideOf } from "./labels.js";
 import type { PlannedCase } from "./plan.js";
 
@@ -64,21 +63,20 @@ export function scoreOf(
   results: { planned: PlannedCase; outcome: Outcome }[],
   labels: ReadonlyMap<PastAlert, Verdict>,
 ): Score {
-  const labelled = results.map(({ planned: { alert, sent }, outcome }) => {
-    const label = gravest(sent.map((each) => labels.get(each))) ?? null;
-    return { ...outcome, alert, sent, at: sent[0].at, label };
-  });
-  const cases = labelled.map(({ alert, sent: [first, ...repeats], at, ...rest }): ScoredCase => {
-    const [said, found] = [rest.label, rest.verdict].map((verdict) => sideOf(verdict ?? undefined));
+  const cases = results.map(({ planned: { alert, sent }, outcome }): ScoredCase => {
+    const [first] = sent;
+    const label = gravest(sent.map((each) => labels.get(each)));
+    const [said, found] = [sideOf(label), sideOf(outcome.verdict ?? undefined)];
     return {
       alert: alert.text,
       title: alert.title,
       rule: alert.rule,
-      at: new Date(at).toISOString(),
+      at: new Date(first.at).toISOString(),
       id: first.id ?? first.ts ?? null,
       link: first.link ?? null,
-      repeats: repeats.length,
-      ...rest,
+      repeats: sent.length - 1,
+      ...outcome,
+      label: label ?? null,
       disagreement: said && found && said !== found ? `${said} called ${found}` : null,
     };
   });
@@ -86,7 +84,8 @@ export function scoreOf(
     .map(([rule, own]) => ({ rule, cases: own.length, ...figuresOf(own) }))
     .sort((a, b) => b.attacksCalledBenign - a.attacksCalledBenign || b.alerts - a.alerts);
   const disagreements = DISAGREEMENTS.flatMap((kind) => cases.filter((each) => each.disagreement === kind));
-  return { cases, rules, ...figuresOf(cases), disagreements, approvalsLeft: approvalsLeft(labelled) };
+  const approvalsLeft = cases.filter(({ signal }) => signal.waitsFor !== "nobody").length;
+  return { cases, rules, ...figuresOf(cases), disagreements, approvalsLeft };
 }
 
 function figuresOf(cases: ScoredCase[]): Figures {

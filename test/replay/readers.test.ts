@@ -10,12 +10,12 @@ import { folderWith } from "../toolsets/call-tool.js";
 
 const AT = Date.parse("2026-03-04T02:00:05Z");
 
-async function sheetOf(content: string | Uint8Array) {
-  return readSheet(join(folderWith({ file: content }), "file"));
+async function sheetOf(content: string | Uint8Array, mayBeText = false) {
+  return readSheet(join(folderWith({ file: content }), "file"), mayBeText);
 }
 
 const alertsOf = async (content: string, settings: TimeSettings = {}) =>
-  alertsIn(await sheetOf(content), settings);
+  alertsIn(await sheetOf(content, true), settings);
 const withoutPath = (problems: string[]) => problems.map((text) => text.replace(/\S*file, /g, ""));
 
 it.each([
@@ -35,16 +35,49 @@ it.each([
 
 it("makes an alert of a row's columns, and keeps people's later words from it", async () => {
   const { alerts, marks, notes } = await alertsOf(
-    "ID,Created,Rule Name,Host,Status,Analyst notes,Disposition\n" +
-      "A-1,2026-03-04 03:00:05,Odd login,db-1,Closed,Only the backup,False Positive",
+    "ID,Created,Rule Name,Host,Key made,Updated at,Status,Analyst notes,Disposition\n" +
+      "A-1,2026-03-04 03:00:05,Odd login,db-1,2025-01-01 10:00,2026-04-01 09:00,Closed,Only the backup,False Positive",
     { zone: "Europe/Paris" },
   );
-  expect(alerts).toEqual([
-    { at: AT, id: "A-1", text: "Odd login\nHost: db-1\nTime: 2026-03-04T02:00:05.000Z" },
+  expect(alerts).toMatchObject([
+    {
+      at: AT,
+      id: "A-1",
+      text: "Odd login\nTime: 2026-03-04T02:00:05.000Z\nHost: db-1\nKey made: 2025-01-01 10:00",
+    },
   ]);
   expect(marks).toMatchObject([{ verdict: "benign" }]);
   expect(notes).toEqual([expect.stringContaining("Disposition, Status, Analyst notes")]);
 });
+
+const LINES = ["Odd login, at 2026-03-04T02:00:05Z", "[HIGH] Key leaked at 2026-03-05T02:00:05Z"];
+const PARAGRAPHS = [
+  "Odd login\nTime: 2026-03-04T02:00:05Z",
+  "Key leaked\nUser: sam\nTime: 2026-03-05T02:00:05Z",
+];
+
+it.each([
+  ["lines", `${LINES.join("\n")}\n`, LINES],
+  ["paragraphs", `${PARAGRAPHS.join("\n\n")}\n`, PARAGRAPHS],
+  ["one paragraph", PARAGRAPHS[0]!, PARAGRAPHS.slice(0, 1)],
+  ["lines of JSON strings", LINES.map((line) => JSON.stringify(line)).join("\n"), LINES],
+  ["a named list of strings", JSON.stringify({ alerts: PARAGRAPHS }), PARAGRAPHS],
+])("reads alerts that are only text from %s", async (_form, content, texts) => {
+  const { alerts, problems } = await alertsOf(content);
+  expect([alerts.map(({ text }) => text), problems]).toEqual([texts, []]);
+});
+
+it.each([{}, { bot_id: "B1" }])(
+  "takes a message's label and reactions out of it, with %j",
+  async (sender) => {
+    const judged = { label: "FP", reactions: [{ name: "thumbsup", users: ["U1"] }] };
+    const message = { ts: "1772589605.000200", text: "Odd login", ...sender, ...judged };
+    expect(await alertsOf(JSON.stringify(message))).toMatchObject({
+      alerts: [{ text: "Odd login", reactions: ["+1"] }],
+      marks: [{ verdict: "benign" }],
+    });
+  },
+);
 
 it("takes a time from the text, and names each row that it cannot use", async () => {
   const { alerts, problems } = await alertsOf(
@@ -98,6 +131,13 @@ it.each([
   ["not a false positive", undefined],
   ["not benign", undefined],
   ["TP/FP", undefined],
+  ["Closed - False Positive", "benign"],
+  ["Resolved (true positive)", "malicious"],
+  ["Informational, expected activity", "benign"],
+  ["Confirmed", "malicious"],
+  ["Confirmed attack", "malicious"],
+  ["Confirmed false positive", "benign"],
+  ["Confirmed - it was the user", undefined],
 ])("reads the label %s as %s", (text, verdict) => {
   expect(verdictOf(text)).toBe(verdict);
 });
@@ -123,6 +163,8 @@ it.each([
   ["its title and a spreadsheet's serial time", "title,time,label\nOdd login,46085.1250578704,TP"],
   ["its text", 'alert,label\n"odd login\nuser: SAM",malicious'],
   ["its title and time", "Title|Time|Outcome\nOdd login|2026-03-04 03:00|True positive"],
+  ["its time alone", "date,time,verdict\n2026-03-04,03:00,TP"],
+  ["the end of its link", "ts,label\np1772593205123456,TP"],
   ["its title and user", "Title,User,False positive?\nOdd login,sam,No"],
   ["UTF-16", Buffer.from("\ufeffts\tlabel\r\n1772593205.123456\tTP\r\n", "utf16le")],
 ])("finds a label's alert by %s", async (_form, content) => {
@@ -155,6 +197,7 @@ it("does not give a label to an alert that is only like the one named", async ()
   const { labels, problems } = await labelsOf("title,user,label\nOdd login,lee,FP\nFinding: f-2041,,FP");
   expect(labels).toEqual([undefined, undefined, undefined]);
   expect(problems).toHaveLength(2);
+  expect((await labelsOf("time,label\n2026-03-05 03:30,FP")).labels).toEqual(labels);
 });
 
 it("refuses a file with no labels", async () => {

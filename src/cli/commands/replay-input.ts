@@ -32,7 +32,7 @@ export async function readInput(context: Context, options: InputOptions): Promis
   const sheet = options.labels === undefined ? undefined : await readSheet(options.labels);
   const since = options.since ?? (options.alerts ? 0 : Date.now() - 30 * DAY_MS);
   const reads = options.alerts
-    ? await Promise.all(options.alerts.map(async (path) => alertsIn(await readSheet(path), options)))
+    ? await Promise.all(options.alerts.map(async (path) => alertsIn(await readSheet(path, true), options)))
     : [await fromChannel(context, options.channel, since)];
   const alerts = reads.flatMap((read) => read.alerts);
 
