@@ -86,7 +86,7 @@ async function hasOutgrown(db: Db, { growth, quantities }: Alert, { caseId }: Pr
   return growthOf(alertOf(row).quantities, quantities) !== null;
 }
 
-/** The precedents that a case may learn from. `CHANNELS_BEHIND` in case-search.ts must agree. */
+/** The precedents that a case may learn from. `CHANNELS_BEHIND` in visibility.ts must agree. */
 function openTo({ thread, startedBy }: Case): RawBuilder<boolean> {
   if (thread) return sql`channel = ${thread.channel}`;
   // Otherwise a person could start a case in order to read another channel's precedents in its prompts.

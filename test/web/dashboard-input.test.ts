@@ -103,7 +103,7 @@ it("answers a bad address with its cause", async () => {
   const answers = {
     "cases/0": [404, "no such case"],
     "cases/1e0": [404, "no such case"],
-    "cases/99999999999/evidence/E1": [404, "no such evidence"],
+    "cases/99999999999/evidence/E1": [404, "no such case"],
     "cases/2/evidence/E1": [404, "no such evidence"],
     "cases/1/evidence/E1%00": [404, "no such evidence"],
     "cases/1/calls/0": [404, "no such model call"],

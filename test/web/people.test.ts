@@ -130,8 +130,8 @@ it("shows a person nothing of another channel's case, on any route", async () =>
   }
 
   // Case 2 has no thread, and is told of case 1 as a precedent. Case 3, which Sam starts, is not.
-  await api.post({ alert: ALERT });
-  await sam.send("/api/cases", { alert: ALERT, idempotencyKey: "k" });
+  await api.post({ alert: ALERT, group: true });
+  await sam.send("/api/cases", { alert: ALERT, idempotencyKey: "k", group: true });
   await api.post({ alert: "Another rule" });
   await sam.send("/api/cases", { alert: ALERT, channel: "alerts" });
   const { db } = database();

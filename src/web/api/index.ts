@@ -85,7 +85,9 @@ async function askedBy(
   if (!person) return asked;
   const { channel, idempotencyKey: key } = asked;
   if (channel && !(await channelIds(directory, viewer, [channel]))) throw new HttpError(422, UNKNOWN_CHANNEL);
-  return { ...asked, startedBy: person, idempotencyKey: key && `${person.id}\n${key}` };
+  // With no channel, the case that it would join may be hidden from them.
+  const group = asked.group && channel !== undefined;
+  return { ...asked, group, startedBy: person, idempotencyKey: key && `${person.id}\n${key}` };
 }
 
 async function startCase(
@@ -93,16 +95,14 @@ async function startCase(
   request: Request,
   response: Response,
 ): Promise<void> {
-  const viewer = viewerOf(request);
-  const asked = await askedBy(viewer, await alertRequestOf(request), services.directory);
+  const asked = await askedBy(viewerOf(request), await alertRequestOf(request), services.directory);
   const submitted = await submitAlert(services, asked);
   if ("reason" in submitted) throw new HttpError(REFUSALS[submitted.outcome], submitted.reason);
 
   const { caseId: id, outcome } = submitted;
   const created = outcome === "opened";
   if (created) logger.info({ caseId: id }, "A case was opened through the API");
-  // A repeat may have joined a case that is hidden from them.
-  const file = ((await viewer.maySee(id)) && (await cases.read(id))) || noSuchCase(id);
+  const file = (await cases.read(id)) ?? noSuchCase(id);
   const { state, alert, thread } = file;
   const { title, severity, cut: alertCut } = alert;
   response.status(created ? 201 : 200).location(`/api/cases/${id}`);

@@ -13,7 +13,7 @@ import { HttpError } from "../errors.js";
 const LARGEST_BODY = 2 ** 20;
 const LARGEST_PAGE = 200;
 
-function wholeNumber(min: number, max: number, advice: string): z.ZodType<number> {
+export function wholeNumber(min: number, max: number, advice: string): z.ZodType<number> {
   const inRange = z.number(advice).min(min, advice).max(max, advice);
   return z.string(advice).regex(/^\d+$/, advice).transform(Number).pipe(inRange);
 }
@@ -28,12 +28,12 @@ function text(max: number): z.ZodString {
 }
 
 /** `a,b` and a repeated parameter say the same. */
-function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
+export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
   const split = (value: unknown): string[] => [value].flat().join(",").split(",");
   return z.preprocess(split, z.array(item).max(50, "must have at most 50 values"));
 }
 
-function oneOf<T extends string>(values: readonly T[]): z.ZodType<T> {
+export function oneOf<T extends string>(values: readonly T[]): z.ZodType<T> {
   return z.enum(values, `must be one of ${values.join(", ")}`);
 }
 
@@ -100,10 +100,14 @@ export function caseQueryOf(request: Request): CaseQuery {
     severities: query.severity,
     channels: query.channel,
     needsPerson: needsPerson && needsPerson === "true",
-    search: q === undefined ? undefined : { text: q, caseId: caseId.safeParse(q.replace(/^#/, "")).data },
+    search: searchOf(q),
     before: query.cursor,
     limit: query.limit,
   };
+}
+
+export function searchOf(q: string | undefined): CaseQuery["search"] {
+  return q ? { text: q, caseId: caseId.safeParse(q.replace(/^#/, "")).data } : undefined;
 }
 
 export async function alertRequestOf(request: Request): Promise<AlertRequest> {

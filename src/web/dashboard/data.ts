@@ -2,33 +2,25 @@
 import { Router, type Response } from "express";
 import { z } from "zod";
 import { SEVERITIES } from "../../domain/alert.js";
-import { STATES } from "../../domain/case.js";
+import { LARGEST_ID, STATES } from "../../domain/case.js";
 import type { DashboardReader, PageSession } from "../../domain/dashboard.js";
 import { PERIODS } from "../../domain/overview.js";
 import { VERDICTS } from "../../domain/verdict.js";
 import { rowsFile } from "../../report/csv.js";
 import { viewerOf } from "../access/viewer.js";
-import { parse } from "../api/requests.js";
+import { caseIdOf, listOf, oneOf, parse, searchOf, wholeNumber } from "../api/requests.js";
 import { HttpError } from "../errors.js";
 
 const PAGE_SIZE = 25;
-const counted = z
-  .string()
-  .regex(/^[1-9]\d*$/, "must be a case's number")
-  .transform(Number)
-  .pipe(z.int32());
-const oneOf = <T extends string>(values: readonly T[]): z.ZodType<T> =>
-  z.enum(values, `must be one of ${values.join(", ")}`);
-const someOf = <T extends string>(values: readonly T[]): z.ZodType<T[]> =>
-  z.preprocess((text) => String(text).split(","), z.array(oneOf(values)));
+const counted = wholeNumber(1, LARGEST_ID, "must be a case's number");
 
 const overviewQuery = z.object({ period: oneOf(PERIODS) });
 const listQuery = z
   .object({
     q: z.string().max(500, "must be at most 500 characters long"),
-    state: someOf(STATES),
-    verdict: someOf([...VERDICTS, "none"]),
-    severity: someOf(SEVERITIES),
+    state: listOf(oneOf(STATES)),
+    verdict: listOf(oneOf([...VERDICTS, "none"] as const)),
+    severity: listOf(oneOf(SEVERITIES)),
     needsPerson: z.stringbool("must be true or false"),
     period: oneOf(PERIODS),
     sameRuleAs: counted,
@@ -37,7 +29,7 @@ const listQuery = z
   .partial()
   .transform(({ q, state, verdict, severity, cursor, ...rest }) => ({
     ...rest,
-    search: q ? { text: q, caseId: counted.safeParse(q.replace(/^#/, "")).data } : undefined,
+    search: searchOf(q),
     states: state,
     standing: verdict,
     severities: severity,
@@ -45,9 +37,8 @@ const listQuery = z
     limit: PAGE_SIZE,
   }));
 
-function answer(response: Response, found: object | undefined, missing: string): void {
-  if (found) response.json(found);
-  else response.status(404).json({ error: missing });
+function missing(sentence: string): never {
+  throw new HttpError(404, sentence);
 }
 
 export function dataRouter(reader: DashboardReader): Router {
@@ -63,28 +54,24 @@ export function dataRouter(reader: DashboardReader): Router {
   });
 
   router.get("/cases/:id", async (request, response) => {
-    const id = counted.safeParse(request.params.id).data;
-    answer(response, id ? await reader.caseFile(id) : undefined, "There is no such case.");
+    response.json((await reader.caseFile(caseIdOf(request))) ?? missing("There is no such case."));
   });
 
   router.get("/cases/:id/evidence/:evidenceId", async (request, response) => {
-    const id = counted.safeParse(request.params.id).data;
-    const [evidence] = id ? await reader.evidence(id, [request.params.evidenceId]) : [];
-    answer(response, evidence, "This case has no such evidence.");
+    const [evidence] = await reader.evidence(caseIdOf(request), [request.params.evidenceId]);
+    response.json(evidence ?? missing("This case has no such evidence."));
   });
 
   router.get("/cases/:id/calls/:number", async (request, response) => {
-    const id = counted.safeParse(request.params.id).data;
     const number = counted.safeParse(request.params.number).data;
-    const exchange = id && number ? await reader.exchange(id, number) : undefined;
-    answer(response, exchange, "This case has no such model call.");
+    const exchange = number ? await reader.exchange(caseIdOf(request), number) : undefined;
+    response.json(exchange ?? missing("This case has no such model call."));
   });
 
   router.get("/cases/:id/questions/:number/rows", async (request, response) => {
-    const file = await reader.caseFile(counted.safeParse(request.params.id).data ?? 0);
+    const file = await reader.caseFile(caseIdOf(request));
     const asked = file?.questions.find(({ number }) => String(number) === request.params.number);
-    if (!file || !asked?.answer?.rowCount)
-      throw new HttpError(404, "This case has no such answer with rows.");
+    if (!file || !asked?.answer?.rowCount) missing("This case has no such answer with rows.");
     const calls = await reader.evidence(file.id, asked.answer.evidenceIds);
     if (calls.every(({ rows }) => rows.length === 0))
       throw new HttpError(410, "Its rows are no longer kept.");
