@@ -19,10 +19,16 @@ export function toAlert(redacted: string): Alert {
     text,
     title: titleOf(text),
     rule: ruleOf(heading, text, details.entities),
-    severity: severityOf(heading, withoutDecoded(text)),
+    severity: severityIn(text),
     cut: whole.length - text.length,
     ...details,
   };
+}
+
+/** What `toAlert` makes of the severity, at a fraction of its cost. */
+export function severityIn(redacted: string): Severity {
+  const text = redacted.trim().slice(0, LONGEST_ALERT);
+  return severityOf(headingOf(text), withoutDecoded(text));
 }
 
 export function detailsOf(text: string): AlertDetails {

@@ -9,6 +9,7 @@ export type Post =
   | { kind: "status" }
   /** Posted once, then edited as the round runs. */
   | { kind: "round"; round: number }
+  /** `escalates` is given only when the version is new. */
   | { kind: "conclusion"; version: number; escalates?: boolean }
   /** A benign version failed one of its checks. It is an escalation. */
   | { kind: "retraction"; version: number; ping: boolean }
@@ -23,8 +24,8 @@ export type Post =
   /** The answer to a person's question, and all of its rows as a file. */
   | { kind: "answer"; question: number }
   | { kind: "rows"; question: number }
-  /** A sentence or two in the thread: a receipt, an answer, a warning. The text is untrusted. */
-  | { kind: "notice"; text: string }
+  /** A sentence or two of untrusted text in the thread. A receipt answers what a person just did in Slack. */
+  | { kind: "notice"; text: string; isReceipt?: true }
   /** One message for the later replies of a burst, from reply number `from`. Posted once, then edited. */
   | { kind: "burst"; from: number }
   /** A link to the case, in the thread of a message (`ts`) that repeated its alert. */

@@ -20,7 +20,7 @@ export interface Totals {
   findings: Counted<{ score: number | null }>;
   assignments: Counted<{ assign: string }>;
   failedToolCalls: Counted<{ toolset: string | null; code: string | null }>;
-  posts: Counted<{ state: "pending" | "retrying" | "sent" | "undeliverable" }>;
+  posts: Counted<{ state: "pending" | "retrying" | "folded" | "sent" | "undeliverable" }>;
   rateLimits: number;
   failedEvents: number;
 }

@@ -6,6 +6,7 @@ import type { Conclusion } from "../domain/conclusion.js";
 import type { Post } from "../domain/outbox.js";
 import type { Round } from "../domain/round.js";
 import { cardOf, repeatLineOf } from "./card.js";
+import { foldedLineOf } from "./folded.js";
 import { employeeText } from "./people.js";
 import { inThread, sectionsOf } from "./sections.js";
 import { signalOf } from "./signal.js";
@@ -73,6 +74,8 @@ function round(file: CaseFile, shown: Round | undefined): unknown {
 }
 
 function conclusion(file: CaseFile, shown: Conclusion): unknown {
+  const line = foldedLineOf(file, shown);
+  if (line) return line;
   const sections = sectionsOf(file, shown).map((section) => ({ ...section, points: inThread(section) }));
-  return [standingOf(file, shown), sections.filter(({ points }) => points.length > 0)];
+  return [file.folded, standingOf(file, shown), sections.filter(({ points }) => points.length > 0)];
 }

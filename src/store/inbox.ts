@@ -1,4 +1,5 @@
 import { sql } from "kysely";
+import { severityIn } from "../alerts/alert.js";
 import type { Inbound, Inbox } from "../domain/inbound.js";
 import type { CaseWriter } from "../domain/store.js";
 import { createCaseWriter, type OnCommit } from "./case-writer.js";
@@ -14,7 +15,7 @@ export interface InboxItem {
 }
 
 export interface InboxStore extends Inbox {
-  /** The channel's oldest event that has not been handled. */
+  /** The channel's oldest event that has not been handled, of those with the highest `urgencyOf`. */
   next(channel: string): Promise<InboxItem | undefined>;
   /** Its one change marks the event as handled in the same transaction, so that no event takes effect twice. */
   writerFor(item: InboxItem): CaseWriter;
@@ -29,11 +30,10 @@ export function createInbox(db: Db, nudge: Nudge, onCommit: OnCommit): InboxStor
 
   return {
     async accept(key, event) {
-      await db
-        .insertInto("inbox")
-        .values({ key, channel: event.channel, event: json(event) })
-        .onConflict((conflict) => conflict.column("key").doNothing())
-        .execute();
+      await sql`
+        insert into inbox (key, channel, event, urgency)
+        values (${key}, ${event.channel}, ${json(event)}, ${urgencyOf(event)})
+        on conflict (key) do nothing`.execute(db);
       nudge({ queue: "inbox", key: event.channel });
     },
 
@@ -45,12 +45,13 @@ export function createInbox(db: Db, nudge: Nudge, onCommit: OnCommit): InboxStor
         .where("channel", "=", channel)
         .where("state", "=", "pending")
         .where("not_before", "<=", sql<Date>`now()`)
+        .orderBy(sql`urgency`, "desc")
         .orderBy("id")
         .limit(1)
         .executeTakeFirst(),
 
-    writerFor: (item) =>
-      createCaseWriter(
+    writerFor(item) {
+      const writer = createCaseWriter(
         db,
         (committed) => {
           settled.add(item);
@@ -60,7 +61,9 @@ export function createInbox(db: Db, nudge: Nudge, onCommit: OnCommit): InboxStor
           if (!(await settle(trx, item, item.event.kind === "alert")))
             throw new Error(`Inbox event ${item.id} was handled by another worker.`);
         },
-      ),
+      );
+      return "user" in item.event ? withReceipts(writer) : writer;
+    },
 
     async done(item) {
       if (!settled.has(item)) await settle(db, item, false);
@@ -79,6 +82,25 @@ export function createInbox(db: Db, nudge: Nudge, onCommit: OnCommit): InboxStor
         .where("state", "=", "pending")
         .execute();
     },
+  };
+}
+
+/** Only an event that opens a case goes ahead of others, since it depends on none that came before it. */
+function urgencyOf(event: Inbound): number {
+  if (event.kind === "start") return 2;
+  return Number(event.kind === "alert" && severityIn(event.text) === "critical");
+}
+
+/** The person who caused the change is waiting for its notices. */
+function withReceipts(writer: CaseWriter): CaseWriter {
+  return {
+    ...writer,
+    change: (caseId, work) =>
+      writer.change(caseId, async (change) => {
+        const result = await work(change);
+        for (const post of change.posts) if (post.kind === "notice") post.isReceipt = true;
+        return result;
+      }),
   };
 }
 

@@ -1,79 +1,23 @@
 import { sql, type RawBuilder, type UpdateObject } from "kysely";
-import type { CaseFile } from "../domain/case.js";
-import { isRedrawn, messageKey, type OutboxItem, type Post } from "../domain/outbox.js";
+import { isRedrawn, type OutboxItem } from "../domain/outbox.js";
+import { HIGHEST_FOR_EDIT } from "../domain/urgency.js";
 import type { Db, Tables } from "./tables.js";
-import { inMilliseconds, insertRows, json } from "./values.js";
+import { inMilliseconds } from "./values.js";
 
-const PRIORITY = { escalation: 3, personWaiting: 2, usual: 1, repeat: 0 };
 /** Taken whenever a post is settled, which is how an open App Home learns of a change. */
 const NEXT = sql<string>`nextval('outbox_position')`;
+/** Four messages go by priority, and then a post that has waited longest has a turn. */
+const STEPS_TO_A_TURN = 5;
 
 /** Slack limits new messages for each channel, and every other method for the whole workspace. */
-function handling(post: Post, channel: string): { method: string; ordered: boolean; priority: number } {
-  const message = { method: `post:${channel}`, ordered: true, priority: PRIORITY.usual };
-  switch (post.kind) {
-    case "conclusion":
-      return post.escalates ? { ...message, priority: PRIORITY.escalation } : message;
-    case "retraction":
-    case "denial":
-      return { ...message, priority: PRIORITY.escalation };
-    case "root":
-    case "answer":
-    case "notice":
-    case "yes":
-      return { ...message, priority: PRIORITY.personWaiting };
-    case "announcement":
-      return { ...message, ordered: false, priority: PRIORITY.personWaiting };
-    case "repeat":
-      return { ...message, ordered: false, priority: PRIORITY.repeat };
-    case "report":
-    case "rows":
-      return { ...message, method: "file" };
-    case "whisper":
-    case "employee":
-      return { method: post.kind, ordered: false, priority: PRIORITY.personWaiting };
-    case "reaction":
-      return { method: "reaction", ordered: false, priority: PRIORITY.usual };
-    default:
-      return message;
-  }
-}
-
-/** The parts of `save`'s statement that queue these posts. An edit of a message that is still waiting is merged into it. */
-export function enqueue({ thread, revision }: CaseFile, posts: readonly Post[]): RawBuilder<unknown>[] {
-  if (!thread || posts.length === 0) return [];
-  const { channel } = thread;
-  const distinct = new Map(posts.map((post) => [messageKey(post) ?? post, post]));
-  const rows = [...distinct.values()].map((post) => {
-    return { channel, revision, post, message_key: messageKey(post), ...handling(post, channel) };
-  });
-
-  // An urgent message cannot pass the earlier ones in its thread, so it takes them along.
-  let priority = PRIORITY.usual;
-  for (const row of rows.filter(({ ordered }) => ordered).reverse()) {
-    priority = row.priority = Math.max(priority, row.priority);
-  }
-  const hurry = sql`
-    update outbox set priority = ${priority}
-    where case_id = (select id from saved) and state = 'pending' and ordered and priority < ${priority}
-      and not ${json(rows.flatMap((row) => row.message_key ?? []))}::jsonb ? coalesce(message_key, '')`;
-  const insert = sql`${insertRows("outbox", rows)}
-    on conflict (case_id, message_key) do update set state = 'pending', revision = excluded.revision,
-      position = case when outbox.state = 'pending' then outbox.position else excluded.position end,
-      priority = case when outbox.ordered then greatest(outbox.priority, excluded.priority) else outbox.priority end`;
-  return priority > PRIORITY.usual ? [insert, hurry] : [insert];
-}
-
-/** The part of `save`'s statement that has the line under each of the case's repeats drawn again. */
-export function redrawRepeats({ revision }: CaseFile): RawBuilder<unknown> {
-  return sql`
-    update outbox set state = 'pending', revision = ${revision}
-    where case_id = (select id from saved) and post ->> 'kind' = 'repeat' and state <> 'undeliverable'`;
+export function messageMethod(channel: string): string {
+  return `post:${channel}`;
 }
 
 export interface TakenItem extends OutboxItem {
   /** Tells this taking of the row from a later one by another worker. */
   take: number;
+  channel: string;
   method: string;
   /** It must be drawn from this revision of the case, or a later one. */
   revision: number;
@@ -84,7 +28,7 @@ export interface TakenItem extends OutboxItem {
  * somebody else has taken since, the row becomes due once more, and that try deletes any second copy.
  */
 export interface OutboxStore {
-  /** The channel's most urgent post that may go now, counted as tried. */
+  /** The channel's most urgent post that may go now, or at times its oldest, counted as tried. */
   take(channel: string): Promise<TakenItem | undefined>;
   /** Of two workers' messages, the first to be reported stands. Says whether the channel has more waiting. */
   sent(item: TakenItem, ts: string | null): Promise<boolean>;
@@ -102,6 +46,17 @@ const LOOK_AGAIN = {
 } as const;
 
 export function createOutbox(db: Db): OutboxStore {
+  /** For each channel, how many messages this process has sent and how many turns it has given. */
+  const steps = new Map<string, number>();
+
+  /** So that nothing starves, each method's oldest post has a turn in rotation. */
+  function turnIn(channel: string): string | null {
+    const step = (steps.get(channel) ?? 0) + 1;
+    if (step % STEPS_TO_A_TURN !== 0) return null;
+    const methods = [messageMethod(channel), "edit", "reaction", "file"];
+    return methods[(step / STEPS_TO_A_TURN) % methods.length] ?? null;
+  }
+
   async function update(item: TakenItem, values: UpdateObject<Tables, "outbox">): Promise<void> {
     const row = db.updateTable("outbox").where("id", "=", item.id);
     const own = await row.where("takes", "=", item.take).set(values).executeTakeFirst();
@@ -109,8 +64,13 @@ export function createOutbox(db: Db): OutboxStore {
   }
 
   return {
-    take: (channel) => take(db, channel),
-    sent: (item, ts) => recordSent(db, item, ts),
+    take: (channel) => take(db, channel, turnIn(channel)),
+    sent(item, ts) {
+      const { channel, method } = item;
+      if ([messageMethod(channel), turnIn(channel)].includes(method))
+        steps.set(channel, (steps.get(channel) ?? 0) + 1);
+      return recordSent(db, item, ts);
+    },
     postpone: (item, error, delayMs) => update(item, { error, not_before: inMilliseconds(delayMs) }),
     abandon: (item, error) => update(item, { state: "undeliverable", error, position: NEXT }),
 
@@ -133,21 +93,21 @@ export const MAY_GO = sql<boolean>`state = 'pending' and not_before <= now()
   and not exists (
     select from outbox as earlier
     where earlier.case_id = candidate.case_id and earlier.state = 'pending' and earlier.id < candidate.id
-      and (earlier.ordered and candidate.ordered or earlier.message_key = 'root')
+      and (earlier.ordered and candidate.ordered and earlier.priority >= candidate.priority
+        or earlier.message_key = 'root')
   )`;
 
 /** A row that is locked is left for later, since whoever is changing its case may be frozen. */
-async function take(db: Db, channel: string): Promise<TakenItem | undefined> {
+async function take(db: Db, channel: string, turn: string | null): Promise<TakenItem | undefined> {
+  const first = (rest: RawBuilder<unknown>): RawBuilder<number> => sql`(
+    select id from outbox as candidate where channel = ${channel} and ${MAY_GO} ${rest}
+    limit 1 for update skip locked)`;
+  const oldest = turn === null ? sql`null` : first(sql`and method = ${turn} order by position`);
   const { rows } = await sql<TakenItem>`
     update outbox set takes = takes + 1, attempts = attempts + 1
-    where state = 'pending' and id = (
-      select id from outbox as candidate where channel = ${channel} and ${MAY_GO}
-      order by priority desc, position
-      limit 1
-      for update skip locked
-    )
+    where state = 'pending' and id = coalesce(${oldest}, ${first(sql`order by priority desc, position`)})
     returning id, case_id as "caseId", post, attempts - 1 as attempts, ts as "editTs", takes as take, method,
-      greatest(revision, (select revision from cases where id = case_id)) as revision
+      channel, greatest(revision, (select revision from cases where id = case_id)) as revision
   `.execute(db);
   return rows[0];
 }
@@ -156,7 +116,7 @@ async function recordSent(db: Db, item: TakenItem, ts: string | null): Promise<b
   const { id, post, editTs } = item;
   const asEdit =
     isRedrawn(post) && ts !== null
-      ? sql`, method = 'edit', ordered = false, priority = least(priority, ${PRIORITY.usual})`
+      ? sql`, method = 'edit', ordered = false, priority = least(priority, ${HIGHEST_FOR_EDIT})`
       : sql``;
   const isLate = sql`takes <> ${item.take}`;
   const isOutOfDate = sql`revision > ${item.revision}`;

@@ -2,10 +2,9 @@
 import { sql, type RawBuilder } from "kysely";
 import { isRunning, type CaseFile } from "../domain/case.js";
 import type { CaseEdit } from "../domain/change.js";
-import { changedPosts, changesRepeats } from "../report/changed-posts.js";
 import { alertColumns } from "./alerts.js";
+import { enqueue } from "./enqueue.js";
 import { isHeld } from "./leases.js";
-import { enqueue, redrawRepeats } from "./outbox.js";
 import type { Db, Tables } from "./tables.js";
 import { insertRows, json } from "./values.js";
 
@@ -17,11 +16,7 @@ export interface Saved {
 /** Null, with nothing stored, if somebody else has changed the case since `before`, or `lease` is lost. */
 export async function save(db: Db, before: CaseFile, edit: CaseEdit, lease?: string): Promise<Saved | null> {
   if (edit.file === before && edit.posts.length === 0) return { file: before, hasPosts: false };
-  const file = { ...edit.file, revision: before.revision + 1 };
-  const posts = [
-    ...enqueue(file, changedPosts(before, file, edit.posts)),
-    ...(changesRepeats(before, file) ? [redrawRepeats(file)] : []),
-  ];
+  const { file, parts: posts } = await enqueue(db, before, edit);
   const { state, mode, phase, version, turn, leaning, verdict, revision, knownFacts, accounts, employee } =
     file;
   const own = db

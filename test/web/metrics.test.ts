@@ -52,6 +52,7 @@ it("counts what a case did, and gives the same figures from a server that did no
     [`critic_assignments_total{assign=${packets[0]!.assign}}`]: 1,
     "queue_depth{queue=deliver}": 0,
     "slack_posts{state=sent}": 5,
+    "slack_posts{state=folded}": 0,
     "slack_posts{state=undeliverable}": 0,
     slack_connected: 1,
   });

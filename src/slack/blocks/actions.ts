@@ -4,6 +4,7 @@ import { plainText } from "./draw.js";
 export const ACTIONS = {
   evidence: "casethread_evidence",
   details: "casethread_details",
+  rounds: "casethread_rounds",
   approve: "casethread_approve",
   reject: "casethread_reject",
   askEmployee: "casethread_ask_employee",
@@ -35,6 +36,10 @@ export function evidenceButton(caseId: number, target: EvidenceTarget): Button {
 
 export function detailsButton(caseId: number, version: number): Button {
   return button("Details", ACTIONS.details, caseId, { kind: "conclusion", version });
+}
+
+export function roundsButton(caseId: number, version: number): Button {
+  return button("Rounds", ACTIONS.rounds, caseId, { kind: "conclusion", version });
 }
 
 export function decisionButtons(caseId: number, version: number): Button[] {

@@ -2,6 +2,7 @@ import type { CaseFile } from "../../domain/case.js";
 import { precedentHolds } from "../../domain/checks.js";
 import type { Conclusion } from "../../domain/conclusion.js";
 import { withoutIds } from "../../domain/ids.js";
+import { foldedLineOf } from "../../report/folded.js";
 import { openProposal } from "../../report/people.js";
 import { MESSAGE_RANK } from "../../report/ranks.js";
 import { messageSections, type Section } from "../../report/sections.js";
@@ -9,10 +10,11 @@ import { rankAt } from "../../report/shed.js";
 import { standingOf, type Standing } from "../../report/standing.js";
 import { sentencesIn } from "../../report/visible.js";
 import { NO_MODEL, cutAlertNote, escalationOf } from "../../report/wording.js";
-import { buttonRow, decisionButtons, detailsButton, evidenceButton } from "./actions.js";
+import { buttonRow, decisionButtons, detailsButton, evidenceButton, roundsButton } from "./actions.js";
 import { escaped } from "./draw.js";
 import { EMOJI } from "./emoji.js";
 import { fitMessage, type Message } from "./fit.js";
+import { lineMessage } from "./folded.js";
 import { ESSENTIAL, item, type Group, type Item } from "./layout.js";
 import { LIMITS } from "./limits.js";
 import { mentionOf } from "./mention.js";
@@ -30,13 +32,16 @@ const STEPS_BYTES = 2_800;
 export function conclusionMessage(file: CaseFile, conclusion: Conclusion, onCall: string | null): Message {
   const { version } = conclusion;
   const standing = standingOf(file, conclusion);
-  const proposal = openProposal(file, conclusion);
+  const line = foldedLineOf(file, conclusion);
+  const proposal = line ? null : openProposal(file, conclusion);
   const buttons = [
-    ...(standing.canBeDecided ? decisionButtons(file.id, version) : []),
+    ...((line ?? standing).canBeDecided ? decisionButtons(file.id, version) : []),
     ...(proposal ? [askButton(file.id, version, proposal)] : []),
     detailsButton(file.id, version),
+    ...(file.folded ? [roundsButton(file.id, version)] : []),
     evidenceButton(file.id, { kind: "conclusion", version }),
   ];
+  if (line) return lineMessage(file, line, buttons, onCall);
   return fitMessage({
     about: file,
     header: brief(`${EMOJI[standing.colour].character} ${standing.title}`, WORDS.header, LIMITS.header),
@@ -49,7 +54,7 @@ export function conclusionMessage(file: CaseFile, conclusion: Conclusion, onCall
       closing(file, conclusion, standing),
     ],
     controls: [buttonRow(buttons)],
-    mostWords: MOST_WORDS - (proposal ? 2 : 0),
+    mostWords: MOST_WORDS - (proposal ? 2 : 0) - (file.folded ? 1 : 0),
     whenShortened: "Details has the rest.",
   });
 }

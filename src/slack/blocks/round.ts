@@ -19,8 +19,17 @@ const RANK = { question: 1, review: 1, trouble: 1, findings: 2, retries: 3 };
 const FINDINGS = { least: 3, most: 6 };
 const WORDS = { question: 40, claim: 40, reason: 25, review: 40 };
 
-/** A round as it stands: asked, partly answered, reviewed or closed. */
 export function roundMessage(file: CaseFile, round: Round): Message {
+  return fitMessage({
+    about: file,
+    groups: roundGroups(file, round),
+    controls: [buttonRow([evidenceButton(file.id, { kind: "round", round: round.number })])],
+    whenShortened: "Evidence has the rest.",
+  });
+}
+
+/** A round as it stands: asked, partly answered, reviewed or closed. */
+export function roundGroups(file: CaseFile, round: Round): Group[] {
   const findings = file.findings.filter((finding) => finding.round === round.number);
   const isLive = isUnderWay(file, round);
   const experts = unique([...round.questions, ...round.answers, ...findings].map(({ expert }) => expert));
@@ -31,21 +40,16 @@ export function roundMessage(file: CaseFile, round: Round): Message {
     .filter((expert) => expert !== "critic" && expert !== CHECKS)
     .map((expert) => expertGroup(round, expert, findingsOf(expert), isLive));
 
-  return fitMessage({
-    about: file,
-    groups: [
-      opening(round),
-      ...sections
-        .map((section) => sectionGroup(section, (text) => brief(text, WORDS.review, 400)))
-        .map(keptLongest),
-      ...merged(groups),
-      { title: [bold("Also found by the Critic")], items: findingItems(round, findingsOf("critic")) },
-      { title: [bold("Automatic checks")], items: findingsOf(CHECKS).map(ownItem) },
-      reviewGroup(round, isLive),
-    ],
-    controls: [buttonRow([evidenceButton(file.id, { kind: "round", round: round.number })])],
-    whenShortened: "Evidence has the rest.",
-  });
+  return [
+    opening(round),
+    ...sections
+      .map((section) => sectionGroup(section, (text) => brief(text, WORDS.review, 400)))
+      .map(keptLongest),
+    ...merged(groups),
+    { title: [bold("Also found by the Critic")], items: findingItems(round, findingsOf("critic")) },
+    { title: [bold("Automatic checks")], items: findingsOf(CHECKS).map(ownItem) },
+    reviewGroup(round, isLive),
+  ];
 }
 
 function keptLongest(group: Group): Group {

@@ -6,6 +6,7 @@ import type { Inbound, MessageRef } from "../../domain/inbound.js";
 import { ANSWERS, type EmployeeAnswer } from "../../domain/people.js";
 import type { EvidenceTarget } from "../blocks/actions.js";
 import { detailsModal } from "../blocks/details.js";
+import { roundsModal } from "../blocks/folded.js";
 import { ACTIONS, evidenceIdsFor, evidenceModal, messageModal, parseEvidenceValue } from "../blocks/index.js";
 import { acknowledging, COULD_NOT_READ, openModal, orElse } from "./answer.js";
 import type { Context } from "./context.js";
@@ -15,6 +16,7 @@ type Draw = (file: CaseFile, target: EvidenceTarget, context: Context) => ModalV
 /** The buttons that open a modal, each with its title. */
 const VIEWS: [string, string, Draw][] = [
   [ACTIONS.evidence, "Evidence", evidenceView],
+  [ACTIONS.rounds, "Rounds", roundsModal],
   [
     ACTIONS.details,
     "Details",

@@ -30,7 +30,7 @@ export const HELP = {
 
 const QUEUES = ["inbox", "investigate", "deliver", "webhook"];
 const ROLES = ["director", "critic"];
-const POST_STATES = ["pending", "retrying", "sent", "undeliverable"];
+const POST_STATES = ["pending", "retrying", "folded", "sent", "undeliverable"];
 const BANDS = [0.9, 0.7, 0.5, 0.3, 0, null].map(bandOf);
 
 function bandOf(score: number | null): string {

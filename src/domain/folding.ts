@@ -1,0 +1,36 @@
+// A folded case posts only its conclusion. The rest is kept back, and is posted if the case unfolds.
+import { isSevere } from "./alert.js";
+import { isRunning, type CaseFile } from "./case.js";
+import type { Post } from "./outbox.js";
+
+/** A person started it, or has done more in it than decide on its verdict. */
+export function isAttended({ startedBy, journal }: CaseFile): boolean {
+  return startedBy !== null || journal.some(({ author, type }) => author !== null && type !== "decision");
+}
+
+/** A backed-up channel folds it. */
+export function isMinor(file: CaseFile): boolean {
+  return !isSevere(file.alert.severity) && !file.escalate && !isAttended(file) && file.owner === null;
+}
+
+/** Whether this change, which makes these one-off posts, ends the case's folding. */
+export function unfolds(before: CaseFile, after: CaseFile, posts: readonly Post[]): boolean {
+  const isReopened = after.version > before.version || (isRunning(after.state) && !isRunning(before.state));
+  const isByPerson = after.journal.slice(before.journal.length).some(({ author }) => author !== null);
+  const said = ({ replies, questions }: CaseFile): number => replies.length + questions.length;
+  if (said(after) > said(before) || (isReopened && isByPerson)) return true;
+  if (after.folded === "incident") return false;
+  if (after.escalate || posts.some(({ kind }) => kind === "retraction" || kind === "denial")) return true;
+  return after.folded === "backlog" ? isSevere(after.alert.severity) : isReopened;
+}
+
+/** The kinds of post that the case keeps back in this change. A receipt is never kept back. */
+export function foldedKinds(before: CaseFile, after: CaseFile): Post["kind"][] {
+  if (after.folded === null) return [];
+  const hasHalted = after.state === "stopped" || after.state === "failed";
+  // Its conclusion will cover what is noted on the way, and shows an approval. Later news is posted.
+  const isOnTheWay = isRunning(before.state) || isRunning(after.state);
+  const isApproval = after.state === "approved" && before.state !== "approved";
+  const keepsNotices = (isOnTheWay || isApproval) && !hasHalted && !isAttended(after);
+  return ["status", "round", "report", ...(keepsNotices ? (["notice"] as const) : [])];
+}
