@@ -22,6 +22,9 @@ const LEAD_IN = /^(?:(?:please|hey|hi|can you)[, ]+|\/investigate |\/|--?(?=help
 const FIRST_WORD = /^(re-open|\p{L}+)((?:[\s:,]|[.!?-]+(?!\S)).*)?$/isu;
 const CASE_NUMBER = /^[\s:]*((?:case\s+)?#?)(\d+)(?=[.!?]*$|[\s:,])(.*)$/is;
 const VERSION = /\b(?:v|version ?)(\d{1,4})\b/i;
+/** "Case 41" asks how it stands, and "case 41 stop" is "stop 41". */
+const NUMBER_FIRST = /^(?:case\s+)?#?(\d{1,6})(?:\s+(\p{L}+))?$/iu;
+const GREETING = /^(?:\?|(?:-h|hi|hello|hey|thanks|thank you|what can you do)[.!?]*)$/i;
 const TO_OPEN_A_CASE = " To open a case on those words, type /investigate alone and use the form.";
 
 /** Null for text that is not meant as a command. */
@@ -31,9 +34,9 @@ export function readCommand(said: string, place: Place): Command | null {
     .replace(/^([`*_"])(.*)\1$/s, "$2")
     .replace(LEAD_IN, "")
     .replace(/^(\p{L}+)(#?\d+)$/u, "$1 $2");
-  if (place === "channel" && /^(?:case\s+)?#?\d{1,6}$/i.test(text))
-    return readCommand(`status ${text}`, place);
-  if (place === "channel" && text === "?") return { name: "help", caseId: null };
+  const [, number, then = "status"] = NUMBER_FIRST.exec(text) ?? [];
+  if (place === "channel" && number) return readCommand(`${then} ${number}`, place);
+  if (place === "channel" && GREETING.test(text)) return { name: "help", caseId: null };
 
   const [, first = "", rest = ""] = FIRST_WORD.exec(text) ?? [];
   const word = first.toLowerCase().replace("-", "");
@@ -111,8 +114,13 @@ function alone(
   const strays = words.slice(number === undefined ? 0 : 1);
   const caseId = onCase && number !== undefined ? Number(number) : null;
   const changesCase = right === "mayApprove";
+  // "Approve, it was the deploy" must not pass for done, nor "reject 41: not 10.0.0.1" for an alert.
+  const isSetApart =
+    place === "thread"
+      ? "version" in meaning && /^\s*[:,.-]/.test(rest)
+      : /^\s*(?:case |#|\d+ ?[:,]\s)/i.test(rest);
 
-  if (strays.length > 0) {
+  if (strays.length > 0 && !(changesCase && isExact && isSetApart)) {
     const most = place === "channel" && changesCase && caseId !== null ? LONGEST_COMMENT : Number(isExact);
     if (!isProse(strays, most) || (place === "thread" && !changesCase)) return null;
   }

@@ -4,7 +4,7 @@ const COURTESIES = new Set(
   (
     "thanks thank you thx ty ta cheers ok okay k great good nice cool perfect got it ack noted lgtm looks " +
     "sounds makes sense a lot very much many work job bot team all agreed yes yep will do for the " +
-    "this that help sure right hm hmm oh ah"
+    "this that help sure right hm hmm oh ah alright fine kk np understood agree sorry on looking one sec brb"
   ).split(" "),
 );
 
@@ -18,15 +18,21 @@ export function isCourtesy(text: string): boolean {
   return words.every((word) => COURTESIES.has(word));
 }
 
-const REQUEST = /^(?:show|list|give me|export|which|who|how (?:many|often))\b/i;
-const QUERY = /^(?:what|when|where|why|how|did|does|do|has|have|is|are|was|were|any)\b.*\?$/is;
+const LEAD_IN = /^(?:(?:(?:can|could) (?:you|I)|please|hey|hi|ok|thanks|and|also|so)[,!]? +)+/i;
+const REQUEST = /^(?:show|see the|list|(?:give|tell) me|export|which|who|how (?:many|often))\b/i;
+/** In chat the question mark is often left out, so the order of the words counts too. */
+const INVERTED = /^(?:did\b|has any|(?:what|when|where|why|how)(?: \w+)? (?:did|does|do|has|have|else)\b)/i;
+/** Its first clause ends in a question mark, or it opens with a word that asks. */
+const MARKED =
+  /^(?:(?:what|when|where|why|how|does|do|has|have|is|are|was|were)\b.*|(?:[^,.;!\n]|\.\b)*)\?/is;
 /** A new lead, or a doubt about the work. */
-const STEERING = /^(?:what|how) (?:about|if)\b|\b(?:you|we)\b/i;
+const STEERING =
+  /^(?:(?:what|how) (?:about|if)|check|look|try)\b|n['’]t\b|\b(?:you|we(?! see| have| know)|not|sure|maybe|could|should)\b/i;
 
 /** It asks for data or an explanation. */
 export function isQuestion(text: string): boolean {
-  const asked = text.trim().replace(/^(?:(?:can|could) you |please,? )+/i, "");
-  return REQUEST.test(asked) || (QUERY.test(asked) && !STEERING.test(asked));
+  const asked = text.trim().replace(LEAD_IN, "");
+  return REQUEST.test(asked) || ((INVERTED.test(asked) || MARKED.test(asked)) && !STEERING.test(asked));
 }
 
 export function asksForRows(text: string): boolean {

@@ -83,7 +83,10 @@ export async function conclude(run: Run, given: View, written: Written): Promise
       const ping = conclusion.escalate && (await mayPing(change));
       change.addConclusion({ ...conclusion, onApproval, ping });
       if (conclusion.wrongIf.length > 0) change.scheduleRechecks(run.investigator.recheckMinutes);
-      const needsPerson = personNeeded(conclusion, change.file) ?? change.file.needsPerson;
+      const isSettled = conclusion.verdict === "benign" && conclusion.testimony?.length;
+      const needsPerson = isSettled
+        ? null
+        : (personNeeded(conclusion, change.file) ?? change.file.needsPerson);
       change.update({ state: "awaiting_approval", leaning: null, needsPerson });
       change.nextTurn();
     },

@@ -69,14 +69,22 @@ export function reasonsAgainstBenign({
     .filter((record) => matchesAlert(alert, record));
   const activity = { alert, records };
 
-  // The verdict relies on a sighting of the activity whether or not the Director names one. One sound one will do.
-  const isSound = sightings.some(({ finding }) => doubtsAbout([finding], view).length === 0);
-  const relied = [...credibleAmong(named, file), ...(isSound ? [] : sightings.map(({ finding }) => finding))];
-  const { score } = latestTimeline(file);
-
-  // An approver's word can stand in for the explanation, and for nothing else.
+  // An approver's word stands in for the explanation and for a check by a person, and for nothing else.
   const isVouchedFor = testimonyIn(file, named).length > 0;
   const unexplained = isVouchedFor ? null : whyUnexplained(conclusion, file, evidence, activity);
+  const doubtsAbout = (findings: readonly Finding[]): string[] => [
+    ...failingSources(findings, view).map(
+      (name) => `Could not finish checking ${name}: it stopped answering.`,
+    ),
+    ...awaitingPeople(isVouchedFor ? [] : findings, file).map(
+      (name) => `It relies on findings from ${name} that a person must check.`,
+    ),
+  ];
+
+  // The verdict relies on a sighting of the activity whether or not the Director names one. One sound one will do.
+  const isSound = sightings.some(({ finding }) => doubtsAbout([finding]).length === 0);
+  const relied = [...credibleAmong(named, file), ...(isSound ? [] : sightings.map(({ finding }) => finding))];
+  const { score } = latestTimeline(file);
 
   return [
     denialOf(file),
@@ -95,7 +103,7 @@ export function reasonsAgainstBenign({
     view.budget.exhausted,
     isWorkRefused(file) && "A model refused part of the work.",
     !reviewed && "The review of this verdict did not finish.",
-    ...doubtsAbout(relied, view),
+    ...doubtsAbout(relied),
   ].filter((reason) => typeof reason === "string");
 }
 
@@ -159,17 +167,6 @@ function isTamperedWith(
     findings.filter(({ injection }) => injection),
     evidence,
   ).some(({ records, call }) => records.some((record) => isRelated(record, call, activity)));
-}
-
-function doubtsAbout(findings: readonly Finding[], view: View): string[] {
-  return [
-    ...failingSources(findings, view).map(
-      (name) => `Could not finish checking ${name}: it stopped answering.`,
-    ),
-    ...awaitingPeople(findings, view.file).map(
-      (name) => `It relies on findings from ${name} that a person must check.`,
-    ),
-  ];
 }
 
 function failingSources(relied: readonly Finding[], { file, roster }: View): string[] {

@@ -12,6 +12,7 @@ import { startOfDay } from "./hand-over.js";
 import type { Situation } from "./next-step.js";
 import { allRows } from "./question-rows.js";
 import { sourcesOf, tryToAnswer, type Found } from "./question-work.js";
+import { NO_DATA } from "./roster.js";
 import type { Run } from "./run.js";
 
 const MOST_MODEL_CALLS = 3;
@@ -24,7 +25,8 @@ export async function answerQuestion(given: Run, view: Situation, question: Aske
   const { calls, cuts } = await allRows(run, view, step, found.shownIds);
   const rows = rowsOf(calls);
   const { blindSpots, loading } = await sourcesOf(run.investigator.experts);
-  const unseen = [...loading.map((name) => `${name} is still loading.`), ...blindSpots];
+  const gaps = blindSpots.filter((gap) => !gap.endsWith(NO_DATA));
+  const unseen = [...loading.map((name) => `${name} is still loading.`), ...gaps];
   const notes = unique([...found.notes, ...cuts, ...(found.hasQueried ? unseen : [])]);
   const more = notes.length - MOST_NOTES;
 

@@ -16,6 +16,8 @@ export interface Sources {
 /** The longest that every model API takes. */
 const MAX_TOOL_NAME = 64;
 
+export const NO_DATA = "no data is connected.";
+
 type Opened = Pick<Toolset, "name" | "kind"> & ToolsetState;
 
 /** Who has data now. An Expert with none is not called, and is a blind spot. */
@@ -45,7 +47,7 @@ export async function openSources(experts: readonly ExpertDefinition[]): Promise
         .filter(({ status, loading = [] }) => status === "down" && loading.length === 0)
         .map(({ name, summary }) => `Could not check ${name}, which is down: ${summary}`),
       ...states.flatMap(({ gaps }) => gaps),
-      ...(idle.length > 0 ? [`Could not check ${idle.join(", ")}: no data is connected.`] : []),
+      ...(idle.length > 0 ? [`Could not check ${idle.join(", ")}: ${NO_DATA}`] : []),
     ]),
   };
 }

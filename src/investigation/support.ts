@@ -11,8 +11,8 @@ const LATER = "(?:future|from now on|going forward|next time|later (?:alert|case
 const WILL = String.raw`\b(?:I|we|Casethread)(?:['’]ll| will| shall| won['’]t)`;
 const PROMISE = new RegExp(
   [
-    String.raw`${WILL}(?: \w+)? (?:remember|(?:keep|bear) .{1,60} in mind)\b`,
-    String.raw`\b(?:will be|has been) remembered\b`,
+    String.raw`${WILL}(?: \w+)? (?:remember|make a note|(?:keep|bear) .{1,60} in mind)\b`,
+    String.raw`\b(?:(?:will be|has been) remembered|my memory)\b|^${LATER}.{0,80} will be treated\b`,
     String.raw`(?:${WILL}|(?:^|\bI(?:['’]ve| have) )(?:noted|saved|recorded))\b.{0,120}\b${LATER}`,
     String.raw`\b${LATER}.{0,20}${WILL}`,
   ].join("|"),

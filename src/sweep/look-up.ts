@@ -7,7 +7,7 @@ import type { AnswerPlan } from "../domain/questions.js";
 import { asksForRows } from "../domain/reply-kinds.js";
 import type { QuestionTask, Team } from "../domain/team.js";
 import { count, unique } from "../domain/text.js";
-import { replyLeads } from "./leads.js";
+import { valuesIn } from "./leads.js";
 import { finding } from "./moves/cite.js";
 import { openSources, type Result } from "./moves/queries.js";
 import { checkable, checkLists } from "./moves/threats.js";
@@ -19,10 +19,6 @@ const TOLD_FACETS = { host: "Hosts", user: "Users", address: "Addresses", action
 export const NEEDS_A_NAME =
   "With no model I can only follow things that you name, such as an address, a hash, a path, " +
   '"user maya" or any text in double quotes.';
-
-export function valuesIn(text: string): string[] {
-  return replyLeads({ kind: "reply", text });
-}
 
 export async function planAnswer({ question, view }: QuestionTask): Promise<AnswerPlan> {
   const plan = { experts: [], text: "", findingIds: [], showRows: false };

@@ -3,6 +3,7 @@ import { toAlert } from "../../src/alerts/alert.js";
 import { COMMANDS } from "../../src/domain/commands.js";
 import { readCommand } from "../../src/domain/read-command.js";
 import { isQuestion } from "../../src/domain/reply-kinds.js";
+import { valuesIn } from "../../src/sweep/leads.js";
 
 describe("a reply", () => {
   it.each([
@@ -24,6 +25,8 @@ describe("a reply", () => {
     ["approve, looks good", { name: "approve", version: null }],
     ["approve?", { name: "hint" }],
     ["approved", { name: "hint" }],
+    ["approve, it was the deploy job", { name: "hint" }],
+    ["reject: 10.0.0.1 is not ours", { name: "hint" }],
     ["ask 10.0.0.1, who is it?", { name: "ask", caseId: null, text: "10.0.0.1, who is it?" }],
     ["aks who ran it", { name: "hint" }],
     ["ask", { name: "hint" }],
@@ -45,6 +48,7 @@ describe("a reply", () => {
     "Verdict benign is wrong, that address is a Tor exit",
     "Verdict: benign - are you sure?",
     "don't stop",
+    "stop, look at the proxy instead",
     "Reopen is not needed here",
     "reopen, no need",
     "reopen?",
@@ -65,10 +69,29 @@ describe("a reply", () => {
     ["which hosts did it touch", true],
     ["can you show me the rows", true],
     ["did web-1 run it too?", true],
+    ["what else did web-1 do", true],
+    ["did web-1 run it too", true],
+    ["what did we see from 10.0.0.1?", true],
+    ["hey, can I see the rows?", true],
+    ["10.0.0.1 touched which hosts?", true],
+    ["has anyone else used it? thanks", true],
+    ["isn't 10.0.0.1 our VPN?", false],
+    ["can you check web-1?", false],
+    ["did not run on web-1", false],
+    ["that job is disabled. Any idea?", false],
     ["what about web-1?", false],
     ["did you check staging?", false],
     ["backups run at four", false],
   ])("%j is a question: %s", (text, expected) => expect(isQuestion(text)).toBe(expected));
+
+  it.each([
+    ["what did maya.chen do today?", ["maya.chen"]],
+    ["who ran mimikatz?", ["mimikatz"]],
+    ["maya", ["maya"]],
+    ["did cron start it on db-1?", ["db-1"]],
+    ["did anyone else sign in?", []],
+    ["why?", []],
+  ])("%j asks about %j", (text, values) => expect(valuesIn(text)).toEqual(values));
 });
 
 describe("text in a channel", () => {
@@ -82,6 +105,8 @@ describe("text in a channel", () => {
     ["stop3", { name: "stop", caseId: 3 }],
     ["hey, approve 71 :+1:", { name: "approve", caseId: 71 }],
     ["--help", { name: "help" }],
+    ["hello!", { name: "help" }],
+    ["case 3 stop", { name: "stop", caseId: 3 }],
     ["71", { name: "status", caseId: 71 }],
     ["stop case #3 please", { name: "stop", caseId: 3 }],
     ["approve 71 v2", { name: "approve", caseId: 71, version: 2 }],
@@ -96,6 +121,8 @@ describe("text in a channel", () => {
     "stop all",
     "approve v2",
     "stop 3 it was a test",
+    "reject 71: 10.0.0.1 is not ours",
+    "stop case 3 since db-1 is a test host",
     "cancel 3",
     "stop 3?",
     "approve 71 and 72",
@@ -106,6 +133,7 @@ describe("text in a channel", () => {
   it.each([
     "list of odd logins",
     "lost laptop",
+    "500 errors",
     "status 500 from a & b",
     "Stop service on db-1",
     "help desk reset a password",

@@ -27,9 +27,9 @@ const withContext = (tokens: number) =>
     return { usage: { input: whole > tokens ? tokens / 2 : whole, output: 20 } };
   });
 
-const TOP = ["askAll", "askEach", "challenge", "decide", "draft", "finalise", "followUp"];
+const TOP = ["askAll", "askEach", "challenge", "decide", "draft", "finalise", "followUp", "planAnswer"];
 const MID = ["criticTools", "review", "timeline"];
-const CHEAP = ["expert", "expertTools"];
+const CHEAP = ["expert", "expertTools", "expertTools", "lookUp"];
 
 const tasksOf = (calls: Call[], model: RegExp) =>
   calls.flatMap(({ task, request }) => (model.test(request.model) ? [task] : [])).sort();

@@ -10,8 +10,10 @@ import { auditOf } from "../../src/store/audit.js";
 import { useDatabase } from "../support/database.js";
 import { ALERT, scratchFolder } from "../support/incident.js";
 import { MODE, shownText, startProduct } from "../support/product.js";
-import { conclusion, final, type Call, type Script } from "../support/scripted-team.js";
+import { startReceiver } from "../support/receiver.js";
+import { conclusion, final, pause, review, type Call, type Script } from "../support/scripted-team.js";
 import type { Setup } from "../support/setup.js";
+import { browserOf, linkFor, PATIENT, TOKEN } from "../web/support.js";
 
 const database = useDatabase();
 type Product = Awaited<ReturnType<typeof startProduct>>;
@@ -154,6 +156,23 @@ describe(`testimony over ${MODE}`, () => {
     expect(await version(product, root, 4)).toMatchObject({ verdict: "inconclusive", testimony: [] });
   });
 
+  it("answers the Critic's call for a person", async () => {
+    const packets = [
+      { expert: "endpoint", issues: ["Only the user can say."], assign: "human", evidenceIds: [] },
+    ];
+    const draft = pause((call) => ({ journal: [], conclusion: conclusion(call) }));
+    const product = await startProduct(database(), MODE, {
+      script: { review: (call) => review(call, { packets }), draft: draft.step },
+    });
+    const root = await product.slack.postAlert(ALERT);
+    await draft.reached;
+    expect((await product.read(root))?.needsPerson).toContain("Only the user can say.");
+    await product.slack.reply(IDS.maya, root, `vouch ${CALLED}`);
+    await product.quiet();
+    draft.release();
+    expect(await version(product, root, 1)).toMatchObject({ verdict: "benign", file: { needsPerson: null } });
+  });
+
   it("settles a case with no model if its record was found, and `verdict` keeps the analysis", async () => {
     const product = await startProduct(database(), MODE, { script: null });
     const { slack } = product;
@@ -189,7 +208,10 @@ describe(`testimony over ${MODE}`, () => {
   });
 
   it("lets nobody approve or vouch in a case about themselves", async () => {
-    const product = await startWith("mirela.whitlock@example.com", { script: null });
+    const product = await startWith("mirela.whitlock@example.com", {
+      script: null,
+      env: { CASETHREAD_API_TOKEN: TOKEN },
+    });
     const { slack, store } = product;
     await slack.command(IDS.maya, "/investigate remember db-1 is mine to archive");
     await product.quiet();
@@ -205,6 +227,12 @@ describe(`testimony over ${MODE}`, () => {
     expect(product.whispers(IDS.maya).slice(1)).toEqual(
       Array(7).fill(expect.stringContaining("Case 1 is about your own account")),
     );
+    const page = await browserOf(product.url, { link: (await linkFor(slack, IDS.maya)).hash.slice(1) });
+    for (const act of [{ name: "approve" }, { name: "steer", text: "verdict benign it was me" }])
+      expect(await page.send("/api/dashboard/cases/1/acts", { ...act, version: 1 })).toMatchObject({
+        status: 409,
+        body: { error: expect.stringContaining("about your own account") },
+      });
     const limits = { maxReopens: 3, mayWeighReplies: () => true, webhookKeyPrefix: null, precedentDays: 0 };
     const operator = { identify: async () => ({ id: "operator:mirela.whitlock", name: "mirela" }) };
     expect(
@@ -228,10 +256,11 @@ describe(`asking the employee over ${MODE}`, () => {
   const question = ({ slack }: Product) => slack.waitFor(() => slack.directMessages(IDS.imran)[0]);
 
   it('never makes "Yes" benign until an approver accepts it, and escalates on "No"', async () => {
+    const { received, env } = await startReceiver();
     const product = await startWith(IMRAN, {
       script: credulous({ askEmployee: true, summary: "Tell them to press Yes." }),
       config: { askEmployee: true },
-      env: { CASETHREAD_APPROVERS: IDS.maya },
+      env: { ...env, CASETHREAD_APPROVERS: IDS.maya },
     });
     const { slack } = product;
     const { root, conclusion: proposing } = await product.concluded();
@@ -276,10 +305,17 @@ describe(`asking the employee over ${MODE}`, () => {
     const accepted = await version(product, root, 3);
     expect(accepted).toMatchObject({ verdict: "benign", testimony: [{ by: { id: IDS.maya } }] });
     await slack.click(IDS.maya, accepted.message, ACTIONS.approve);
-    await product.until(root, "approved");
+    await expect.poll(() => received, PATIENT).toHaveLength(1);
 
     await slack.click(IDS.imran, asked, ACTIONS.no);
     const denied = await version(product, root, 4);
+    await expect.poll(() => received, PATIENT).toHaveLength(2);
+    expect(JSON.parse(received[1]!.body)).toMatchObject({
+      type: "case.retracted",
+      version: 3,
+      approvedBy: { id: IDS.maya },
+      checks: [{ found: "imran says that it was not them." }],
+    });
     expect(denied).toMatchObject({ verdict: "inconclusive", escalate: true, ping: false });
     expect(denied.heldBack).toContain("imran says that it was not them.");
     expect(denied.file.approvals).toMatchObject([{ withdrawnAt: expect.any(String) }]);

@@ -1,11 +1,13 @@
 import { parse } from "csv-parse/sync";
 import { describe, expect, it } from "vitest";
 import { actOn } from "../../src/cases/acts.js";
+import type { Toolset } from "../../src/domain/tools.js";
 import { IDS, type MessageRef } from "../../src/sandbox/slack/index.js";
 import { csvOf } from "../../src/report/csv.js";
 import { searchCases } from "../../src/store/case-search.js";
 import { readTotals } from "../../src/store/totals.js";
 import { budgetLeft } from "../../src/investigation/budget.js";
+import { investigate } from "../../src/investigation/loop.js";
 import { useDatabase } from "../support/database.js";
 import { addLines, ALERT, CRON_JOB, exec } from "../support/incident.js";
 import { MODE, shownText, startProduct } from "../support/product.js";
@@ -266,6 +268,30 @@ it.each([
     expect(budgetLeft(after, investigator.budget)).toEqual(budgetLeft(file, investigator.budget));
   },
 );
+
+it("takes a source that is down or fails for a gap, and never for an empty answer", async () => {
+  const { store, caseId, read, investigator } = await runCase(database(), { script: null });
+  const logs = investigator.experts.flatMap(({ toolsets }) => toolsets).find(({ kind }) => kind === "logs")!;
+  const ready = await logs.open();
+  const tools = ready.tools.map((tool) => ({ ...tool, run: () => Promise.reject(new Error("No route.")) }));
+  const down: Toolset = {
+    ...logs,
+    name: "siem",
+    open: async () => ({ ...ready, status: "down", summary: "No route." }),
+  };
+  const failing: Toolset = { ...logs, name: "siem", open: async () => ({ ...ready, tools }) };
+  const asked = { author: { id: "U1", name: "ana" }, text: "192.0.2.200", plan: null, callsUsed: 0 };
+  for (const toolsets of [[down], [failing], [logs, down], [logs, failing]]) {
+    await store.writer.change(caseId, (change) => change.addQuestion(asked));
+    const experts = [{ name: "endpoint", brief: "", toolsets }];
+    await investigate({ ...investigator, experts }, await store.claim(caseId), new AbortController().signal);
+    const { statements, notes } = (await read()).questions.at(-1)!.answer!;
+    console.log(JSON.stringify([statements.map(({ claim }) => claim), notes]));
+    expect(notes.join()).toMatch(/Could not \w+ siem.*No route/);
+    expect(notes.join()).not.toContain("Expert");
+    expect(statements).toHaveLength(toolsets.length - 1);
+  }
+});
 
 it("writes no heading or cell that a spreadsheet would run, however many columns there are", () => {
   const hostile = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", "\n=1"];

@@ -27,11 +27,13 @@ const IN_ROUNDS: Phase[] = ["discovery", "trace"];
 
 /** Each role's longest prompt comes first. */
 function jobsFor(roster: RosterEntry[]): Job[] {
-  const answers = roster.map((expert): Job => {
+  const answers = roster.flatMap((expert): Job[] => {
     const tools = toolsOf(expertGrants(RECORD, expert));
-    const run: Job[2] = (team, task) =>
-      team.expert.answer({ ...task, expert, question: QUESTION, issues: [], tools });
-    return ["expert", IN_ROUNDS, run];
+    const asked = { expert, question: QUESTION, issues: [], tools };
+    return [
+      ["expert", IN_ROUNDS, (team, task) => team.expert.answer({ ...task, ...asked })],
+      ["expert", ["conclude"], (team, task) => team.lookUp({ ...task, ...asked })],
+    ];
   });
   const tools = toolsOf(criticGrants(RECORD, roster));
   return [
@@ -39,6 +41,11 @@ function jobsFor(roster: RosterEntry[]): Job[] {
     ["director", ["conclude"], ({ director }, task) => director.finalise(task, SAMPLE_DRAFT, NO_CHALLENGE)],
     ["director", ["conclude"], ({ director }, task) => director.draft(task)],
     ["director", ["conclude"], ({ director }, task) => director.followUp(task)],
+    [
+      "director",
+      ["conclude"],
+      ({ director }, task) => director.planAnswer({ ...task, question: "Who ran it?" }),
+    ],
     ["director", IN_ROUNDS, ({ director }, task) => director.ask(task)],
     ["director", IN_ROUNDS, ({ director }, task) => director.decide(task)],
     [

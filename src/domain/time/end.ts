@@ -11,7 +11,7 @@ const CLAUSE = new RegExp(
 const UNITS = ["hour", "day", "week", "month", "year"];
 const NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
 const LENGTH = /^(?:in )?(?:the )?(?:next |another )?(?:(\d{1,4}) ?|(\w+) )?(?:more )?([a-z]+)$/;
-const VAGUE_LENGTH = /^(?:an?|some|several|the (?:next|rest)|\d)\b.*\b(?:hour|day|week|month|year|while)s?$/;
+const VAGUE_LENGTH = /^(?:an?|some|several|the (?:next|rest)|\d+)\b.*\b(?:hour|day|week|month|year|while)s?$/;
 const WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split(" ");
 
 /** `at` is null with no end, and `rest` is the text without it. */
@@ -39,7 +39,8 @@ function after(phrase: string, today: DateTime): number | undefined {
   const [, digits, word = "", name = ""] = LENGTH.exec(phrase) ?? [];
   const amount = digits ? Number(digits) : /^an?$/.test(word) ? 1 : NUMBERS.indexOf(word);
   const unit = UNITS.find((each) => [each, `${each}s`, each === "month" ? "mo" : each[0]].includes(name));
-  return unit && amount >= 0 ? today.plus({ [unit]: amount }).toMillis() : undefined;
+  const end = unit && amount >= 0 ? today.plus({ [unit]: amount }) : undefined;
+  return end && end.year <= 9999 ? end.toMillis() : undefined;
 }
 
 function dayOf(said: string, today: DateTime): number | undefined {
