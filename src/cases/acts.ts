@@ -3,7 +3,7 @@ import { noSuchCase, whyNot, type Act } from "../domain/acts.js";
 import type { CaseChange } from "../domain/change.js";
 import { rightFor, type Right } from "../domain/commands.js";
 import type { Person } from "../domain/journal.js";
-import { approve, reject } from "./approval.js";
+import { approve, disownReaction, reject } from "./approval.js";
 import { reopenOnRequest, setVerdict, stop, tellStatus } from "./control.js";
 import { askEmployee } from "./employee.js";
 import { release, take } from "./owner.js";
@@ -60,6 +60,7 @@ export async function actOn(services: ActServices, caseId: number, actor: Actor,
     if (place !== undefined && ruledOut === null) relay(change, said, act, place);
     if (refusal === null) return { status: "done", text: told || "Done." };
     if (actor.isInThread) change.post({ kind: "whisper", user: by.id, text: refusal });
+    if (act.name === "approve" && act.emoji) await disownReaction(change, by, act.version);
     return { status: "refused", text: refusal };
   });
 }

@@ -32,6 +32,15 @@ export async function approve(
   }
 }
 
+/** Nobody can remove another person's reaction, so the thread is told, once, that a refused one is void. */
+export async function disownReaction(change: CaseChange, by: Person, version: number | null): Promise<void> {
+  const { id, state } = change.file;
+  if (state !== "awaiting_approval" || version !== change.file.version) return;
+  const text = `${by.name}'s reaction did not approve version ${version}, which still awaits approval.`;
+  if (await change.claimPing([`reaction ${id} ${version} ${by.id}`], new Date(0)))
+    change.post({ kind: "notice", text });
+}
+
 function approvalEvent(file: CaseFile, approvedBy: Person): object {
   const conclusion = currentConclusion(file);
   return {

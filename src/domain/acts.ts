@@ -80,7 +80,7 @@ function whyNotDecided(file: CaseFile, version: number | null, decision: string)
   }
   const [unread] = unreadReplies(file);
   if (decision === "approved" && unread) {
-    return `Not approved: the Director has not yet read a reply from ${unread.author.name}. Try again once it has.`;
+    return `Not approved: the Director has not yet read a reply from ${unread.author.name}. Once it has, press Approve.`;
   }
   return null;
 }

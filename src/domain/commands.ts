@@ -146,8 +146,10 @@ function withoutLead(rest: string): string {
   return rest.replace(/^(?:[\s:,]|[.!-]+(?!\S))+/, "").replace(/^please[.!]?$/i, "");
 }
 
-function readQuestion(rest: string): Meaning | Hint {
+/** "Ask the user whether it was them" steers. */
+function readQuestion(rest: string, isSure: boolean): Meaning | Hint | null {
   const text = withoutLead(rest);
+  if (!isSure && /^the (?:user|employee|owner)\b/i.test(text)) return null;
   return /[\p{L}\p{N}]/u.test(text)
     ? { name: "ask", text }
     : hint('Put your question after it, as in "ask which hosts did 203.0.113.9 touch?"');
@@ -155,14 +157,16 @@ function readQuestion(rest: string): Meaning | Hint {
 
 /** After a command's name, these make it the subject of a sentence: "Reopen is not needed". */
 const CARRIES_ON = new RegExp(
-  "^(?:is|isn|was|wasn|seems|looks|feels|sounds|can|cannot|could|does|doesn|did|didn|has|hasn|makes|might|" +
-    "may|would|wouldn|will|won|should|shouldn|but|wrong|nope|really|only if|unless|later)\\b",
+  "^(?:(?:is|was|ca|could|does|did|has|would|wo|should)(?:nt?)?|cannot|seems|looks|feels|sounds|makes|" +
+    "might|may|will|but|wrong|nope|really|only if|unless|later)\\b",
   "i",
 );
 const DECLINES = /^(?:(?:no|not) (?:need|necessary|required|yet|now|thanks)|unnecessary|no\W*$)/i;
+/** A question mark within a link or a quotation asks nothing. */
+const ASKS = /\?[!)]*(?!\S)/;
 
 function isRemark(text: string): boolean {
-  return text.includes("?") || CARRIES_ON.test(text) || DECLINES.test(text);
+  return ASKS.test(text) || CARRIES_ON.test(text) || DECLINES.test(text);
 }
 
 function readReopening(rest: string): Meaning | null {
@@ -171,11 +175,14 @@ function readReopening(rest: string): Meaning | null {
   return (isSetApart ? DECLINES.test(text) : isRemark(text)) ? null : { name: "reopen", text };
 }
 
-function readVerdict(rest: string): Meaning | Hint | null {
+function readVerdict(rest: string, isSure: boolean): Meaning | Hint | null {
   const words = withoutLead(rest);
-  const [, name = "", text = ""] = /^(\p{L}*)[\s:,.-]*(.*)$/su.exec(words) ?? [];
-  if (isRemark(words) || isRemark(text)) return null;
+  const [, name = "", gap = "", text = ""] = /^(\p{L}*)([\s:,.-]*)(.*)$/su.exec(words) ?? [];
   const verdict = VERDICTS.find((candidate) => candidate === name.toLowerCase());
+  if (isRemark(words) || (!gap.includes(":") && isRemark(text)))
+    return isSure && verdict
+      ? hint(`To set the verdict, put a colon after ${verdict}, and then say why.`)
+      : null;
   if (verdict && text !== "") return { name: "verdict", verdict, text };
 
   const nearest = closest(name.toLowerCase(), VERDICTS);
@@ -185,7 +192,7 @@ function readVerdict(rest: string): Meaning | Hint | null {
 
 function readTestimony(rest: string): Meaning | Hint | null {
   const text = withoutLead(rest);
-  if (text.includes("?")) return null;
+  if (ASKS.test(text)) return null;
   return /\p{L}/u.test(text)
     ? { name: "vouch", text }
     : hint('Say what you know, as in "vouch I called the user, and it was them".');

@@ -46,14 +46,18 @@ describe(`approval over ${MODE}`, () => {
     const { root, conclusion } = await product.concluded();
     await product.slack.reply(IDS.sam, root, "that job was disabled");
     await product.slack.react(IDS.maya, conclusion, CHECK);
+    await product.slack.react(IDS.maya, conclusion, "heavy_check_mark");
     await product.quiet();
+    expect(product.notices(root).filter((text) => text?.includes("reaction"))).toEqual([
+      "maya's reaction did not approve version 1, which still awaits approval.",
+    ]);
     held.release();
     await product.until(root, ({ conclusions }) => conclusions.length === 2);
     await product.slack.react(IDS.maya, conclusion, "+1");
     await product.quiet();
 
     expect(product.whispers(IDS.maya)).toEqual([
-      expect.stringMatching(/not yet read a reply from sam/),
+      ...Array(2).fill(expect.stringMatching(/not yet read a reply from sam.*press Approve/)),
       expect.stringMatching(/version 1 .* Version 2 is the current/),
     ]);
     expect(await product.read(root)).toMatchObject({ state: "awaiting_approval", approvals: [] });

@@ -271,9 +271,11 @@ it.each([
 
 it("takes a source that is down or fails for a gap, and never for an empty answer", async () => {
   const { store, caseId, read, investigator } = await runCase(database(), { script: null });
-  const logs = investigator.experts.flatMap(({ toolsets }) => toolsets).find(({ kind }) => kind === "logs")!;
+  const endpoint = investigator.experts.find(({ name }) => name === "endpoint")!;
+  const logs = endpoint.toolsets.find(({ kind }) => kind === "logs")!;
   const ready = await logs.open();
-  const tools = ready.tools.map((tool) => ({ ...tool, run: () => Promise.reject(new Error("No route.")) }));
+  const run = () => Promise.reject(new Error("No route."));
+  const tools = ready.tools.map((tool) => ({ ...tool, prepare: () => ({ run }) }));
   const down: Toolset = {
     ...logs,
     name: "siem",
@@ -283,10 +285,9 @@ it("takes a source that is down or fails for a gap, and never for an empty answe
   const asked = { author: { id: "U1", name: "ana" }, text: "192.0.2.200", plan: null, callsUsed: 0 };
   for (const toolsets of [[down], [failing], [logs, down], [logs, failing]]) {
     await store.writer.change(caseId, (change) => change.addQuestion(asked));
-    const experts = [{ name: "endpoint", brief: "", toolsets }];
+    const experts = [{ ...endpoint, toolsets }];
     await investigate({ ...investigator, experts }, await store.claim(caseId), new AbortController().signal);
     const { statements, notes } = (await read()).questions.at(-1)!.answer!;
-    console.log(JSON.stringify([statements.map(({ claim }) => claim), notes]));
     expect(notes.join()).toMatch(/Could not \w+ siem.*No route/);
     expect(notes.join()).not.toContain("Expert");
     expect(statements).toHaveLength(toolsets.length - 1);
