@@ -7,7 +7,7 @@ import { REDACTION_MARKER } from "../domain/redactor.js";
 import { QUOTATION, unique } from "../domain/text.js";
 
 const QUOTED = new RegExp(QUOTATION, "g");
-/** Letters with a digit or a mark that words lack: `db-1`, `svc_backup`, `a.example`, `/opt/agent`. Or an account's number. */
+/** A digit or a mark that words lack: `db-1`, `svc_backup`, `a.example`, `/opt/x`, an account's number. */
 const NAME = /^(?=.*\p{L})(?:.*[\d_@\\].*|.*\w\.\w\w.*|\/.+)$|^\d{9,}$/u;
 const QUANTITY = /^\d[\d.,:-]*(?:\p{L}{1,4}|-\p{L}+)$/u;
 /** A plain word is a name only as the sentence's subject: "jenkins is our CI", "user maya travels". */

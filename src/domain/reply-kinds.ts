@@ -25,14 +25,14 @@ const INVERTED = /^(?:did\b|has any|(?:what|when|where|why|how)(?: \w+)? (?:did|
 /** Its first clause ends in a question mark, or it opens with a word that asks. */
 const MARKED =
   /^(?:(?:what|when|where|why|how|does|do|has|have|is|are|was|were)\b.*|(?:[^,.;!\n]|\.\b)*)\?/is;
-/** A new lead, or a doubt about the work. */
-const STEERING =
-  /^(?:(?:what|how) (?:about|if)|check|look|try)\b|n['’]t\b|\b(?:you|we(?! see| have| know)|not|sure|maybe|could|should)\b/i;
+const NEW_LEAD = /^(?:(?:what|how) (?:about|if)|check|look|try)\b/i;
+const DOUBT = /n['’]t\b|\b(?:you|we(?! see| have| know)|not|sure|maybe|could|should)\b/i;
 
 /** It asks for data or an explanation. */
 export function isQuestion(text: string): boolean {
   const asked = text.trim().replace(LEAD_IN, "");
-  return REQUEST.test(asked) || ((INVERTED.test(asked) || MARKED.test(asked)) && !STEERING.test(asked));
+  const steers = NEW_LEAD.test(asked) || DOUBT.test(asked);
+  return REQUEST.test(asked) || (!steers && (INVERTED.test(asked) || MARKED.test(asked)));
 }
 
 export function asksForRows(text: string): boolean {
