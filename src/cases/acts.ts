@@ -1,11 +1,12 @@
 // The one way in which a person acts on a case, from Slack or anywhere else. The case needs no thread.
-import { noSuchCase, whyNot, type Act } from "../domain/acts.js";
+import { noSuchCase, whyNot, type Act, type Regrouping } from "../domain/acts.js";
 import type { CaseChange } from "../domain/change.js";
 import { rightFor, type Right } from "../domain/commands.js";
 import type { Person } from "../domain/journal.js";
-import { approve, disownReaction, reject } from "./approval.js";
+import { approve, disownReaction, reject, REPLY_ON_ITS_WAY } from "./approval.js";
 import { reopenOnRequest, setVerdict, stop, tellStatus } from "./control.js";
 import { askEmployee } from "./employee.js";
+import { regrouping } from "./incidents/correct.js";
 import { release, take } from "./owner.js";
 import { revoke } from "./precedents.js";
 import { ask } from "./questions.js";
@@ -31,9 +32,6 @@ export interface Outcome {
   text: string;
 }
 
-const REPLY_ON_ITS_WAY =
-  "Not approved: a reply has just come in the thread. Try again once it has been read.";
-
 export async function actOn(services: ActServices, caseId: number, actor: Actor, act: Act): Promise<Outcome> {
   const file = await services.cases.read(caseId);
   const channel = file?.thread?.channel ?? null;
@@ -48,21 +46,27 @@ export async function actOn(services: ActServices, caseId: number, actor: Actor,
     vouches || (isOpenToAll && typeof (await actor.identify("mayApprove", channel)) !== "string");
   const approver = isApprovers ? { accounts, vouches } : null;
   const said = { kind: "reply", author: by, approver, text: "", ts: key ?? "", ...act } as const;
-  return services.writer.change(caseId, async (change): Promise<Outcome> => {
+  const settle = async (change: CaseChange, doIt: () => Promise<string | null>): Promise<Outcome> => {
     // In Slack, the inbox keeps an approval behind the replies that came before it.
     const wouldOvertake = place !== undefined && act.name === "approve" && change.file.hasReplyInInbox;
     const ruledOut = whyNot(change.file, act, accounts) ?? (wouldOvertake ? REPLY_ON_ITS_WAY : null);
     if (ruledOut === null && key && !(await change.claimPing([`act ${caseId} ${by.id} ${key}`], new Date(0))))
       return { status: "done", text: "That had already been sent." };
 
-    const refusal = ruledOut ?? (await perform(change, said, act, services));
+    const refusal = ruledOut ?? (await doIt());
     const told = change.posts.flatMap((post) => ("text" in post ? post.text : [])).join(" ");
     if (place !== undefined && ruledOut === null) relay(change, said, act, place);
     if (refusal === null) return { status: "done", text: told || "Done." };
     if (actor.isInThread) change.post({ kind: "whisper", user: by.id, text: refusal });
     if (act.name === "approve" && act.emoji) await disownReaction(change, by, act.version);
     return { status: "refused", text: refusal };
-  });
+  };
+  if (act.name !== "merge" && act.name !== "split")
+    return services.writer.change(caseId, (change) =>
+      settle(change, () => perform(change, said, act, services)),
+    );
+  const regroup = await regrouping(services, channel, act, by, accounts);
+  return services.writer.changeWide(caseId, (change) => settle(change, () => regroup(change)));
 }
 
 /** Somebody outside Slack needs no whisper, and the thread has not seen their words. */
@@ -78,7 +82,7 @@ function relay(change: CaseChange, { author, text }: NewReply, { name }: Act, pl
 async function perform(
   change: CaseChange,
   said: NewReply,
-  act: Act,
+  act: Exclude<Act, Regrouping>,
   services: ActServices,
 ): Promise<string | null> {
   const by = said.author;

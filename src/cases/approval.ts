@@ -8,6 +8,8 @@ import type { ApprovalSettings } from "./services.js";
 import { learn, unlearn } from "./precedents.js";
 import { MOST_REJECTIONS, rejections } from "./steering.js";
 
+export const REPLY_ON_ITS_WAY =
+  "Not approved: a reply has just come in the thread. Try again once it has been read.";
 const UP_TO_PEOPLE = "Rejected again, so it is now up to people.";
 
 export async function approve(

@@ -1,8 +1,9 @@
-// Buttons and reactions. They decide only on a conclusion's message, which says what version the person saw.
+// Buttons and reactions. They decide only on a conclusion or a summary, which says what versions the person saw.
 import { whyNot } from "../domain/acts.js";
 import type { Inbound } from "../domain/inbound.js";
 import { actInChat } from "./acts.js";
 import { takeBack } from "./approval.js";
+import { decideIncident, takeBackIncident } from "./incidents/approval.js";
 import { NotYetError, type CaseServices } from "./services.js";
 
 type Event<Kind> = Extract<Inbound, { kind: Kind }>;
@@ -10,8 +11,9 @@ type Event<Kind> = Extract<Inbound, { kind: Kind }>;
 const ACTS = { approved: "approve", rejected: "reject" } as const;
 
 export async function takeDecision(services: CaseServices, event: Event<"decision">): Promise<void> {
-  const target = await conclusionFor(services, event);
+  const target = await targetOf(services, event);
   if (!target) return takeMark(services, event);
+  if (typeof target === "number") return decideIncident(services, target, event);
   const { caseId, version } = target;
   const threadTs = (await services.cases.read(caseId))?.thread?.ts ?? null;
   const asker = { user: event.user, channel: event.channel, threadTs, isInThread: true };
@@ -19,16 +21,20 @@ export async function takeDecision(services: CaseServices, event: Event<"decisio
 }
 
 export async function takeRetraction(services: CaseServices, event: Event<"retraction">): Promise<void> {
-  const target = await conclusionFor(services, event);
+  const target = await targetOf(services, event);
+  if (typeof target === "number") return takeBackIncident(services, target, event);
   if (target)
     await services.writer.change(target.caseId, (change) => takeBack(change, { ...event, ...target }));
 }
 
-async function conclusionFor(
+/** A number is the case whose thread has the message as an incident's summary. */
+async function targetOf(
   services: CaseServices,
   event: Event<"decision" | "retraction">,
-): Promise<{ caseId: number; version: number } | undefined> {
-  const target = await services.cases.conclusionAt(event);
+): Promise<{ caseId: number; version: number } | number | undefined> {
+  const conclusion = await services.cases.conclusionAt(event);
+  const summary = typeof conclusion === "object" ? undefined : await services.incidents.summaryAt(event);
+  const target = summary ?? conclusion;
   // A reaction can beat Slack's answer to our own post, which tells us which message that is.
   if (target === "sending") throw new NotYetError("A conclusion is still being posted in this channel.");
   return target;

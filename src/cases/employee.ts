@@ -50,7 +50,7 @@ export async function takeAnswer(
   change.addJournal([journalNote("observation", "critical", denial)], employee.to);
   change.post({ kind: "denial" });
   // This ping goes whatever came before. Noting it spares a second for the next conclusion.
-  await mayPing(change);
+  await mayPing(change, "denial");
   const checks = [{ wrongIf: "the employee says that it was not them", found: denial }];
   if (isRunning(state)) change.reconsider();
   else if (verdict !== "malicious" || state === "rejected")

@@ -1,12 +1,35 @@
 import type { CaseFile } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
+import { memberOf } from "../domain/incident.js";
+import { HOUR_MS } from "../domain/time/stamp.js";
+import type { Verdict } from "../domain/verdict.js";
+import { isWorse } from "./incidents/rules.js";
 
-const PING_INTERVAL_MS = 60 * 60_000;
-
-/** Whether an escalation may mention the on-call person: not if all that it is about had a ping this hour. */
-export async function mayPing(change: CaseChange): Promise<boolean> {
+/**
+ * Whether an escalation may mention the on-call person. In an incident it must be worse than what has pinged, or
+ * the hour's first retraction. Outside one, something that it is about must not have had a ping this hour.
+ */
+export async function mayPing(
+  change: CaseChange,
+  cause: Verdict | "retraction" | "denial",
+): Promise<boolean> {
   const { file } = change;
-  return file.thread !== null && change.claimPing(subjectsOf(file), new Date(Date.now() - PING_INTERVAL_MS));
+  if (file.thread === null) return false;
+  const verdict = cause === "retraction" ? "inconclusive" : cause === "denial" ? "suspicious" : cause;
+  const alarm = { verdict, severity: file.alert.severity };
+  const claim = (subjects: string[]): Promise<boolean> =>
+    change.claimPing(subjects, new Date(Date.now() - HOUR_MS));
+
+  const isNews =
+    file.incidentId === null
+      ? await claim(subjectsOf(file))
+      : isWorse(alarm, [memberOf(file), ...(await change.peers())]);
+  const isRetraction =
+    file.incidentId !== null &&
+    cause === "retraction" &&
+    (await claim([`retraction in incident ${file.incidentId}`]));
+  if (isNews || cause === "denial") change.link({ pinged: [...file.links.pinged, alarm] });
+  return isNews || isRetraction;
 }
 
 function subjectsOf({ alert }: CaseFile): string[] {

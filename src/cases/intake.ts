@@ -5,6 +5,7 @@ import { journalNote } from "../domain/journal.js";
 import type { Redactor } from "../domain/redactor.js";
 import { count } from "../domain/text.js";
 import { LONGEST_ALERT, toAlert } from "../alerts/alert.js";
+import { linking } from "./incidents/link.js";
 import { permitted, type CaseServices } from "./services.js";
 import { addReply, steer } from "./steering.js";
 
@@ -26,7 +27,9 @@ export async function startWithOwnRoot(services: CaseServices, event: Event<"sta
     mode: services.mode,
     source,
   };
-  const opened = await services.writer.open(input, (change) => {
+  const link = await linking(services, services.chat, channel);
+  const opened = await services.writer.open(input, async (change) => {
+    await link(change);
     announce(change);
     if (isGuidance(note)) addReply(change, { kind: "reply", author: startedBy, text: note, ts: "" });
   });
@@ -61,7 +64,9 @@ export async function startOnMessage(
   }
 
   const input = { alert: toAlert(text), thread: { channel, ts }, startedBy, mode: services.mode };
-  await services.writer.open(input, (change) => {
+  const link = await linking(services, services.chat, channel, Number(ts) * 1000);
+  await services.writer.open(input, async (change) => {
+    await link(change);
     announce(change);
     if (isGuidance(note)) addReply(change, reply);
   });

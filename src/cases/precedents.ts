@@ -3,6 +3,7 @@ import { currentConclusion, type CaseFile } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
 import { runsOn } from "../domain/checks.js";
 import { journalNote, type Person } from "../domain/journal.js";
+import { isFollower } from "../domain/links.js";
 import { clip, count, oneLine } from "../domain/text.js";
 import { parametersOf } from "../alerts/parameters.js";
 
@@ -21,6 +22,9 @@ export async function learn(change: CaseChange, by: Person, days: number): Promi
   const revoked = wasMisleading ? await unlearn(change) : "";
   // Somebody's word was about this one event, and says nothing of the next.
   if (days === 0 || (verdict === "benign" && conclusion.testimony?.length)) return revoked;
+
+  // No model looked at a follower, so its verdict would only crowd out those that say something.
+  if (isFollower(file.links) && !conclusion.setBy) return revoked;
 
   await change.addPrecedent({
     rule: file.alert.rule,

@@ -1,7 +1,9 @@
 import { currentConclusion } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
 import { journalNote, type Person } from "../domain/journal.js";
+import { isFollower } from "../domain/links.js";
 import { count } from "../domain/text.js";
+import { investigateAlone } from "./incidents/link.js";
 
 interface Reopening {
   /** Absent when the Director decided it. */
@@ -17,13 +19,15 @@ interface Reopening {
 export async function reopen(change: CaseChange, { by, why, maxReopens }: Reopening): Promise<string | null> {
   const { file } = change;
   const isConcluded = currentConclusion(file) !== undefined;
-  if (isConcluded && file.conclusions.filter(({ setBy }) => setBy === null).length > maxReopens) {
+  const counted = file.conclusions.filter(({ setBy }) => setBy === null).length - file.links.batches.length;
+  if (isConcluded && counted > maxReopens && !isFollower(file.links)) {
     const reason = `This case has reached its limit of ${count(maxReopens, "reopening")}, so it is now up to people.`;
     const advice = `${reason} An approver can close it with "verdict <name> <why>".`;
     if (file.state !== "approved") change.update({ needsPerson: reason });
     return advice;
   }
 
+  if (isFollower(file.links)) investigateAlone(change);
   await change.withdrawApproval();
   change.endRechecks();
   if (isConcluded) change.update({ phase: "trace", needsPerson: null });

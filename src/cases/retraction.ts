@@ -12,7 +12,7 @@ export async function retract(
   webhookKeyPrefix: string | null,
 ): Promise<void> {
   const { version } = change.file;
-  change.post({ kind: "retraction", version, ping: await mayPing(change) });
+  change.post({ kind: "retraction", version, ping: await mayPing(change, "retraction") });
   const checks = failed.map(({ text, detail }) => ({ wrongIf: text, found: detail }));
   await withdrawVerdict(change, `A check of version ${version} failed.`, checks, webhookKeyPrefix);
 }

@@ -7,6 +7,7 @@ import { clip, oneLine } from "../domain/text.js";
 import { DAY_MS, HOUR_MS } from "../domain/time/stamp.js";
 import { toAlert } from "../alerts/alert.js";
 import { readEdit } from "../alerts/edit.js";
+import { linking, relink } from "./incidents/link.js";
 import type { CaseServices } from "./services.js";
 import { newEntities, subjectOf } from "../alerts/fingerprint.js";
 import { announceWithGrowth, likenessOf, measured, placeOf, windowOf } from "./grouping.js";
@@ -40,11 +41,14 @@ export async function takeAlert(services: CaseServices, event: SenderEvent): Pro
 }
 
 async function openCase(
-  { writer, mode }: CaseServices,
-  { channel, ts }: SenderEvent,
+  services: CaseServices,
+  event: SenderEvent,
   parsed: Pick<NewCase, "alert" | "likeness">,
 ): Promise<void> {
-  await writer.open({ ...parsed, thread: { channel, ts }, startedBy: null, mode }, announceWithGrowth);
+  const { channel, ts } = event;
+  const link = await linking(services, services.chat, channel, sentAt(event));
+  const input = { ...parsed, thread: { channel, ts }, startedBy: null, mode: services.mode };
+  await services.writer.open(input, (change) => link(change).then(() => announceWithGrowth(change)));
 }
 
 export async function takeAlertEdit(services: CaseServices, event: SenderEvent): Promise<void> {
@@ -71,6 +75,7 @@ async function amend(change: CaseChange, text: string, maxReopens: number): Prom
   const { why, isWorse } = news;
   change.addJournal([journalNote("observation", "high", `${why} ${said}`)]);
   change.amendAlert(news.alert);
+  relink(change);
   if (state !== "awaiting_approval" && state !== "approved") return tell(change, why, isWorse, "edit");
   const refusal = await reopen(change, { why, maxReopens });
   if (refusal === null) return;

@@ -5,7 +5,7 @@ import type { Person } from "../domain/journal.js";
 import type { EmployeeSettings, FactWriter } from "../domain/people.js";
 import type { Redactor } from "../domain/redactor.js";
 import type { Mode } from "../domain/round.js";
-import type { CaseFinder, CaseWriter } from "../domain/store.js";
+import type { CaseFinder, CaseWriter, IncidentReader } from "../domain/store.js";
 import { accountOf } from "../domain/subject.js";
 
 /** What is needed to act on one inbox event. An event makes at most one change through `writer`. */
@@ -13,12 +13,15 @@ export interface CaseServices {
   cases: CaseFinder;
   writer: CaseWriter;
   facts: FactWriter;
+  incidents: IncidentReader;
   chat: Chat;
   access: Access;
   redactor: Redactor;
   alertChannels: readonly string[];
   /** How long after an alert its repeats join its case. With 0 none do. */
   groupWindowMs: number;
+  /** How far apart in time related alerts may be. With 0 code links none. */
+  incidentWindowMs: number;
   mode: Mode;
   maxReopens: number;
   /** False when weighing a new reply would cost a model call, and the case's budget is spent. */
@@ -42,7 +45,7 @@ export type ReplyLimits = Pick<CaseServices, "maxReopens" | "mayWeighReplies">;
 /** What is needed to act on a case. `chat` is null for people who are not from Slack. */
 export type ActServices = Pick<CaseServices, "cases" | "writer"> &
   ApprovalSettings &
-  ReplyLimits & { chat: Pick<Directory, "profile"> | null };
+  ReplyLimits & { chat: Pick<Directory, "profile" | "channel"> | null };
 
 /** The names by which an alert could be about this person. */
 export async function accountsOf({ chat }: Pick<ActServices, "chat">, { id }: Person): Promise<string[]> {

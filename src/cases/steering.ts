@@ -10,8 +10,10 @@ import {
 } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
 import { journalNote } from "../domain/journal.js";
+import { isFollower } from "../domain/links.js";
 import { isCourtesy, isQuestion } from "../domain/reply-kinds.js";
 import { clip, count } from "../domain/text.js";
+import { investigateAlone } from "./incidents/link.js";
 import { ask } from "./questions.js";
 import { reopen } from "./reopen.js";
 import type { ReplyLimits } from "./services.js";
@@ -87,7 +89,12 @@ export async function steer(
   const acknowledge = (next: string): void =>
     change.post(responsePost(change.file, `${heard} ${said.author.name}: ${next}${cut}`));
 
-  if (isRunning(file.state)) {
+  const endsFollowing = isFollower(file.links) && !isEnded && !isCourtesy(said.text);
+  if (endsFollowing) {
+    acknowledge("this case now gets an investigation of its own.");
+    if (isRunning(file.state)) investigateAlone(change);
+    else await reopen(change, { by: said.author, why: "", maxReopens });
+  } else if (isRunning(file.state)) {
     const isConcluding = file.phase === "conclude";
     acknowledge(
       isConcluding ? "the conclusion waits until this is weighed." : "the Director takes this up next.",

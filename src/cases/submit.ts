@@ -11,6 +11,7 @@ import { repeatOf, type Submission, type Submissions } from "../domain/submissio
 import type { AccessSettings } from "./access.js";
 import { toAlert } from "../alerts/alert.js";
 import { announceWithGrowth, likenessOf, placeOf, windowOf } from "./grouping.js";
+import { linking } from "./incidents/link.js";
 
 const MOST_ATTEMPTS = 20;
 
@@ -23,6 +24,7 @@ export interface SubmissionServices {
   access: Pick<AccessSettings, "alertChannels" | "sharedChannels">;
   mode: Mode;
   groupWindowMs: number;
+  incidentWindowMs: number;
 }
 
 export interface AlertRequest {
@@ -70,7 +72,7 @@ export async function submitAlert(services: SubmissionServices, request: AlertRe
 }
 
 async function openOrJoin(
-  { writer, submissions, groupWindowMs }: SubmissionServices,
+  { writer, submissions, groupWindowMs, incidentWindowMs, directory }: SubmissionServices,
   input: NewCase & { submission: Submission },
 ): Promise<Submitted> {
   const { submission, likeness } = input;
@@ -90,7 +92,9 @@ async function openOrJoin(
     });
     return { outcome: "joined", caseId: place.joins };
   }
+  const link = await linking({ incidentWindowMs }, directory, channel);
   const caseId = await writer.open({ ...input, ...place }, async (change) => {
+    await link(change);
     await claimKey(change);
     // Of the requests that saw the same cases, only one may add to them.
     const newest = Math.max(0, ...alike.map(({ id }) => id));

@@ -4,6 +4,9 @@ import type { Person } from "./journal.js";
 import { isAbout } from "./subject.js";
 import type { Verdict } from "./verdict.js";
 
+/** `other` is a case of the incident that is to be joined. */
+export type Regrouping = { name: "merge"; other: number } | { name: "split" };
+
 export type Act =
   /**
    * `version` is the conclusion that the person saw, and null if they saw none. `emoji` is their reaction.
@@ -21,6 +24,7 @@ export type Act =
   | { name: "verdict"; verdict: Verdict; text: string }
   /** `proposedIn` is a version of the conclusion. Silence is reported after `minutes`. */
   | { name: "askEmployee"; proposedIn: number; to: Person; minutes: number }
+  | Regrouping
   | { name: "stop" | "status" | "revoke" | "acceptYes" | "take" | "release" };
 
 /** What nobody may do in a case about themselves. */
@@ -33,6 +37,8 @@ const NOT_FOR_ONESELF: Partial<Record<Act["name"], string>> = {
   askEmployee: "ask the employee",
   stop: "stop it",
   take: "take it",
+  merge: "merge it",
+  split: "split it",
 };
 
 /** The same for a case that does not exist and one that is hidden. */
@@ -56,8 +62,9 @@ export function whyNot(file: CaseFile, act: Act, accounts: readonly string[] = [
   return act.name === "reject" ? whyNotDecided(file, act.version, "rejected") : null;
 }
 
-function whyNotTogether({ verdict, escalate, concerns, needsPerson }: CaseFile): string | null {
-  const isPlain = verdict === "benign" && !escalate && concerns === 0 && needsPerson === null;
+function whyNotTogether({ verdict, escalate, concerns, needsPerson, links }: CaseFile): string | null {
+  const isPlain =
+    verdict === "benign" && !escalate && concerns === 0 && needsPerson === null && !links.against;
   return isPlain ? null : "It has more to see than a benign verdict, so it must be approved by itself.";
 }
 

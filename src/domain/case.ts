@@ -1,6 +1,7 @@
 import type { Alert } from "./alert.js";
 import type { CheckRun, Precedent, Recheck } from "./checks.js";
 import type { Challenge, Conclusion, ConclusionDraft, ReplyOutcome, Written } from "./conclusion.js";
+import type { Doubt, Links, Summary } from "./links.js";
 import type { Verdict } from "./verdict.js";
 import type { EvidenceSummary, ModelCallSummary, Scan } from "./evidence.js";
 import type { Finding } from "./findings.js";
@@ -66,6 +67,8 @@ export interface Case {
   owner: Person | null;
   /** Why its thread holds one message, with the rounds a press away. Null when every round is posted. */
   folded: "backlog" | "standing approval" | "incident" | null;
+  /** The id of the case whose thread holds its incident's summary. Null when it is in none. */
+  incidentId: number | null;
   createdAt: string;
   updatedAt: string;
 }
@@ -113,13 +116,14 @@ export interface Approval {
 export interface Progress {
   /** The opening has been made for the next round. */
   opened?: boolean;
+  doubt?: Doubt;
   decided?: Phase;
   draft?: ConclusionDraft;
   /** What the draft says came of the replies. */
   replyOutcomes?: ReplyOutcome[];
   challenge?: Challenge;
   final?: Written;
-  /** It has waited for logs to load, and looks at them again at this time. */
+  /** It has waited for logs to load or for its incident's verdict, and looks again at this time. */
   waitUntil?: string;
   /** The round that was decided on is to start afresh, with the logs that have loaded. */
   catchingUp?: boolean;
@@ -144,6 +148,11 @@ export interface CaseFile extends Case, People {
   rechecks: Recheck[];
   /** The one whose checks the case started from. */
   precedent: Precedent | null;
+  links: Links;
+  /** Its incident's members, as of when it was read. */
+  incidentCases: number[];
+  /** The newest edition of the incident's summary that its thread holds. */
+  summary: Summary | null;
 }
 
 export interface Usage {

@@ -4,9 +4,11 @@ import type { CheckRun, Precedent } from "./checks.js";
 import type { Conclusion } from "./conclusion.js";
 import type { Finding } from "./findings.js";
 import type { MessageRef } from "./inbound.js";
+import type { Incident, Member, Surroundings } from "./incident.js";
 import type { JournalNote, Person } from "./journal.js";
+import type { Links, Summary } from "./links.js";
 import type { Post } from "./outbox.js";
-import type { People } from "./people.js";
+import type { People, StoredFact } from "./people.js";
 import type { AskedQuestion, CitedAnswer } from "./questions.js";
 import type { Round } from "./round.js";
 import { clip } from "./text.js";
@@ -25,6 +27,7 @@ type Patch = Partial<
     | "endReason"
     | "owner"
     | "folded"
+    | "incidentId"
     | "progress"
     | keyof People
   >
@@ -191,6 +194,15 @@ export class CaseEdit {
     this.set({ rechecks });
   }
 
+  link(patch: Partial<Links>): void {
+    this.set({ links: { ...this.file.links, ...patch } });
+  }
+
+  summarise(edition: Omit<Summary, "number">): void {
+    this.set({ summary: { ...edition, number: (this.file.summary?.number ?? 0) + 1 } });
+    this.post({ kind: "incident" });
+  }
+
   /** A case with no thread posts nothing. */
   post(...posts: Post[]): void {
     this.posts.push(...posts);
@@ -217,4 +229,20 @@ export interface CaseChange extends CaseEdit {
   claimPing(entities: readonly string[], since: Date): Promise<boolean>;
   /** Whoever is investigating can write no more, and aborts its calls. */
   revokeLease(): Promise<void>;
+  /** Its incident's members that were investigated or have pinged. Whoever asks next waits for this change. */
+  peers(): Promise<Member[]>;
+}
+
+/** A change that may reach other cases. Only one runs at a time, and what it reads lacks its own case's edits. */
+export interface WideChange extends CaseChange {
+  /** Changes any case, this one included, in the same transaction. */
+  other<T>(caseId: number, work: (change: CaseChange) => T | Promise<T>): Promise<T>;
+  /** Locks every member. */
+  incident(id: number): Promise<Incident>;
+  surroundings(windowMs: number): Promise<Surroundings>;
+  facts(): Promise<StoredFact[]>;
+  /** Sets when these members have their incident refreshed. */
+  refreshAt(caseIds: readonly number[], at: Date | null): Promise<void>;
+  /** Ends these cases' waits. */
+  wake(caseIds: readonly number[]): Promise<void>;
 }

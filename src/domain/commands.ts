@@ -84,6 +84,8 @@ export const COMMANDS: readonly CommandEntry[] = [
     help: "gives your word that the activity was legitimate",
     means: readTestimony,
   },
+  { name: "merge", ...APPROVERS, takes: "<case>", help: "joins that case's incident", means: readMerge },
+  { name: "split", ...APPROVERS, help: "leaves the incident", alike: ["unmerge"], means: { name: "split" } },
   {
     name: "stop",
     ...APPROVERS,
@@ -196,6 +198,14 @@ function readTestimony(rest: string): Meaning | Hint | null {
   return /\p{L}/u.test(text)
     ? { name: "vouch", text }
     : hint('Say what you know, as in "vouch I called the user, and it was them".');
+}
+
+/** "Merge the two timelines" steers. */
+function readMerge(rest: string): Meaning | Hint | null {
+  const text = withoutLead(rest).replace(/^(?:(?:this|it|with|into|to|and|case|incident)\b ?)+/i, "");
+  const number = /^#?(\d{1,9})(?:,? please)?[.!]?$/i.exec(text)?.[1];
+  if (number) return { name: "merge", other: Number(number) };
+  return /^[\d\s#,?]*$/.test(text) ? hint('Give one other case\'s number, as in "merge 41".') : null;
 }
 
 /** "Remember to check staging" steers. */

@@ -1,3 +1,4 @@
+import type { Seen } from "./links.js";
 import type { EmployeeAnswer } from "./people.js";
 import type { Redactor } from "./redactor.js";
 
@@ -28,7 +29,13 @@ export type Inbound =
   /** A person changed a reply's text, or deleted it (`text` is null). */
   | ({ kind: "amendment"; threadTs: string; user: string; text: string | null } & MessageRef)
   /** A reaction (`emoji`, without its skin tone) or a button (`emoji` is null) on one of our messages. */
-  | ({ kind: "decision"; user: string; decision: "approved" | "rejected"; emoji: string | null } & MessageRef)
+  | ({
+      kind: "decision";
+      user: string;
+      decision: "approved" | "rejected";
+      emoji: string | null;
+      seen?: Seen;
+    } & MessageRef)
   /** "Approve all", for one rule's cases in `channel`, each at the version that the person was shown. */
   | { kind: "approve_all"; channel: string; user: string; shown: [caseId: number, version: number][] }
   /** Such a reaction on somebody else's message, which may be an alert. */

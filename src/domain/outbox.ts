@@ -13,6 +13,8 @@ export type Post =
   | { kind: "conclusion"; version: number; escalates?: boolean }
   /** A benign version failed one of its checks. It is an escalation. */
   | { kind: "retraction"; version: number; ping: boolean }
+  /** An incident's summary, in its first thread. Posted once, then edited. */
+  | { kind: "incident" }
   /** The direct message to the employee. Posted once, then edited. */
   | { kind: "employee" }
   /** The employee answered "Yes", which an approver may accept. Posted once, then edited. */
@@ -55,6 +57,7 @@ export function messageKey(post: Post): string | null {
     case "reaction":
     case "employee":
     case "yes":
+    case "incident":
       return post.kind;
     case "round":
       return `round:${post.round}`;
@@ -69,7 +72,7 @@ export function messageKey(post: Post): string | null {
 
 /** It is edited whenever the case comes to say something else. */
 export function isRedrawn({ kind }: Post): boolean {
-  return ["status", "round", "conclusion", "repeat", "burst", "employee", "yes"].includes(kind);
+  return ["status", "round", "conclusion", "repeat", "burst", "employee", "yes", "incident"].includes(kind);
 }
 
 export type Delivery =

@@ -73,6 +73,11 @@ export interface People {
 
 export const NO_PEOPLE: People = { knownFacts: [], accounts: [], employee: null };
 
+/** Those that a case in this channel, or in none, may see. */
+export function factsFor(taught: readonly StoredFact[], channel: string | undefined): StoredFact[] {
+  return taught.filter((fact) => !fact.isPrivate || fact.channel === channel);
+}
+
 export function standingFacts({ knownFacts }: People): Fact[] {
   return knownFacts.flatMap(({ hasEnded, ...fact }) => (hasEnded ? [] : fact));
 }

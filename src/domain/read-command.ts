@@ -76,7 +76,7 @@ function readAs(entry: CommandEntry, rest: string, place: Place, isExact: boolea
       : alone(entry, means, rest, place, isExact);
   if (command === null || place === "thread" || !entry.onCase || name === "status" || name === "ask")
     return command;
-  if (CASE_NUMBER.test(rest) || (command.name !== "hint" && command.caseId !== null)) return command;
+  if (command.name === "hint" ? CASE_NUMBER.test(rest) : command.caseId !== null) return command;
   // With no case to act on, "Verdict: malicious, file x.exe" is an alert.
   if (!isProse(wordsOf(rest), LONGEST_COMMENT)) return null;
   const example = `/investigate ${name} 41 ${takes}`.trim();
@@ -91,8 +91,9 @@ function withText(
 ): Command | null {
   const [, label, number, after = ""] = CASE_NUMBER.exec(rest) ?? [];
   // A note or a question may itself open with a number.
-  const isCase =
-    onCase && number !== undefined && (label !== "" || (name !== "ask" && (place === "channel" || !after)));
+  const isSetApart = label !== "" || (name !== "ask" && (place === "channel" || !after));
+  // The one number of "merge 41" is the other case's.
+  const isCase = onCase && number !== undefined && (name === "merge" ? /\d/.test(after) : isSetApart);
   const meaning = read(isCase ? after : rest);
   if (meaning === null && isCase) return didYouMean(`${name} ${number}: ${after}`, place);
   return !meaning || meaning.name === "hint"

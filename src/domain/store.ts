@@ -1,11 +1,13 @@
 import type { Alert } from "./alert.js";
 import type { CaseReader } from "./case-reader.js";
 import type { Case, CaseFile, Thread } from "./case.js";
-import type { CaseChange, CaseEdit } from "./change.js";
+import type { CaseChange, CaseEdit, WideChange } from "./change.js";
 import type { Precedent } from "./checks.js";
 import type { Evidence, ModelCallSummary, Scan } from "./evidence.js";
 import type { MessageRef } from "./inbound.js";
+import type { Incident, Sibling } from "./incident.js";
 import type { Person } from "./journal.js";
+import type { Seen, Summary } from "./links.js";
 import type { ModelReply, ModelRequest } from "./model.js";
 import type { StoredFact } from "./people.js";
 import type { Mode } from "./round.js";
@@ -31,9 +33,19 @@ export type Likeness = { channel: string | null; from: Date; to: Date } & (
 
 export interface CaseWriter {
   /** Opens a case and makes its first change. Null if its thread, source or submission already has one. */
-  open(input: NewCase, first: (change: CaseChange) => void | Promise<void>): Promise<number | null>;
+  open(input: NewCase, first: (change: WideChange) => void | Promise<void>): Promise<number | null>;
   /** One transaction on the locked case. */
   change<T>(caseId: number, work: (change: CaseChange) => T | Promise<T>): Promise<T>;
+  changeWide<T>(caseId: number, work: (change: WideChange) => T | Promise<T>): Promise<T>;
+}
+
+export interface IncidentReader {
+  /** It has no members if there is no such incident. Whoever may see one member may see them all. */
+  read(id: number): Promise<Incident>;
+  /** The case whose thread has this message as a summary. `sending` is as for `conclusionAt`. */
+  summaryAt(message: MessageRef): Promise<number | "sending" | undefined>;
+  /** The edition that a person saw in that case's thread. */
+  summarySeen(caseId: number, seen: Seen): Promise<Summary | undefined>;
 }
 
 export interface CaseFinder extends CaseReader {
@@ -68,9 +80,12 @@ export interface StoredModelCall extends Pick<NewModelCall, "reply" | "costUsd">
 
 /**
  * Plain edits are stored in one statement, and made again on a fresh reading if somebody else has changed the
- * case. `locked` changes always get a fresh reading, in a transaction.
+ * case. `locked` and `wide` changes always get a fresh reading, in a transaction.
  */
-export type Changes = ((edit: CaseEdit) => void) | { locked: (change: CaseChange) => Promise<void> };
+export type Changes =
+  | ((edit: CaseEdit) => void)
+  | { locked: (change: CaseChange) => Promise<void> }
+  | { wide: (change: WideChange) => Promise<void> };
 
 /**
  * A case in the hands of the worker that holds its lease. Every write throws `LeaseLostError` once the case has
@@ -94,6 +109,7 @@ export interface CaseRecord {
   /** Those that stand for its rule, in its channel or, with none, anywhere. Newest first. */
   precedents(): Promise<Precedent[]>;
   facts: CaseFinder["facts"];
+  siblings(): Promise<Sibling[]>;
   /** What all cases' model calls and scans have cost since then. */
   spentSince(time: Date): Promise<number>;
 }

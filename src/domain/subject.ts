@@ -31,10 +31,14 @@ export function isPersonal(name: string): boolean {
   return /^\p{L}[\p{L}\d_.+'-]{1,63}$/u.test(loginOf(name)) && !SHARED.has(loginOf(name));
 }
 
+export function withoutRouting(alert: string): string {
+  return alert.replace(ROUTING, "");
+}
+
 /** Whether the alert or the alerted record names the person who has this address or user name. */
 export function isAbout({ alert, accounts }: CaseFile, theirs: readonly string[]): boolean {
   const own = theirs.filter((name) => !SHARED.has(name));
-  const text = alert.text.replace(ROUTING, "");
+  const text = withoutRouting(alert.text);
   const logins = own.map(loginOf);
   const email = own.find(isEmail)?.toLowerCase();
   const isOwn = (name: string): boolean =>

@@ -4,7 +4,9 @@ import type { Precedent } from "./checks.js";
 import type { Challenge, ConclusionDraft, ReplyOutcome, Written } from "./conclusion.js";
 import type { Evidence } from "./evidence.js";
 import type { Citation, Finding, FindingDraft } from "./findings.js";
+import type { Sibling } from "./incident.js";
 import type { JournalNote, Phase } from "./journal.js";
+import type { Doubt, Value } from "./links.js";
 import type { EmployeeSettings } from "./people.js";
 import type { AnswerPlan } from "./questions.js";
 import type { Mode, Packet, Question } from "./round.js";
@@ -53,6 +55,8 @@ export interface View {
   guidance: Guidance;
   /** What people lately approved for alerts of the same rule, newest first. */
   precedents: Precedent[];
+  /** Other members of its incident. */
+  siblings?: Sibling[];
   budget: BudgetLeft;
   /** Set while the Director may propose asking the employee. */
   askEmployee?: EmployeeSettings | null;
@@ -104,6 +108,9 @@ export interface OpeningTask extends Task {
 export type Opening = (
   task: OpeningTask,
 ) => Promise<(FindingDraft & { expert: string; score: number; reason: string })[]>;
+
+/** Those of the values that the logs do not show to be rare. */
+export type Prevalence = (task: OpeningTask, doubt: Doubt) => Promise<Value[]>;
 
 export interface ReviewTask extends Task {
   /** All of the round's findings, after the citation check. */

@@ -7,7 +7,7 @@ import type { Post } from "./outbox.js";
 export const CLASS = { awaited: 60, attended: 50, critical: 40, escalation: 30, usual: 10, repeat: 0 };
 
 /** An alert that gives no severity is not assumed to be a mild one. */
-const RANK: Record<Severity, number> = { critical: 3, high: 2, medium: 1, unknown: 1, low: 0 };
+export const RANK: Record<Severity, number> = { critical: 3, high: 2, medium: 1, unknown: 1, low: 0 };
 const ATTENDED_RANK = 4;
 
 /** No edit holds up an urgent message. */

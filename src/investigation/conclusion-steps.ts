@@ -4,6 +4,7 @@ import { currentConclusion } from "../domain/case.js";
 import { precedentHolds, type Recheck } from "../domain/checks.js";
 import type { Challenge, ConclusionDraft, Written } from "../domain/conclusion.js";
 import { orIfModelFails } from "../domain/errors.js";
+import { verdictAgainst } from "../domain/incident.js";
 import type { Changes } from "../domain/store.js";
 import type { View } from "../domain/team.js";
 import { applyRecheck } from "./checks/recheck.js";
@@ -80,7 +81,9 @@ export async function conclude(run: Run, given: View, written: Written): Promise
 
       markRead(change, written.replyOutcomes, null);
       change.addCheckRuns(tested.runs);
-      const ping = conclusion.escalate && (await mayPing(change));
+      const ping = conclusion.escalate && (await mayPing(change, conclusion.verdict));
+      if (conclusion.verdict === "benign")
+        change.link({ against: verdictAgainst("benign", await change.peers()) });
       change.addConclusion({ ...conclusion, onApproval, ping });
       if (conclusion.wrongIf.length > 0) change.scheduleRechecks(run.investigator.recheckMinutes);
       const isSettled = conclusion.verdict === "benign" && conclusion.testimony?.length;

@@ -13,7 +13,13 @@ export async function investigate(
   signal: AbortSignal,
 ): Promise<void> {
   const run = startRun(investigator, record, signal);
-  while (!["wait", "wait for logs"].includes(await takeStep(run)));
+  for (;;) {
+    const kind = await takeStep(run);
+    const { links, progress } = record.file;
+    const waitsForIncident =
+      kind === "link" && links.role === "waits" && progress.waitUntil && !progress.doubt;
+    if (kind === "wait" || kind === "wait for logs" || waitsForIncident) return;
+  }
 }
 
 export async function takeStep(run: Run): Promise<Step["kind"]> {
@@ -41,5 +47,7 @@ function unlessOvertaken(changes: Changes, { file }: Situation): Changes {
   const isCurrent = (edit: CaseEdit): boolean => edit.file.turn === file.turn;
   if ("locked" in changes)
     return { locked: async (change) => (isCurrent(change) ? changes.locked(change) : undefined) };
+  if ("wide" in changes)
+    return { wide: async (change) => (isCurrent(change) ? changes.wide(change) : undefined) };
   return (edit) => (isCurrent(edit) ? changes(edit) : undefined);
 }

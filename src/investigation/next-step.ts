@@ -1,4 +1,5 @@
 // Where a case stands, and so what it needs next. `steps.ts` does it.
+import { isBatch } from "../cases/incidents/link.js";
 import {
   dueRecheck,
   hasRepliesToAnswer,
@@ -34,6 +35,7 @@ export interface Assignment {
 export type Step =
   | { kind: "open" }
   | { kind: "opening" }
+  | { kind: "link" }
   | { kind: "hand over" }
   | { kind: "experts failed"; failure: string }
   | { kind: "start from precedent"; precedent: Precedent }
@@ -97,6 +99,7 @@ function betweenRounds(situation: Situation): Step {
   // The sweep, and a precedent's round, have nothing else to go on.
   const usesOpening = file.mode === "sweep" || situation.teamUsesOpening || (isNew && precedent);
   if (usesOpening && canInvestigate(situation) && needsOpening(file)) return { kind: "opening" };
+  if (file.links.role === "undecided" || file.links.role === "waits") return { kind: "link" };
   if (isNew && precedent) return { kind: "start from precedent", precedent };
 
   const phase = file.progress.decided ?? onlyChoice(situation);
@@ -122,9 +125,10 @@ function onlyChoice(view: View): Phase | null {
   const { file } = view;
   if (!canInvestigate(view)) return "conclude";
   if (file.rounds.length === 0 || (restsOnPrecedent(file) && !precedentHolds(file))) return "discovery";
-  if (file.rounds.some(({ version }) => version === file.version)) return null;
-  // No query can bear out somebody's word, so it needs no round.
   const unread = unreadReplies(file);
+  if (file.rounds.some(({ version }) => version === file.version))
+    return isBatch(file) && unread.length === 0 ? "conclude" : null;
+  // No query can bear out somebody's word, so it needs no round.
   return unread.length > 0 && unread.every(({ approver }) => approver?.vouches) ? "conclude" : "trace";
 }
 

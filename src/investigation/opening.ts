@@ -2,7 +2,7 @@
 import { OPENING_ROUND } from "../domain/evidence.js";
 import { isCredible } from "../domain/findings.js";
 import type { Changes } from "../domain/store.js";
-import type { RosterEntry, ToolAccess, View } from "../domain/team.js";
+import type { OpeningTask, RosterEntry, ToolAccess, View } from "../domain/team.js";
 import { toolAccess } from "../evidence/dispatcher.js";
 import { checkDrafts, unscored, withoutRepeats } from "./answer.js";
 import { injectionFindings } from "./checks/own-findings.js";
@@ -12,9 +12,8 @@ import { type Run, taskOf } from "./run.js";
 /** A model's Critic has not read them yet, so code's scores stay below what the gate asks for. */
 const MOST_FOR_TEAM = 0.69;
 
-/** Its findings belong to the round that follows. */
-export async function makeOpening(run: Run, view: View): Promise<Changes> {
-  const task = taskOf(run, view, "opening");
+export function openingTask(run: Run, view: View, name: string): OpeningTask {
+  const task = taskOf(run, view, name);
   const toolsOf = (expert: RosterEntry): ToolAccess =>
     toolAccess(run, {
       role: expert.name,
@@ -22,7 +21,13 @@ export async function makeOpening(run: Run, view: View): Promise<Changes> {
       round: OPENING_ROUND,
       grants: expertGrants(run.record, expert),
     });
-  const drafts = await run.investigator.opening({ ...task, toolsOf });
+  return { ...task, toolsOf };
+}
+
+/** Its findings belong to the round that follows. */
+export async function makeOpening(run: Run, view: View): Promise<Changes> {
+  const task = openingTask(run, view, "opening");
+  const drafts = await run.investigator.opening(task);
   const round = view.file.rounds.length + 1;
   const known = new Set(view.file.findings.filter(isCredible).map(({ claim }) => claim));
   const fresh = drafts.filter(({ claim }) => !known.has(claim));

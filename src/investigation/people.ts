@@ -4,7 +4,14 @@ import { holding } from "../alerts/fact-names.js";
 import { matchesAlert } from "../alerts/match.js";
 import { isAtRest, type CaseFile } from "../domain/case.js";
 import { parseAddress } from "../domain/indicators/networks.js";
-import { detailsText, type Fact, type People, type Proposal, type StoredFact } from "../domain/people.js";
+import {
+  detailsText,
+  factsFor,
+  type Fact,
+  type People,
+  type Proposal,
+  type StoredFact,
+} from "../domain/people.js";
 import type { CaseRecord } from "../domain/store.js";
 import { accountOf, isAbout, isEmail, isPersonal, loginOf } from "../domain/subject.js";
 import { unique } from "../domain/text.js";
@@ -39,7 +46,7 @@ export function noting(record: CaseRecord): () => Promise<void> {
 
 /** A fact from somebody whom the case is about would be vouching for oneself. */
 function withTouched(file: CaseFile, taught: StoredFact[], records: SourceRecord[]): People["knownFacts"] {
-  const visible = taught.filter(({ isPrivate, channel }) => !isPrivate || channel === file.thread?.channel);
+  const visible = factsFor(taught, file.thread?.channel);
   if (visible.length + file.knownFacts.length === 0) return [];
   const holds = holding(
     [file.alert.text, ...records.flatMap(({ fields }) => Object.values(fields))].join("\n"),

@@ -3,11 +3,12 @@ import type { Alert } from "../domain/alert.js";
 import { isAtRest, openRound, type CaseFile } from "../domain/case.js";
 import type { Precedent } from "../domain/checks.js";
 import { isBlindSpot } from "../domain/findings.js";
+import type { Sibling } from "../domain/incident.js";
 import type { EmployeeSettings } from "../domain/people.js";
 import type { Mode } from "../domain/round.js";
 import type { Redactor } from "../domain/redactor.js";
 import type { CaseRecord } from "../domain/store.js";
-import type { ExpertDefinition, Guidance, Opening, Task, Team, View } from "../domain/team.js";
+import type { ExpertDefinition, Guidance, Opening, Prevalence, Task, Team, View } from "../domain/team.js";
 import type { Dispatch } from "../evidence/dispatcher.js";
 import { budgetLeft, type Budget } from "./budget.js";
 import { startOfDay } from "./hand-over.js";
@@ -26,6 +27,9 @@ export interface Investigator {
   sweep: Team;
   opening: Opening;
   teamUsesOpening: boolean;
+  prevalence: Prevalence;
+  /** How far apart in time related alerts may be. */
+  incidentWindowMs: number;
   experts: readonly ExpertDefinition[];
   guidance: (alert: Alert) => Promise<Guidance>;
   redactor: Redactor;
@@ -64,6 +68,7 @@ export function startRun(investigator: Investigator, record: CaseRecord, signal:
   let lookedInTurn: number | undefined;
   let sources: Sources = { roster: [], blindSpots: [], loading: [] };
   let models: Situation["models"] = "none";
+  let siblings: { asOf: string; found: Sibling[] } | undefined;
   let advice: [Guidance, Precedent[]] | undefined;
 
   async function stateOfModels(): Promise<Situation["models"]> {
@@ -88,6 +93,9 @@ export function startRun(investigator: Investigator, record: CaseRecord, signal:
       if (isNewTurn || options?.reopenSources) sources = await openSources(investigator.experts);
       if (isNewTurn) [models, lookedInTurn] = [await stateOfModels(), file.turn];
       advice ??= await Promise.all([investigator.guidance(file.alert), record.precedents()]);
+      const asOf = `${file.turn} ${file.incidentId}`;
+      if (siblings?.asOf !== asOf && file.links.role === "own" && !isAtRest(file))
+        siblings = { asOf, found: await record.siblings() };
       signal.throwIfAborted();
 
       const [guidance, precedents] = advice;
@@ -101,7 +109,7 @@ export function startRun(investigator: Investigator, record: CaseRecord, signal:
       const budget = budgetLeft(file, investigator.budget);
       const askEmployee = file.thread && !file.employee ? investigator.askEmployee : null;
       const view = { file, roster, loading, blindSpots, guidance, precedents, budget, askEmployee };
-      return { ...view, models, teamUsesOpening };
+      return { ...view, siblings: siblings?.found, models, teamUsesOpening };
     },
   };
 }

@@ -17,6 +17,7 @@ import { challenge, conclude, draft, finalise, recheck } from "./conclusion-step
 import { followUp, setRepliesAside } from "./follow-up.js";
 import { address, direct, markRead } from "./director-tasks.js";
 import { handOverAtDailyCap, handOverToSweep } from "./hand-over.js";
+import { linkCase } from "./link.js";
 import { catchUp, startRound, waitForLogs } from "./loading.js";
 import { idleExperts } from "./idle-experts.js";
 import { makeOpening } from "./opening.js";
@@ -33,6 +34,8 @@ export function perform(run: Run, view: Situation, step: Step): Promise<Changes>
       return [open(run)];
     case "opening":
       return [makeOpening(run, view)];
+    case "link":
+      return [linkCase(run, view)];
     case "hand over":
       return [Promise.resolve({ locked: (change) => handOverAtDailyCap(change, run.investigator.dailyUsd) })];
     case "experts failed":

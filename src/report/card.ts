@@ -1,6 +1,7 @@
 // What the status card and a repeat's line say. They draw nothing else, so comparing these shows when to edit them.
 import { currentConclusion, isRunning, type CaseFile } from "../domain/case.js";
 import { count } from "../domain/text.js";
+import { incidentText } from "./incident.js";
 import { signalOf, type Colour } from "./signal.js";
 import { recheckStanding, standingOf } from "./standing.js";
 import { NO_MODEL, STATE_WORDS, approvalText, capitalised, costText, cutAlertNote } from "./wording.js";
@@ -34,6 +35,7 @@ export function cardOf(file: CaseFile): Card {
     { lead: "Leaning: ", text: !conclusion && isRunning(state) && file.leaning },
     { lead: "Needs a person: ", text: waitsFor === "person" && file.needsPerson, isUrgent: true },
     { lead: "Taken by ", text: file.owner?.name },
+    { text: incidentText(file).join(" ") },
     { text: file.endReason },
     { text: decision && approvalText(decision) },
     { text: recheckStanding(file) },

@@ -1,6 +1,7 @@
 // The one line that stands for a case under a standing approval or in a large incident.
 import type { CaseFile } from "../domain/case.js";
 import type { Conclusion } from "../domain/conclusion.js";
+import { incidentText } from "./incident.js";
 import { standingOf, type Standing } from "./standing.js";
 
 export interface FoldedLine extends Pick<Standing, "colour" | "title" | "canBeDecided"> {
@@ -9,9 +10,10 @@ export interface FoldedLine extends Pick<Standing, "colour" | "title" | "canBeDe
 }
 
 /** Null for a case whose conclusion is shown as usual. The text is untrusted. */
-function whyFolded({ folded }: CaseFile): string | null {
+function whyFolded(file: CaseFile): string | null {
+  const { folded } = file;
   if (folded === "standing approval") return "Its rule has a standing approval.";
-  return folded === "incident" ? "Part of an incident." : null;
+  return folded === "incident" ? incidentText(file).join(" ") || "Part of an incident." : null;
 }
 
 /** The line draws nothing else, so comparing these shows when to edit it. */

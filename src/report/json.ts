@@ -43,6 +43,7 @@ export interface Report extends Omit<People, "accounts"> {
   rechecks: Recheck[];
   precedent: Precedent | null;
   testimony: Testimony[];
+  incident: { id: number; caseIds: number[] } | null;
 }
 
 export function reportJson(file: CaseFile, evidence: Evidence[]): Report {
@@ -76,6 +77,7 @@ export function reportJson(file: CaseFile, evidence: Evidence[]): Report {
     knownFacts: file.knownFacts,
     testimony: conclusion?.testimony ?? [],
     employee: file.employee,
+    incident: file.incidentId === null ? null : { id: file.incidentId, caseIds: file.incidentCases },
   };
 }
 

@@ -5,6 +5,7 @@ import type { Conclusion, Statement } from "../domain/conclusion.js";
 import { expertTitle } from "../domain/round.js";
 import { count, unique } from "../domain/text.js";
 import { clockText, type Timeline, type TimelineEvent } from "../domain/timeline.js";
+import { incidentText } from "./incident.js";
 import { employeeText, factText, openProposal } from "./people.js";
 import { MESSAGE_RANK, RANK } from "./ranks.js";
 import { rankAt, type Ranked } from "./shed.js";
@@ -42,6 +43,7 @@ export interface Section {
 
 const SECTIONS = {
   heldBack: { title: "Why this is not called", inMessage: MESSAGE_RANK.heldBack },
+  incident: { title: "Incident", inMessage: MESSAGE_RANK.concerns },
   testimony: { title: "Vouched for", inMessage: MESSAGE_RANK.people },
   knownFacts: { title: "Taken into account", inMessage: MESSAGE_RANK.people },
   employee: { title: "The employee", inMessage: MESSAGE_RANK.people },
@@ -72,6 +74,7 @@ export function sectionsOf(file: CaseFile, conclusion: Conclusion | undefined): 
       ...section("heldBack", sentences(RANK.limits, conclusion?.heldBack)),
       title: `${SECTIONS.heldBack.title} ${conclusion?.proposed ?? "benign"}`,
     },
+    section("incident", sentences(RANK.limits, incidentText(file))),
     ...peopleSections(file, conclusion),
     section("nextSteps", steps(file, conclusion?.nextSteps)),
     section("concerns", statements(RANK.concerns, conclusion?.otherConcerns)),

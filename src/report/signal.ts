@@ -20,7 +20,7 @@ type Signalled = Pick<Case, "state" | "verdict" | "escalate" | "concerns" | "nee
   Partial<Pick<Case, "thread">>;
 type Look = Pick<Signal, "colour" | "label">;
 
-const COLOURS: Record<Verdict, Colour> = {
+export const COLOURS: Record<Verdict, Colour> = {
   malicious: "red",
   suspicious: "orange",
   inconclusive: "yellow",

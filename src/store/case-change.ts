@@ -3,6 +3,8 @@ import { currentApproval, type CaseFile } from "../domain/case.js";
 import { CaseEdit, type CaseChange, type NewPrecedent } from "../domain/change.js";
 import type { Precedent } from "../domain/checks.js";
 import type { MessageRef } from "../domain/inbound.js";
+import type { Member } from "../domain/incident.js";
+import { readPeers } from "./incidents.js";
 import { addPrecedent, revokePrecedents, withdrawPrecedent } from "./precedents.js";
 import type { Db } from "./tables.js";
 import { json } from "./values.js";
@@ -12,7 +14,7 @@ export class LockedChange extends CaseEdit implements CaseChange {
   hasWebhook = false;
 
   constructor(
-    private readonly trx: Db,
+    protected readonly trx: Db,
     file: CaseFile,
   ) {
     super(file);
@@ -86,6 +88,10 @@ export class LockedChange extends CaseEdit implements CaseChange {
       .returning("entity")
       .execute();
     return claimed.length > 0;
+  }
+
+  peers(): Promise<Member[]> {
+    return readPeers(this.trx, this.file);
   }
 
   async revokeLease(): Promise<void> {

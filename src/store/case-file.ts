@@ -5,6 +5,7 @@ import { LARGEST_ID, type Case, type CaseFile } from "../domain/case.js";
 import { FALLBACK_STEP } from "../domain/evidence.js";
 import type { CheckRun, Recheck } from "../domain/checks.js";
 import type { Conclusion } from "../domain/conclusion.js";
+import { NO_LINKS } from "../domain/links.js";
 import { NO_PEOPLE, type People } from "../domain/people.js";
 import { QUESTION_STEP, type AskedQuestion } from "../domain/questions.js";
 import type { Timeline } from "../domain/timeline.js";
@@ -30,9 +31,14 @@ export const REPLY_IN_INBOX = sql<boolean>`exists (
   select from inbox where channel = cases.channel and event ->> 'threadTs' = cases.thread_ts
     and state = 'pending' and received_at > now() - interval '15 seconds')`;
 
+const INCIDENT_CASES = sql<number[]>`array(
+  select id from cases as member where member.incident_id = cases.incident_id order by id)`;
+const SUMMARY = sql<CaseFile["summary"]>`(
+  select body from summaries where case_id = cases.id order by number desc limit 1)`;
+
 type CaseRow = Selectable<Tables["cases"]> & Pick<Case, "repeats" | "escalate" | "concerns">;
 type FileRow = CaseRow &
-  Omit<CaseFile, keyof Case | keyof People | "conclusions" | "checkRuns" | "questions"> & {
+  Omit<CaseFile, keyof Case | keyof People | "links" | "conclusions" | "checkRuns" | "questions"> & {
     questions: { body: AskedQuestion }[];
     conclusions: { body: Conclusion }[];
     checkRuns: { body: CheckRun }[];
@@ -132,6 +138,8 @@ function compile(db: Db): CompiledQuery<FileRow> {
       jsonArrayFrom(checkRuns.where("case_id", "=", caseId).orderBy("id")).as("checkRuns"),
       jsonArrayFrom(rechecks.where("case_id", "=", caseId).orderBy("due_at")).as("rechecks"),
       jsonObjectFrom(db.selectFrom("precedents").select(PRECEDENT).where("id", "=", used)).as("precedent"),
+      INCIDENT_CASES.as("incidentCases"),
+      SUMMARY.as("summary"),
     ])
     .where("id", "=", caseId)
     .compile();
@@ -162,6 +170,9 @@ export async function readCase(db: Db, caseId: number): Promise<CaseFile | undef
     checkRuns: row.checkRuns.map(({ body }) => body),
     rechecks: row.rechecks,
     precedent: row.precedent,
+    links: { ...NO_LINKS, ...row.links },
+    incidentCases: row.incidentCases,
+    summary: row.summary,
   };
 }
 
@@ -185,7 +196,16 @@ export function newCaseFile(row: Selectable<Tables["cases"]>): CaseFile {
   };
   const decisions = { conclusions: [], replies: [], questions: [], approvals: [], precedent: null };
   const stored = toCase({ ...row, repeats: 0, escalate: false, concerns: 0 });
-  return { ...stored, ...work, ...decisions, ...NO_PEOPLE, progress: {}, hasReplyInInbox: false };
+  const incident = { links: NO_LINKS, incidentCases: [], summary: null };
+  return {
+    ...stored,
+    ...work,
+    ...decisions,
+    ...incident,
+    ...NO_PEOPLE,
+    progress: {},
+    hasReplyInInbox: false,
+  };
 }
 
 export function toCase(row: CaseRow): Case {
@@ -210,6 +230,7 @@ export function toCase(row: CaseRow): Case {
     endReason: row.end_reason,
     owner: row.owner,
     folded: row.folded,
+    incidentId: row.incident_id,
     createdAt: row.created_at.toISOString(),
     updatedAt: row.updated_at.toISOString(),
   };

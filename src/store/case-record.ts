@@ -1,7 +1,7 @@
 import { sql } from "kysely";
 import pLimit from "p-limit";
 import type { CaseFile } from "../domain/case.js";
-import { CaseEdit, type CaseChange } from "../domain/change.js";
+import { CaseEdit, type CaseChange, type WideChange } from "../domain/change.js";
 import { LeaseLostError } from "../domain/errors.js";
 import type { Evidence } from "../domain/evidence.js";
 import type { CaseRecord } from "../domain/store.js";
@@ -15,9 +15,10 @@ import {
   storedSteps,
 } from "./calls.js";
 import { requireCase } from "./case-file.js";
-import { changeCase, type Committed, type OnCommit } from "./case-writer.js";
+import { changeCase, changeCases, type Committed, type OnCommit } from "./case-writer.js";
 import { readEvidence } from "./evidence.js";
 import { readFacts } from "./facts.js";
+import { lockIncidents, readSiblings } from "./incidents.js";
 import { isHeld } from "./leases.js";
 import { precedentsFor } from "./precedents.js";
 import { save } from "./save.js";
@@ -70,6 +71,15 @@ export async function claimCase(
     keep(await db.transaction().execute((trx) => changeCase(trx, caseId, work, lease)));
   }
 
+  async function wide(work: (change: WideChange) => Promise<void>): Promise<void> {
+    keep(
+      await db.transaction().execute(async (trx) => {
+        await lockIncidents(trx);
+        return changeCases(trx, caseId, work, lease);
+      }),
+    );
+  }
+
   return {
     caseId,
     stalls,
@@ -79,10 +89,12 @@ export async function claimCase(
     },
     precedents: () => precedentsFor(db, file),
     facts: () => readFacts(db),
+    siblings: () => readSiblings(db, file),
 
     commit: (changes) =>
       inTurn(async () => {
         if ("locked" in changes) return locked(changes.locked);
+        if ("wide" in changes) return wide(changes.wide);
         const edit = new CaseEdit(file);
         const before = file;
         changes(edit);

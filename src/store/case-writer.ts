@@ -1,21 +1,26 @@
+import { sql } from "kysely";
 import type { CaseFile } from "../domain/case.js";
-import type { CaseChange } from "../domain/change.js";
+import type { CaseChange, WideChange } from "../domain/change.js";
 import { LeaseLostError } from "../domain/errors.js";
+import type { Incident, Surroundings } from "../domain/incident.js";
+import type { StoredFact } from "../domain/people.js";
 import type { CaseWriter } from "../domain/store.js";
 import { alertColumns } from "./alerts.js";
 import { LockedChange } from "./case-change.js";
 import { newCaseFile, requireCase } from "./case-file.js";
 import { linkKey } from "./case-reader.js";
+import { readFacts } from "./facts.js";
+import { lockIncidents, readIncident, readSurroundings } from "./incidents.js";
 import { save, type Saved } from "./save.js";
 import type { Db } from "./tables.js";
 import { nullableJson } from "./values.js";
 
-export type Committed = Saved & { hasWebhook?: boolean };
+export type Committed = Saved & { hasWebhook?: boolean; others?: Committed[] };
 
 /** Told of each change once it has committed. */
 export type OnCommit = (committed: Committed) => void;
 
-type Work<T> = (change: CaseChange) => T | Promise<T>;
+type Work<T, Change = CaseChange> = (change: Change) => T | Promise<T>;
 
 /** Locks and reads the case, and stores what `work` makes of it, if `lease` is still held. */
 export async function changeCase<T>(
@@ -24,21 +29,71 @@ export async function changeCase<T>(
   work: Work<T>,
   lease?: string,
 ): Promise<Committed & { result: T }> {
-  await trx.selectFrom("cases").select("id").where("id", "=", caseId).forNoKeyUpdate().execute();
-  return apply(trx, await requireCase(trx, caseId), work, lease);
+  return apply(trx, new LockedChange(trx, await lockCase(trx, caseId)), work, lease);
 }
 
-async function apply<T>(
+/** As `changeCase`, once `trx` has called `lockIncidents`. */
+export async function changeCases<T>(
   trx: Db,
-  before: CaseFile,
-  work: Work<T>,
+  caseId: number,
+  work: Work<T, WideChange>,
   lease?: string,
 ): Promise<Committed & { result: T }> {
-  const change = new LockedChange(trx, before);
+  return apply(trx, new ChangeOfMany(trx, await lockCase(trx, caseId)), work, lease);
+}
+
+async function lockCase(trx: Db, caseId: number): Promise<CaseFile> {
+  await trx.selectFrom("cases").select("id").where("id", "=", caseId).forNoKeyUpdate().execute();
+  return requireCase(trx, caseId);
+}
+
+class ChangeOfMany extends LockedChange implements WideChange {
+  readonly others: Committed[] = [];
+
+  async other<T>(caseId: number, work: Work<T>): Promise<T> {
+    if (caseId === this.file.id) return work(this);
+    const { result, ...committed } = await changeCase(this.trx, caseId, work);
+    this.others.push(committed);
+    return result;
+  }
+
+  async incident(id: number): Promise<Incident> {
+    await this.trx.selectFrom("cases").select("id").where("incident_id", "=", id).forNoKeyUpdate().execute();
+    return readIncident(this.trx, id);
+  }
+
+  surroundings(windowMs: number): Promise<Surroundings> {
+    return readSurroundings(this.trx, this.file, windowMs);
+  }
+
+  facts(): Promise<StoredFact[]> {
+    return readFacts(this.trx);
+  }
+
+  async refreshAt(caseIds: readonly number[], at: Date | null): Promise<void> {
+    await sql`
+      update cases set incident_due = ${at}
+      where id = any(${caseIds}::integer[]) and incident_due is distinct from ${at}`.execute(this.trx);
+  }
+
+  async wake(caseIds: readonly number[]): Promise<void> {
+    await sql`
+      update cases set wait_until = now()
+      where id = any(${caseIds}::integer[]) and wait_until > now()`.execute(this.trx);
+  }
+}
+
+async function apply<T, Change extends LockedChange & { others?: Committed[] }>(
+  trx: Db,
+  change: Change,
+  work: Work<T, Change>,
+  lease?: string,
+): Promise<Committed & { result: T }> {
+  const before = change.file;
   const result = await work(change);
   const saved = await save(trx, before, change, lease);
   if (!saved) throw new LeaseLostError(before.id);
-  return { ...saved, hasWebhook: change.hasWebhook, result };
+  return { ...saved, hasWebhook: change.hasWebhook, others: change.others, result };
 }
 
 /** `alongside` runs in every transaction that changes something, and can veto it by throwing. */
@@ -57,8 +112,19 @@ export function createCaseWriter(
       return changed.result;
     },
 
+    async changeWide(caseId, work) {
+      const changed = await db.transaction().execute(async (trx) => {
+        await lockIncidents(trx);
+        await alongside?.(trx);
+        return changeCases(trx, caseId, work);
+      });
+      onCommit(changed);
+      return changed.result;
+    },
+
     async open({ alert, thread, startedBy, mode, likeness, submission, source, isHunt }, first) {
       const opened = await db.transaction().execute(async (trx) => {
+        await lockIncidents(trx);
         const row = await trx
           .insertInto("cases")
           .values({
@@ -81,7 +147,7 @@ export function createCaseWriter(
           .executeTakeFirst();
         if (!row) return null;
         await alongside?.(trx);
-        return apply(trx, newCaseFile(row), first);
+        return apply(trx, new ChangeOfMany(trx, newCaseFile(row)), first);
       });
       if (opened) onCommit(opened);
       return opened?.file.id ?? null;

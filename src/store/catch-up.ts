@@ -34,7 +34,7 @@ export function createCatchUpStore(db: Db): CatchUpStore {
         .select("cases.thread_ts")
         .where("outbox.channel", "=", channel)
         .where("outbox.ts", "=", ts)
-        .where("outbox.message_key", "like", sql.lit("conclusion:%"))
+        .where(sql<boolean>`(message_key like 'conclusion:%' or message_key = 'incident')`)
         .executeTakeFirst();
       return row?.thread_ts ? { channel, ts: row.thread_ts } : undefined;
     },

@@ -9,6 +9,7 @@ import { createCaseWriter, type Committed } from "./case-writer.js";
 import { createFactWriter } from "./facts.js";
 import { createHomes, type HomeStore } from "./homes.js";
 import { createInbox, type InboxStore } from "./inbox.js";
+import { createIncidentStore, type IncidentStore } from "./incidents.js";
 import { seizeCase } from "./leases.js";
 import { createOutbox, type OutboxStore } from "./outbox.js";
 import { removeOlderThan } from "./retention.js";
@@ -22,6 +23,7 @@ export interface Store {
   cases: CaseFinder;
   writer: CaseWriter;
   facts: FactWriter;
+  incidents: IncidentStore;
   inbox: InboxStore;
   outbox: OutboxStore;
   webhooks: WebhookStore;
@@ -40,7 +42,8 @@ export interface Store {
 export function createStore(db: Db, nudge: Nudge = () => undefined): Store {
   const latest = new Map<number, CaseFile>();
 
-  function onCommit({ file, hasPosts, hasWebhook }: Committed): void {
+  function onCommit({ file, hasPosts, hasWebhook, others = [] }: Committed): void {
+    others.forEach(onCommit);
     const key = String(file.id);
     latest.delete(file.id);
     latest.set(file.id, file);
@@ -55,6 +58,7 @@ export function createStore(db: Db, nudge: Nudge = () => undefined): Store {
     cases: createCaseFinder(db),
     writer: createCaseWriter(db, onCommit),
     facts: createFactWriter(db),
+    incidents: createIncidentStore(db),
     inbox: createInbox(db, nudge, onCommit),
     outbox: createOutbox(db),
     webhooks: createWebhooks(db),

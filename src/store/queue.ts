@@ -70,7 +70,7 @@ async function readBatches(
       select channel, count(*)::integer as total, array_agg(id order by id) as ids from cases
       where channel = any(${channels}::text[]) ${sameRuleAs === undefined ? sql`` : ofRule}
         and state = 'awaiting_approval' and verdict = 'benign' and needs_person is null
-        and (owner is null or owner ->> 'id' = ${user})
+        and links ->> 'against' is null and (owner is null or owner ->> 'id' = ${user})
         and (select not escalate and coalesce(body -> 'otherConcerns', '[]') = '[]' ${CURRENT})
       group by channel, rule order by total desc, min(id) limit ${MOST_BATCHES}
     ) as batches order by total desc, ids[1]`.execute(db);

@@ -2,8 +2,10 @@
 import { sql, type RawBuilder } from "kysely";
 import { isRunning, type CaseFile } from "../domain/case.js";
 import type { CaseEdit } from "../domain/change.js";
+import { changesIncident } from "../report/incident.js";
 import { alertColumns } from "./alerts.js";
 import { enqueue } from "./enqueue.js";
+import { soonFor } from "./incidents.js";
 import { isHeld } from "./leases.js";
 import type { Db, Tables } from "./tables.js";
 import { insertRows, json } from "./values.js";
@@ -25,6 +27,9 @@ export async function save(db: Db, before: CaseFile, edit: CaseEdit, lease?: str
     .set({ needs_person: file.needsPerson, end_reason: file.endReason, updated_at: file.updatedAt })
     .set({ owner: file.owner && json(file.owner), folded: file.folded })
     .set({ people: json({ knownFacts, accounts, employee }), answer_due: employee?.dueAt ?? null })
+    .$if(file.links !== before.links, (update) => update.set({ links: json(file.links) }))
+    .set({ incident_id: file.incidentId })
+    .$if(changesIncident(before, file), (update) => update.set({ incident_due: soonFor(file.incidentId) }))
     .$if(file.alert !== before.alert, (update) => update.set(alertColumns(file.alert)))
     .$if(file.progress.waitUntil !== before.progress.waitUntil, (update) =>
       update.set({ wait_until: file.progress.waitUntil ?? null }),
@@ -100,7 +105,12 @@ function changedRows(before: CaseFile, after: CaseFile): RawBuilder<unknown>[] {
     due_at: dueAt,
     done: state === "done",
   }));
+  const summaries = changed((file) => (file.summary ? [file.summary] : [])).map((body) => ({
+    number: body.number,
+    body,
+  }));
   return [
+    ...into("summaries", summaries),
     ...into("journal_entries", journal),
     ...into(
       "rounds",

@@ -3,6 +3,7 @@ import type { AlertDetails, Severity } from "../domain/alert.js";
 import type { Approval, Case, CaseState, Progress, Reply } from "../domain/case.js";
 import type { Check, CheckRun, Control } from "../domain/checks.js";
 import type { Conclusion } from "../domain/conclusion.js";
+import type { Links, Summary } from "../domain/links.js";
 import type { Verdict } from "../domain/verdict.js";
 import type { EvidenceStatus } from "../domain/evidence.js";
 import type { CheckedCitation, Finding } from "../domain/findings.js";
@@ -46,6 +47,10 @@ export interface Tables {
     end_reason: string | null;
     owner: NullableJson<Person>;
     folded: Case["folded"];
+    incident_id: number | null;
+    links: ColumnType<Partial<Links>, never, string>;
+    /** When its incident is to be refreshed. */
+    incident_due: Date | null;
     revision: Generated<number>;
     wait_until: Date | string | null;
     progress: ColumnType<Progress, never, string>;
@@ -66,6 +71,7 @@ export interface Tables {
     updated_at: DefaultTime;
   };
   case_events: { case_id: number; number: number; subject: string; hash: string; event: Json<object> };
+  summaries: { case_id: number; number: number; body: Json<Summary>; shown_at: Date | null };
   repeats: { channel: string; ts: string; case_id: number };
   journal_entries: {
     id: Generated<number>;

@@ -3,10 +3,15 @@ import type { Db } from "./tables.js";
 
 /**
  * The channels that a person must be able to read to see a case. One with no thread belongs to none. But
- * unless a person started it, its Journal and prompts may quote any channel's precedents.
+ * unless a person started it, its Journal and prompts may quote any channel's precedents, and in an
+ * incident they may quote any other member.
  */
 const CHANNELS_BEHIND = sql<string[]>`case
   when cases.channel is not null then array[cases.channel]
+  when cases.incident_id is not null then array(
+    select distinct precedents.channel from cases as member join precedents using (rule)
+    where member.incident_id = cases.incident_id and member.started_by is null
+      and precedents.channel is not null and expires_at > member.created_at)
   when cases.started_by is not null then '{}'::text[]
   else array(
     select distinct channel from precedents

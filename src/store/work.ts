@@ -4,10 +4,10 @@ import { HOME_IS_DUE } from "./homes.js";
 import { MAY_GO } from "./outbox.js";
 import type { Db } from "./tables.js";
 
-export const QUEUES = ["inbox", "investigate", "deliver", "webhook", "home", "silence"] as const;
+export const QUEUES = ["inbox", "investigate", "deliver", "webhook", "home", "silence", "incident"] as const;
 export type QueueName = (typeof QUEUES)[number];
 
-/** A channel's inbox or outbox, a case, its webhooks or its employee's silence, or an App Home is due. */
+/** A channel's inbox or outbox, a case, its webhooks or its employee's silence, an incident or an App Home is due. */
 export interface Work {
   queue: QueueName;
   key: string;
@@ -46,6 +46,9 @@ export const DUE = sql<Work>`
     where state = 'pending' and not_before <= now() group by case_id
   union
   select 'silence', id::text, 0, id from cases where answer_due <= now()
+  union
+  select 'incident', min(id)::text, 0, incident_id from cases
+    where incident_due <= now() and incident_id is not null group by incident_id
   union
   select 'home', user_id, 0, position from homes where ${HOME_IS_DUE}`;
 

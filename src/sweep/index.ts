@@ -5,6 +5,7 @@ import { lookUp } from "./look-up.js";
 import { answer } from "./opening.js";
 
 export { opening } from "./opening.js";
+export { prevalence } from "./prevalence.js";
 export { ruleScore } from "./topics.js";
 
 /** The team with no model. Its roles follow fixed rules, and know only what their task's view holds. */

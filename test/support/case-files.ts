@@ -4,6 +4,7 @@ import type { CaseFile, Reply } from "../../src/domain/case.js";
 import type { Conclusion } from "../../src/domain/conclusion.js";
 import type { Evidence, ModelCallSummary } from "../../src/domain/evidence.js";
 import type { CheckedCitation, Finding } from "../../src/domain/findings.js";
+import { NO_LINKS } from "../../src/domain/links.js";
 import { NO_PEOPLE } from "../../src/domain/people.js";
 import type { Round } from "../../src/domain/round.js";
 import type { Timeline } from "../../src/domain/timeline.js";
@@ -47,6 +48,10 @@ export function aCase(changes: Partial<CaseFile> = {}): CaseFile {
     endReason: null,
     owner: null,
     folded: null,
+    incidentId: null,
+    incidentCases: [],
+    links: NO_LINKS,
+    summary: null,
     createdAt: at("09:12:00"),
     updatedAt: at("09:14:30"),
     journal: [],

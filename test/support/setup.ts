@@ -14,7 +14,10 @@ export interface Setup {
   protocol?: Protocol;
   /** What the chat server holds. Casethread is not told of it. */
   serverContext?: number;
-  /** The content of casethread.yml. `opening` is off unless it says so, since scripts name findings by number. */
+  /**
+   * The content of casethread.yml. Unless it says otherwise, `opening` is off, since scripts name findings by
+   * number, and so are incidents, since most tests' alerts name one host.
+   */
   config?: object;
   env?: Record<string, string>;
   /** Gives the Cloud Expert data too. */
@@ -25,7 +28,10 @@ export interface Setup {
 export async function setUp({ script = {}, protocol, serverContext, config = {}, env, cloud }: Setup) {
   const folder = await scratchFolder();
   const logs = await writeIncident(folder);
-  await writeFile(join(folder, "casethread.yml"), JSON.stringify({ opening: false, ...config }));
+  await writeFile(
+    join(folder, "casethread.yml"),
+    JSON.stringify({ opening: false, incidentMinutes: 0, ...config }),
+  );
   const team = await startScriptedTeam(script ?? {}, protocol, serverContext);
   const variables = {
     CASETHREAD_LOGS: [logs.processes, ...(cloud ? [logs.cloudtrail] : [])].join(","),

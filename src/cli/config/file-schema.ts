@@ -104,6 +104,7 @@ export const fileSchema = z.strictObject({
     })
     .prefault({}),
   groupMinutes: z.number().nonnegative().default(30),
+  incidentMinutes: z.number().nonnegative().max(10_080).default(120),
   recheckMinutes: listOf(positive.max(525_600)).default([15, 60, 360]),
   /** Whether the team starts from the opening. The sweep always does. */
   opening: z.boolean().default(true),

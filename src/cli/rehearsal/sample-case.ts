@@ -5,6 +5,7 @@ import type { ConclusionDraft } from "../../domain/conclusion.js";
 import type { Evidence } from "../../domain/evidence.js";
 import type { Finding } from "../../domain/findings.js";
 import { journalNote, type JournalEntry } from "../../domain/journal.js";
+import { NO_LINKS } from "../../domain/links.js";
 import { NO_PEOPLE } from "../../domain/people.js";
 import type { ResultRow } from "../../domain/tools.js";
 
@@ -105,6 +106,10 @@ export function sampleCase(size: "full" | "small"): CaseFile {
     endReason: null,
     owner: null,
     folded: null,
+    incidentId: null,
+    incidentCases: [],
+    links: NO_LINKS,
+    summary: null,
     createdAt: AT,
     updatedAt: AT,
     progress: {},

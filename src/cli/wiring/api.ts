@@ -39,6 +39,7 @@ export function startApi({ settings, logger, closers }: Context, workers: Worker
       access: settings.access,
       mode: settings.models ? "team" : "sweep",
       groupWindowMs: settings.groupMinutes * 60_000,
+      incidentWindowMs: settings.incidentMinutes * 60_000,
     },
     cases: store.cases,
     search: (query) => searchCases(database.db, query),

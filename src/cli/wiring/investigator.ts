@@ -5,7 +5,7 @@ import type { Investigator } from "../../investigation/run.js";
 import type { ModelSettings } from "../../models/protocol.js";
 import { modelTeam } from "../../roles/model-team.js";
 import type { ModelPlan } from "../../roles/model/plan.js";
-import { opening, sweepTeam } from "../../sweep/index.js";
+import { opening, prevalence, sweepTeam } from "../../sweep/index.js";
 import { createGuidance, validateGuidance } from "../../toolsets/runbooks/index.js";
 import type { ModelChoices } from "../config/models.js";
 import type { Settings } from "../config/settings.js";
@@ -23,6 +23,8 @@ export async function createInvestigator(
     sweep: sweepTeam,
     opening,
     teamUsesOpening: settings.opening,
+    prevalence,
+    incidentWindowMs: settings.incidentMinutes * 60_000,
     experts,
     guidance: createGuidance(settings.guidance, redactor),
     redactor,

@@ -1,5 +1,6 @@
 import { createAccess } from "../../cases/access.js";
 import { reportSilence } from "../../cases/employee.js";
+import { refreshIncident } from "../../cases/incidents/refresh.js";
 import type { ActServices } from "../../cases/services.js";
 import type { Access } from "../../domain/chat.js";
 import { warning } from "../../domain/logger.js";
@@ -70,6 +71,11 @@ export async function startWorkers(
     concurrency: 1,
     run: ({ key }) => store.writer.change(Number(key), reportSilence),
   });
+  handlers.push({
+    queue: "incident",
+    concurrency: 1,
+    run: ({ key }) => store.writer.changeWide(Number(key), refreshIncident),
+  });
   if (settings.webhook) handlers.push(webhookHandler(store.webhooks, settings.webhook, logger));
 
   const chat = slack && { slack, access: createAccess(slack.chat, settings.access) };
@@ -77,6 +83,8 @@ export async function startWorkers(
     const services = {
       ...acts,
       facts: store.facts,
+      incidents: store.incidents,
+      incidentWindowMs: investigator.incidentWindowMs,
       askEmployee: investigator.askEmployee,
       chat: chat.slack.chat,
       access: chat.access,

@@ -47,6 +47,7 @@ const KINDS = {
   challenge: { most: 10_000, share: 6, prefer: [/^Directive \d+: /] },
   notes: { most: 8_000, share: 2 },
   earlier: { most: 8_000, share: 1, alike: ALL },
+  siblings: { most: 8_000, share: 1, alike: ALL },
   issues: { most: 6_000, share: 2 },
   conclusion: { most: 6_000, share: 1 },
   checks: { most: 6_000, share: 2 },

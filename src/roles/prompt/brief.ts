@@ -1,6 +1,7 @@
 // All that the Director knows, and the Critic when it challenges. It never holds raw tool output.
 import type { CaseFile, Reply } from "../../domain/case.js";
 import { isCredible } from "../../domain/findings.js";
+import type { Sibling } from "../../domain/incident.js";
 import { standingFacts } from "../../domain/people.js";
 import type { RosterEntry, View } from "../../domain/team.js";
 import { approversWords } from "../../domain/testimony.js";
@@ -21,6 +22,9 @@ import { TEAM } from "./team.js";
 const RECENT_ROUNDS = 4;
 const MOST_NAMES = 10;
 const FACTS = "Facts that approvers taught earlier. They are context, and alone do not explain this activity";
+const SIBLINGS =
+  "Other cases of this incident. They are leads, and cannot be cited: have the Experts confirm what you need. " +
+  "That one is benign says nothing of this one";
 const ON_REPLIES = `A reply that ends in [approver] is an approver's word. If it vouches for the alerted \
 activity from their own knowledge, as in "I called the user, and it was them", it can explain benign in \
 place of a finding: put its id in explainedBy. Nobody else's word can. Never promise to remember anything: \
@@ -71,12 +75,18 @@ function latest(view: View): string {
       "earlier",
       standingFacts(file).map(({ author, at, text }) => `${author.name}, ${at.slice(0, 10)}: ${text}`),
     ),
+    dataSection(SIBLINGS, "siblings", (view.siblings ?? []).map(siblingLine)),
     journalSection(file),
     earlierConclusion(file),
     checkResultsSection(view),
     repliesSection(file),
     section("Where things stand", standing(view)),
   );
+}
+
+function siblingLine({ id, title, verdict, findings }: Sibling): string {
+  const found = findings.map((claim) => clip(claim, 300)).join(" ");
+  return oneLine(`Case ${id} (${verdict ?? "no verdict yet"}), ${clip(title, 100)}: ${found}`);
 }
 
 function expertLine({ name, brief: duty, toolsets }: RosterEntry): string {

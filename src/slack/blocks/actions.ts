@@ -6,6 +6,7 @@ export const ACTIONS = {
   details: "casethread_details",
   rounds: "casethread_rounds",
   approve: "casethread_approve",
+  approveIncident: "casethread_approve_incident",
   reject: "casethread_reject",
   askEmployee: "casethread_ask_employee",
   acceptYes: "casethread_accept_yes",

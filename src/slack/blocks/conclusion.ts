@@ -29,7 +29,12 @@ const WORDS = { header: 15, needsPerson: 20, summary: 55, point: 25 };
 /** What the steps may take of a message's top-level text. */
 const STEPS_BYTES = 2_800;
 
-export function conclusionMessage(file: CaseFile, conclusion: Conclusion, onCall: string | null): Message {
+export function conclusionMessage(
+  file: CaseFile,
+  conclusion: Conclusion,
+  onCall: string | null,
+  summaryUrl?: string | null,
+): Message {
   const { version } = conclusion;
   const standing = standingOf(file, conclusion);
   const line = foldedLineOf(file, conclusion);
@@ -41,7 +46,7 @@ export function conclusionMessage(file: CaseFile, conclusion: Conclusion, onCall
     ...(file.folded ? [roundsButton(file.id, version)] : []),
     evidenceButton(file.id, { kind: "conclusion", version }),
   ];
-  if (line) return lineMessage(file, line, buttons, onCall);
+  if (line) return lineMessage(file, line, buttons, onCall, summaryUrl);
   return fitMessage({
     about: file,
     header: brief(`${EMOJI[standing.colour].character} ${standing.title}`, WORDS.header, LIMITS.header),

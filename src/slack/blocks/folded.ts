@@ -6,6 +6,7 @@ import type { FoldedLine } from "../../report/folded.js";
 import { buttonRow } from "./actions.js";
 import { EMOJI } from "./emoji.js";
 import { fitMessage, type Message } from "./fit.js";
+import { summaryLink } from "./incident.js";
 import { ESSENTIAL, item } from "./layout.js";
 import { mentionOf } from "./mention.js";
 import { modal } from "./modals.js";
@@ -17,12 +18,20 @@ export function lineMessage(
   line: FoldedLine,
   buttons: Button[],
   onCall: string | null,
+  summaryUrl?: string | null,
 ): Message {
   const title = [`${EMOJI[line.colour].character} Case ${file.id} · `, bold(inline(line.title, 160))];
   return fitMessage({
     about: file,
     mention: mentionOf(onCall),
-    groups: [{ items: [item("line", ESSENTIAL, ...title, " · ", inline(line.notes.join(" "), 240))] }],
+    groups: [
+      {
+        items: [
+          item("line", ESSENTIAL, ...title, " · ", inline(line.notes.join(" "), 400)),
+          ...summaryLink(file, summaryUrl),
+        ],
+      },
+    ],
     controls: [buttonRow(buttons)],
     whenShortened: "Details has the rest.",
   });

@@ -5,6 +5,7 @@ import { burstMessage } from "./burst.js";
 import { retractionMessage } from "./checks.js";
 import { conclusionMessage } from "./conclusion.js";
 import type { Message } from "./fit.js";
+import { summaryMessage } from "./incident.js";
 import { denialMessage, employeeMessage, yesMessage } from "./people.js";
 import { roundMessage } from "./round.js";
 import { repeatMessage, rootMessage, textMessage } from "./simple.js";
@@ -21,7 +22,7 @@ export interface RenderedPost extends Message {
 interface RenderOptions {
   /** A user's or a user group's id. Only an escalation with `ping` mentions it. */
   onCall: string | null;
-  /** Slack's permalink to the case's thread, which a repeat points to. */
+  /** Slack's permalink to the case's thread for a repeat, and otherwise to that of its incident's summary. */
   link?: string | null;
   /** Where people reach the dashboard, which the status card links to. */
   publicUrl?: string | null;
@@ -35,7 +36,7 @@ export function renderPost(post: MessagePost, file: CaseFile, options: RenderOpt
     case "root":
       return quiet(rootMessage(file));
     case "status":
-      return quiet(statusCard(file, options.publicUrl));
+      return quiet(statusCard(file, options.publicUrl, options.link));
     case "round": {
       const round = file.rounds.find(({ number }) => number === post.round);
       return quiet(round ? roundMessage(file, round) : textMessage(`Round ${post.round} is not on record.`));
@@ -44,7 +45,10 @@ export function renderPost(post: MessagePost, file: CaseFile, options: RenderOpt
       const conclusion = file.conclusions.find(({ version }) => version === post.version);
       if (!conclusion) return quiet(textMessage(`Version ${post.version} is not on record.`));
       const broadcast = conclusion.ping && !options.isEdit;
-      return { ...conclusionMessage(file, conclusion, broadcast ? options.onCall : null), broadcast };
+      return {
+        ...conclusionMessage(file, conclusion, broadcast ? options.onCall : null, options.link),
+        broadcast,
+      };
     }
     case "retraction":
       return {
@@ -53,6 +57,10 @@ export function renderPost(post: MessagePost, file: CaseFile, options: RenderOpt
       };
     case "employee":
       return quiet(file.employee ? employeeMessage(file, file.employee) : textMessage("Nobody was asked."));
+    case "incident":
+      return quiet(
+        file.summary ? summaryMessage(file, file.summary) : textMessage("No incident is on record."),
+      );
     case "yes":
       return quiet(yesMessage(file));
     case "denial":

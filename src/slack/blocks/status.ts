@@ -2,12 +2,17 @@ import type { CaseFile } from "../../domain/case.js";
 import { cardOf } from "../../report/card.js";
 import { EMOJI } from "./emoji.js";
 import { fitMessage, type Message } from "./fit.js";
+import { summaryLink } from "./incident.js";
 import { ESSENTIAL, item, type Item } from "./layout.js";
 import { bold, inline } from "./spans.js";
 
-export function statusCard(file: CaseFile, publicUrl?: string | null): Message {
+export function statusCard(file: CaseFile, publicUrl?: string | null, summaryUrl?: string | null): Message {
   const link = { text: "Open in the dashboard", url: `${publicUrl}/dashboard/cases/${file.id}` };
-  return card(file, [], publicUrl ? [item("line", ESSENTIAL, link)] : []);
+  return card(
+    file,
+    [],
+    [...summaryLink(file, summaryUrl), ...(publicUrl ? [item("line", ESSENTIAL, link)] : [])],
+  );
 }
 
 /** The card with the alert's title, for where the alert is not in view. */

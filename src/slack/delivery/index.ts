@@ -80,12 +80,17 @@ async function deliver(
       const message = renderPost(post, file, { ...sender, link: await linkTo({ channel, ts: rootTs }) });
       return deliverMessage({ ...to, rootTs: post.ts }, item, file, message);
     }
-    default:
+    default: {
+      const { home } = file.links;
+      const isLinked =
+        home?.ts && home.ts !== rootTs && (post.kind === "status" || post.kind === "conclusion");
+      const link = isLinked ? await linkTo({ channel: home.channel, ts: home.ts ?? "" }) : null;
       return deliverMessage(
         to,
         item,
         file,
-        renderPost(post, file, { ...sender, isEdit: item.editTs !== null }),
+        renderPost(post, file, { ...sender, link, isEdit: item.editTs !== null }),
       );
+    }
   }
 }

@@ -33,9 +33,10 @@ export function readReaction(event: unknown, us: Identity): Keyed | null {
   const on = { channel, ts, user };
   if (type === "reaction_removed")
     return mayBeOurs ? { key, event: { kind: "retraction", ...on, emoji } } : null;
+  const seen = { at: Math.round(Number(at) * 1000) || 0 };
   return {
     key,
-    event: mayBeOurs ? { kind: "decision", ...on, decision, emoji } : { kind: "mark", ...on, decision },
+    event: mayBeOurs ? { kind: "decision", ...on, decision, emoji, seen } : { kind: "mark", ...on, decision },
   };
 }
 

@@ -29,6 +29,13 @@ type ToEvent = (press: MessageRef & { user: string; threadTs: string | null; val
 /** The buttons that change a case. */
 const EVENTS: [string, ToEvent][] = [
   [ACTIONS.approve, decision("approved")],
+  [
+    ACTIONS.approveIncident,
+    ({ channel, user, ts, value }) => {
+      const seen = { number: /^\d{1,9}$/.test(value) ? Number(value) : 0 };
+      return { kind: "decision", channel, user, ts, decision: "approved", emoji: null, seen };
+    },
+  ],
   [ACTIONS.reject, decision("rejected")],
   [ACTIONS.askEmployee, employeeButton("ask")],
   [ACTIONS.acceptYes, employeeButton("accept")],
