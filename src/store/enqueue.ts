@@ -68,16 +68,17 @@ async function backlogIn(db: Db, channel: string, caseId: number): Promise<{ own
   const isMessage = sql`method = ${messageMethod(channel)} and priority >= ${CLASS.usual}`;
   const { rows } = await sql<{ own: number }>`
     select (
-      select count(*)::integer from outbox where case_id = ${caseId} and state in ('pending', 'folded') and ${isMessage}
+      select count(*)::integer from outbox
+      where case_id = ${caseId} and state in ('pending', 'folded') and ${isMessage}
     ) as own
     from outbox where channel = ${channel} and state = 'pending' and ${isMessage}
-    offset ${sql.lit(BACKLOG - 1)} limit 1`.execute(db);
+    order by position offset ${sql.lit(BACKLOG - 1)} limit 1`.execute(db);
   return rows[0];
 }
 
 /**
- * An edit of a message that is still waiting is merged into it. A post waits for the earlier ones in its thread
- * unless they have a lower priority, so an urgent one raises theirs: all but reports and the `passed` kinds.
+ * An edit of a message that is still waiting is merged into it. A post waits for the earlier ones in its
+ * thread unless their priority is lower, so an urgent one raises theirs: all but reports and `passed` kinds.
  */
 function queue(
   channel: string,
@@ -117,7 +118,8 @@ function queue(
   const isOf = (kinds: readonly string[]): RawBuilder<boolean> =>
     sql`${json(kinds)}::jsonb ? (post ->> 'kind')`;
   const isFolded = sql`${isOf(folded)} and ${isUnsent} and not post ? 'isReceipt'`;
-  const state = sql`case when ${file.folded === null} then 'pending' when ${isFolded} then 'folded' else state end`;
+  const state = sql`case when ${file.folded === null} then 'pending'
+    when ${isFolded} then 'folded' else state end`;
   const priority = sql`greatest(priority, case when ${isOf(["report"])} then 0
     when ${isOf(passed)} then ${cardPriority(file)} else ${urgent} end)`;
   const earlier = sql`

@@ -87,14 +87,20 @@ export function createOutbox(db: Db): OutboxStore {
   };
 }
 
-/** Whether the outbox row `candidate` may be sent now. */
+/**
+ * Whether the outbox row `candidate` may be sent now. When a storm begins, Postgres still believes that
+ * nothing is pending, and would read every pending row for each candidate. So `earlier` is asked for in a
+ * way that only the index by case can serve.
+ */
 export const MAY_GO = sql<boolean>`state = 'pending' and not_before <= now()
   and method not in (select method from rate_limits where until > now())
   and not exists (
     select from outbox as earlier
-    where earlier.case_id = candidate.case_id and earlier.state = 'pending' and earlier.id < candidate.id
+    where earlier.case_id = candidate.case_id and earlier.id < candidate.id
+      and earlier.state not in ('folded', 'sent', 'undeliverable')
       and (earlier.ordered and candidate.ordered and earlier.priority >= candidate.priority
         or earlier.message_key = 'root')
+    offset 0
   )`;
 
 /** A row that is locked is left for later, since whoever is changing its case may be frozen. */

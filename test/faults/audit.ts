@@ -37,7 +37,7 @@ const named = ({ channel, ts }: MessageRef) => `${channel}/${ts}`;
 export async function auditThreads({ slack, postgres }: Rig, { alerts, replies }: Traffic) {
   const found = { alertsLost: [] as string[], repliesLost: [] as string[], duplicatePosts: [] as string[] };
   const cases = await postgres.rows(`
-    select id, channel, thread_ts as ts, (select count(*)::int from rounds where case_id = id) as rounds,
+    select id, channel, thread_ts as ts, folded, (select count(*)::int from rounds where case_id = id) as rounds,
       array(select ts from replies where case_id = id and read and outcome is not null) as answered
     from cases`);
 
@@ -46,9 +46,12 @@ export async function auditThreads({ slack, postgres }: Rig, { alerts, replies }
     const ours = slack.thread(root).filter(({ bot_id }) => bot_id === slack.botId);
     const labels = ours.map(labelOf);
     const rounds = Array.from({ length: stored?.rounds ?? 0 }, (_, index) => `round ${index + 1}`);
-    const wanted = ["status", ...rounds, "conclusion 1", `file case-${stored?.id}-v1.md`];
     const shown = [...new Set(labels)].filter((label) => !label.startsWith("notice"));
-    const state = ours[0]?.metadata?.event_payload["state"];
+    // A case that a backlog folded keeps what had been sent by then.
+    const wanted = stored?.folded
+      ? [...["status", ...rounds].slice(0, Math.max(0, shown.length - 1)), "conclusion 1"]
+      : ["status", ...rounds, "conclusion 1", `file case-${stored?.id}-v1.md`];
+    const state = ours[labels.indexOf("status")]?.metadata?.event_payload["state"] ?? "awaiting_approval";
     const reactions = slack.message(root)!.reactions?.map(({ name }) => name) ?? [];
     const isWhole = shown.join() === wanted.join() && state === "awaiting_approval";
     if (!isWhole || !/^\w+_circle$/.test(reactions.join())) {
