@@ -6,7 +6,6 @@ import type { QueueReader } from "./queue.js";
 export interface CaseFilter {
   states?: readonly CaseState[];
   channels?: readonly string[];
-  needsPerson?: boolean;
   limit: number;
 }
 

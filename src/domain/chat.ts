@@ -33,6 +33,7 @@ export interface Directory {
    * in its channel. `heardIn` is a channel that a message has just come from, which the bot may have only now joined.
    */
   channelIds(idsOrNames: readonly string[], heardIn?: string): Promise<string[]>;
+  members(channel: string): Promise<ReadonlySet<string>>;
   isInChannel(user: string, channel: string): Promise<boolean>;
   isInGroup(user: string, group: string): Promise<boolean>;
 }

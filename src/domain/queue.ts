@@ -45,6 +45,13 @@ export interface Batch {
   }[];
 }
 
+/** One person's App Home. */
+export interface HomeState {
+  /** Of the view that Slack has. Null when that is not known. */
+  hash: string | null;
+  pages: PerList;
+}
+
 export interface QueueReader {
   /** The lists that have a case, in the order of `LISTS`. */
   queue(query: QueueQuery): Promise<QueuePage[]>;

@@ -104,6 +104,8 @@ export interface SourceOutline {
   name: string;
   /** A mapping knows its kind of record, so its name says what it holds. */
   isKnown: boolean;
+  /** A whole part of it cannot be searched now. */
+  partial?: boolean;
   fields: string[];
   hosts: string[];
 }

@@ -83,8 +83,8 @@ function stateOf(sources: SourceInfo[], tools: Tool[]): ToolsetState {
   return { status: "empty", summary, gaps, tools: [] };
 }
 
-function outlineOf({ name, format, fields, hosts }: SourceInfo): SourceOutline {
+function outlineOf({ name, format, fields, hosts, partial }: SourceInfo): SourceOutline {
   const commonest = ({ counts }: Names): string[] =>
     [...counts.keys()].slice(0, MOST_NAMES).map((each) => clip(each, 80));
-  return { name, isKnown: !isLayout(format), fields: commonest(fields), hosts: commonest(hosts) };
+  return { name, isKnown: !isLayout(format), partial, fields: commonest(fields), hosts: commonest(hosts) };
 }

@@ -61,6 +61,7 @@ export function createDirectory(client: WebClient, us: Identity): Directory {
     profile: (user) => profiles(user, (profile) => profile.standing === "member"),
     channel: (id) => channels(id, (info) => info?.hasBot === true),
     channelIds,
+    members: (id) => channelMembers(id),
     isInChannel: async (user, id) => (await channelMembers(id, (members) => members.has(user))).has(user),
     isInGroup: async (user, id) => (await groupMembers(id, (members) => members.has(user))).has(user),
   };

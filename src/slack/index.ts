@@ -1,7 +1,9 @@
 import type { Chat } from "../domain/chat.js";
 import type { Logger } from "../domain/logger.js";
+import type { HomeState } from "../domain/queue.js";
 import { createChat } from "./chat.js";
 import { lookUpClient, postingClient } from "./client.js";
+import { createDigestDeliverer, type DigestDeliverer } from "./delivery/digest.js";
 import { createDeliverer, type Deliverer } from "./delivery/index.js";
 import { identify } from "./identity.js";
 import { publishHome } from "./interactions/home.js";
@@ -16,11 +18,8 @@ export interface Slack {
   teamId: string;
   chat: Chat;
   deliver: Deliverer;
-  publishHome(
-    deps: Pick<ListenDeps, "cases" | "access">,
-    user: string,
-    shown: string | null,
-  ): Promise<string>;
+  deliverDigest: DigestDeliverer;
+  publishHome(deps: Pick<ListenDeps, "cases" | "access">, user: string, shown: HomeState): Promise<string>;
   /** Starts taking events. A process that only runs jobs does not call it. */
   listen(deps: ListenDeps): Promise<SlackListener>;
 }
@@ -47,6 +46,7 @@ export async function connectSlack(settings: SlackSettings, logger: Logger): Pro
     teamId: us.teamId,
     chat,
     deliver: createDeliverer(sender),
+    deliverDigest: createDigestDeliverer(sender, us.url),
     publishHome: (deps, user, shown) => publishHome({ ...deps, us, client, logger }, user, shown),
     listen: (deps) => listen({ settings, us, client, chat, logger }, deps),
   };

@@ -15,6 +15,7 @@ import { handleCommand } from "./interactions/command.js";
 import type { Context } from "./interactions/context.js";
 import { handleForm } from "./interactions/form.js";
 import { handleHome } from "./interactions/home.js";
+import { handleQueue } from "./interactions/queue.js";
 import { handleShortcut } from "./interactions/shortcut.js";
 import type { SlackSettings } from "./settings.js";
 import { httpTransport } from "./transport/http.js";
@@ -73,7 +74,7 @@ export async function listen(connection: Connection, deps: ListenDeps): Promise<
     { us, inbox, logger },
   );
   app.error(async (error) => logger.error({ error: messageOf(error) }, "A Slack interaction failed"));
-  for (const handle of [handleCommand, handleForm, handleShortcut, handleButtons, handleHome]) {
+  for (const handle of [handleCommand, handleForm, handleShortcut, handleButtons, handleHome, handleQueue]) {
     handle(app, { ...connection, ...deps, inbox });
   }
 

@@ -79,13 +79,12 @@ export function createCaseFinder(db: Db): CaseFinder {
   };
 }
 
-async function listCases(db: Db, { states, channels, needsPerson, limit }: CaseFilter): Promise<Case[]> {
+async function listCases(db: Db, { states, channels, limit }: CaseFilter): Promise<Case[]> {
   if (states?.length === 0 || channels?.length === 0) return [];
   let query = db.selectFrom("cases").selectAll().select(DERIVED).orderBy("id", "desc").limit(limit);
   query = query.where("is_hunt", "=", false);
   if (states) query = query.where("state", "in", states);
   if (channels) query = query.where("channel", "in", channels);
-  if (needsPerson !== undefined) query = query.where("needs_person", needsPerson ? "is not" : "is", null);
   return (await query.execute()).map(toCase);
 }
 

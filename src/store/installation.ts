@@ -69,5 +69,6 @@ async function retireSandbox(trx: Db): Promise<void> {
   await trx.deleteFrom("leases").execute();
   await trx.deleteFrom("inbox").execute();
   await trx.deleteFrom("homes").execute();
+  await sql`delete from digests`.execute(trx);
   await trx.deleteFrom("pings").execute();
 }

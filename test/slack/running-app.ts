@@ -63,7 +63,7 @@ export async function runApp(mode: Mode, options: Options = {}) {
   const cases = readerOf(options.files ?? [], options.evidence ?? []);
   const homes = {
     async opened(user: string) {
-      await connection.publishHome({ cases, access }, user, null);
+      await connection.publishHome({ cases, access }, user, { hash: null, pages: {} });
     },
   };
   const fatal: Error[] = [];
@@ -98,11 +98,10 @@ function readerOf(files: CaseFile[], evidence: Evidence[]) {
     byMessage: async () => [],
     channels: async () => [...new Set(files.flatMap((file) => file.thread?.channel ?? []))],
     evidence: async (_: number, ids?: string[]) => evidence.filter(({ id }) => ids?.includes(id) ?? true),
-    list: async ({ states, channels, needsPerson, limit }: CaseFilter) =>
+    list: async ({ states, channels, limit }: CaseFilter) =>
       files
         .filter((file) => states?.includes(file.state) ?? true)
         .filter((file) => channels?.includes(file.thread?.channel ?? "") ?? true)
-        .filter((file) => needsPerson === undefined || needsPerson === (file.needsPerson !== null))
         .toReversed()
         .slice(0, limit),
   };

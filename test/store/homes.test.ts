@@ -49,7 +49,7 @@ it("waits a second for each viewer, and misses no post that was made while it wa
 it("forgets what Slack shows when a drawing fails, and tries again later", async () => {
   const { homes, due, pass } = await openedHome();
   const given: (string | null)[] = [];
-  const draw = async (shown: string | null) => (given.push(shown), "view");
+  const draw = async ({ hash }: { hash: string | null }) => (given.push(hash), "view");
   await homes.redraw("U1", draw);
   await homes.redraw("U1", draw);
   await expect(homes.redraw("U1", () => Promise.reject(new Error("No answer.")))).rejects.toThrow(
@@ -60,4 +60,18 @@ it("forgets what Slack shows when a drawing fails, and tries again later", async
   expect(await due()).toEqual(["home U1"]);
   await homes.redraw("U1", draw);
   expect(given).toEqual([null, "view", null]);
+});
+
+it("keeps a page that is turned while it is drawn, until the person has been away", async () => {
+  const { homes, due, pass } = await openedHome();
+  const given: object[] = [];
+  const draw = () => homes.redraw("U1", async ({ pages }) => (given.push(pages), "view"));
+  await homes.redraw("U1", () => homes.opened("U1", { waiting: 3 }).then(() => "first"));
+  expect(await due()).toEqual(["home U1"]);
+  await homes.opened("U1");
+  await draw();
+  await pass("2 hours");
+  await homes.opened("U1");
+  await draw();
+  expect(given).toEqual([{ waiting: 3 }, {}]);
 });

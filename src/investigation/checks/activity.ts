@@ -1,11 +1,13 @@
 // How many records each source has in a stretch of time. One call answers for all of them.
 import { BY_SOURCE, countBy } from "../../domain/log-queries.js";
 import { DAY_MS } from "../../domain/time/stamp.js";
-import type { Facets } from "../../domain/tools.js";
-import { between, type Search } from "./searcher.js";
+import type { Facets, ResultRow } from "../../domain/tools.js";
+import { between } from "./searcher.js";
 
 /** A source that recorded something this recently is expected to go on doing so. */
 export const MEMORY = 7 * DAY_MS;
+
+export type Count = (tool: string, args: object) => Promise<{ rows: ResultRow[] }>;
 
 export interface Stretch {
   from: number;
@@ -28,7 +30,7 @@ export interface Selection {
 
 /** One for each source, or for each value of another field. */
 export async function activityIn(
-  search: Search,
+  search: Count,
   selection: Selection,
   stretch: Stretch | null,
   field = BY_SOURCE,

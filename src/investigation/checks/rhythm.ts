@@ -1,7 +1,7 @@
 // Whether a source's records cover a window, going by how often it usually records.
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../domain/time/stamp.js";
 import { unique } from "../../domain/text.js";
-import { activityIn, MEMORY, type Activity, type Stretch } from "./activity.js";
+import { activityIn, MEMORY, type Activity, type Count, type Stretch } from "./activity.js";
 import type { Recorder } from "./recorders.js";
 import type { Search } from "./searcher.js";
 import { AFTERMATH, type Sought } from "./sought.js";
@@ -50,8 +50,7 @@ export async function coverOf(
   // Only a record from this moment on shows that the source lasted into what matters.
   const anchor = alertedAt > window.from && alertedAt < window.to - MINUTE_MS ? alertedAt : window.from;
   const hasLasted = lately.to >= anchor;
-  const span = lately.to - lately.from;
-  const gap = lately.count >= FEWEST && span >= MOMENT ? span / (lately.count - 1) : undefined;
+  const gap = usualGap(lately);
 
   const parts =
     lately.to < window.from ? [lately] : await partsOf(search, recorder, cutsIn(window, alertedAt));
@@ -99,6 +98,21 @@ export async function coverOf(
   };
 }
 
+/** It recorded in the last week, and has been silent for far longer than it usually is, even at night or on this day. */
+export async function hasStopped(search: Count, lately: Activity, now: number): Promise<boolean> {
+  const [gap, lasted] = [usualGap(lately), now - lately.to];
+  if (gap === undefined || lasted <= Math.max(OUTAGE * gap, HOUR_MS) || lasted > MEMORY) return false;
+  const recorder = { selection: { source: lately.source }, lately, began: lately.from };
+  const weekAgo = [lately.to - MEMORY + lasted / 4, now - MEMORY - lasted / 4];
+  if (lately.from < lately.to - MEMORY && (await partsOf(search, recorder, weekAgo)).length === 0)
+    return false;
+  return !(await isHabit(search, recorder, { from: lately.to, to: now }, { mayRest: true, isLull: false }));
+}
+
+function usualGap({ from, to, count }: Activity): number | undefined {
+  return count >= FEWEST && to - from >= MOMENT ? (to - from) / (count - 1) : undefined;
+}
+
 /** An export may trail off in a few records, such as the ends of sessions that began in it. */
 async function allEndAt(search: Search, end: number, pause: number, window: Stretch): Promise<boolean> {
   const before = await activityIn(search, {}, { from: end - pause, to: end + MOMENT });
@@ -120,7 +134,7 @@ function evenCuts(from: number, to: number, parts: number): number[] {
 }
 
 /** Its activity between each cut and the next, where it has any. */
-async function partsOf(search: Search, { selection, lately }: Recorder, cuts: number[]): Promise<Activity[]> {
+async function partsOf(search: Count, { selection, lately }: Recorder, cuts: number[]): Promise<Activity[]> {
   const parts: Activity[] = [];
   for (const [nth, to] of cuts.entries()) {
     const from = cuts[nth - 1];
@@ -143,7 +157,7 @@ function silencesBetween(parts: readonly Activity[]): Stretch[] {
  * which is short and has ended or is far from the alert, is unusual only for a source with a steady beat.
  */
 async function isHabit(
-  search: Search,
+  search: Count,
   recorder: Recorder,
   { from, to }: Stretch,
   { mayRest, isLull }: { mayRest: boolean; isLull: boolean },

@@ -46,7 +46,7 @@ function groupBlocks(group: Group): KnownBlock[] {
     else if (last?.type === "rich_text") last.elements.push(...richRun(run));
     else blocks.push({ type: "rich_text", elements: richRun(run) });
   }
-  return blocks;
+  return [...blocks, ...(group.controls ?? [])];
 }
 
 interface Run {

@@ -1,5 +1,5 @@
 export { ACTIONS, parseEvidenceValue, type EvidenceTarget } from "./actions.js";
-export { caseListMessage, homeView, type ListedCase } from "./case-lists.js";
+export { caseMessage, homeView } from "./case-lists.js";
 export { evidenceIdsFor, evidenceModal } from "./evidence.js";
 export type { Message } from "./fit.js";
 export { INVESTIGATE_FORM, investigateForm, messageModal, readInvestigateForm } from "./modals.js";

@@ -18,6 +18,8 @@ export interface Group {
   most?: number;
   /** A rule is drawn above it. */
   ruled?: boolean;
+  /** Drawn under it. */
+  controls?: KnownBlock[];
 }
 
 export interface Layout {

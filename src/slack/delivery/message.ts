@@ -9,28 +9,38 @@ import { isSamePost, metadataFor, type Metadata } from "./metadata.js";
 import { findInChannel, findInThread, type Posted } from "./search.js";
 import { edit, post } from "./send.js";
 
-/** Posts or edits one message, so that it shows once however often it is tried. */
-export async function deliverMessage(
+interface Attempt extends Pick<OutboxItem, "attempts" | "editTs">, Partial<Pick<OutboxItem, "post">> {
+  metadata: Metadata;
+  /** No copy of it is older. */
+  since: string;
+}
+
+export function deliverMessage(
   to: Destination,
   item: OutboxItem,
   file: CaseFile,
   message: RenderedPost,
 ): Promise<Delivery> {
-  const metadata = metadataFor(item, file);
+  return showOnce(to, message, { ...item, metadata: metadataFor(item, file), since: file.createdAt });
+}
+
+/** Posts or edits one message, so that it shows once however often it is tried. */
+export async function showOnce(to: Destination, message: RenderedPost, item: Attempt): Promise<Delivery> {
+  const { metadata } = item;
   const update = (ts: string): Promise<boolean> => edit(to, ts, message, metadata, item.attempts);
   const edited = item.editTs !== null && (await update(item.editTs)) ? item.editTs : null;
 
-  const copies = item.attempts > 0 ? await findCopies(to, item, file, metadata) : [];
+  const copies = item.attempts > 0 ? await findCopies(to, item) : [];
   if (copies === "root gone") return ROOT_GONE;
   const kept = edited ?? copies.shift();
   await remove(to, copies);
   const sentAs = async (ts: string): Promise<Delivery> => {
     // A conclusion stays, because people's reactions are on it.
-    if (item.post.kind !== "conclusion") await removeReplaced(to, [item.editTs, kept], ts);
+    if (item.post?.kind !== "conclusion") await removeReplaced(to, [item.editTs, kept], ts);
     return { status: "sent", ts };
   };
   if (kept !== undefined) {
-    const mayBeStale = edited === null && isRedrawn(item.post);
+    const mayBeStale = edited === null && item.post && isRedrawn(item.post);
     if (!mayBeStale || (await update(kept))) return sentAs(kept);
   }
 
@@ -56,13 +66,11 @@ async function removeReplaced(
 /** What earlier tries left, besides the message on record. If the root is gone, a reply astray in the channel is removed. */
 async function findCopies(
   to: Destination,
-  item: OutboxItem,
-  file: CaseFile,
-  metadata: Metadata,
+  { editTs, metadata, since }: Attempt,
 ): Promise<string[] | "root gone"> {
   const isIt = (message: Posted): boolean =>
-    message.bot_id === to.botId && message.ts !== item.editTs && isSamePost(metadata, message.metadata);
-  const inChannel = (): Promise<string[]> => findInChannel(to, file.createdAt, isIt);
+    message.bot_id === to.botId && message.ts !== editTs && isSamePost(metadata, message.metadata);
+  const inChannel = (): Promise<string[]> => findInChannel(to, since, isIt);
   try {
     // Without the scope to look, a post that shows twice is better than one that is lost.
     const found = await nullOn(

@@ -38,6 +38,7 @@ const metadataSchema = z.object({ event_type: z.string(), event_payload: z.recor
 export function isSamePost(wanted: Metadata, found: unknown): boolean {
   const metadata = metadataSchema.safeParse(found).data;
   if (metadata?.event_type !== wanted.event_type) return false;
-  const keys = wanted.event_type === "casethread_notice" ? ["outboxId"] : ["round", "version", "question"];
+  const keys =
+    wanted.event_type === "casethread_notice" ? ["outboxId"] : ["round", "version", "question", "dueAt"];
   return ["caseId", ...keys].every((key) => metadata.event_payload[key] === wanted.event_payload[key]);
 }

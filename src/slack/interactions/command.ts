@@ -1,7 +1,7 @@
 import type { App } from "@slack/bolt";
 import { z } from "zod";
 import type { Command } from "../../domain/read-command.js";
-import { caseListMessage, helpMessage, investigateForm, textMessage, type Message } from "../blocks/index.js";
+import { helpMessage, investigateForm, textMessage, type Message } from "../blocks/index.js";
 import { within } from "../deadline.js";
 import { readCommandText } from "../inbound/command-text.js";
 import { ACK_DEADLINE_MS, COULD_NOT_READ, orElse, TRIGGER_DEADLINE_MS } from "./answer.js";
@@ -10,10 +10,10 @@ import { signInLink } from "./dashboard.js";
 import { listFacts } from "./facts.js";
 import { commandOnCase, status } from "./on-case.js";
 import { listPrecedents, revokePrecedent } from "./precedents.js";
+import { listQueue } from "./queue.js";
 import { directMessageRefusal, start, startOnLink, startRefusal } from "./starting.js";
-import { listCases, visibleChannels } from "./visible-cases.js";
+import { visibleChannels } from "./visible-cases.js";
 
-const LIST_LENGTH = 15;
 const FORM_FAILED = "Casethread could not open the form. Try again, or type your text after /investigate.";
 
 const commandSchema = z.object({
@@ -74,7 +74,7 @@ async function obey(
       return helpMessage();
     case "list":
     case "handover":
-      return list(context, user);
+      return listQueue(context, user);
     case "precedents":
       return listPrecedents(context, user);
     case "dashboard":
@@ -106,17 +106,13 @@ async function openForm(context: Context, command: Slash): Promise<Message | nul
   return orElse(context, opened, textMessage(FORM_FAILED));
 }
 
-async function list(context: Context, user: string): Promise<Message> {
-  const visible = await visibleChannels(context, user);
-  if (!visible.allowed) return textMessage(visible.reason);
-  return caseListMessage(await listCases(context, { channels: visible.channels, limit: LIST_LENGTH }));
-}
-
 /** This channel's newest case or, if it has none, the newest that the person can read. */
 async function newestStatus(context: Context, { user_id: user, channel_id: here }: Slash): Promise<Message> {
   const visible = await visibleChannels(context, user);
   if (!visible.allowed) return textMessage(visible.reason);
   const channels = visible.channels.includes(here) ? [here] : visible.channels;
-  const [newest] = await listCases(context, { channels, limit: 1 });
-  return newest ? status(context, user, newest.id) : caseListMessage([]);
+  const [newest] = await context.cases.list({ channels, limit: 1 });
+  return newest
+    ? status(context, user, newest.id)
+    : textMessage("There are no cases in the channels that you can read.");
 }

@@ -3,6 +3,7 @@ import type { CaseReader } from "../../domain/case-reader.js";
 import type { Access, Chat } from "../../domain/chat.js";
 import type { Inbox } from "../../domain/inbound.js";
 import type { Logger } from "../../domain/logger.js";
+import type { PerList } from "../../domain/queue.js";
 import type { Sessions } from "../../domain/sessions.js";
 import type { CaseFinder } from "../../domain/store.js";
 import type { Installation } from "../identity.js";
@@ -24,6 +25,6 @@ export interface Context extends Showing {
   inbox: Inbox;
   sessions: Pick<Sessions, "newLink">;
   settings: Pick<SlackSettings, "publicUrl">;
-  /** Has the person's App Home drawn, and kept up to date for a while. */
-  onHomeOpened(user: string): Promise<void>;
+  /** Has the person's App Home drawn, and kept up to date for a while. `pages` turns its pages. */
+  onHomeOpened(user: string, pages?: PerList): Promise<void>;
 }

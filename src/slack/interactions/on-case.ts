@@ -6,7 +6,7 @@ import { statusMessage, textMessage, type Message } from "../blocks/index.js";
 import type { Context } from "./context.js";
 
 /** The case, if the person may do this to it. Otherwise why not. */
-async function caseFor(
+export async function caseFor(
   { cases, access, chat }: Context,
   user: string,
   caseId: number,

@@ -1,9 +1,8 @@
 import type { Inbound, MessageRef } from "../../domain/inbound.js";
 import { readCommand } from "../../domain/read-command.js";
-import { caseListMessage, textMessage, type Message } from "../blocks/index.js";
+import { caseMessage, textMessage, type Message } from "../blocks/index.js";
 import { COULD_NOT_READ, orElse } from "./answer.js";
 import type { Context } from "./context.js";
-import { threadLink } from "./visible-cases.js";
 
 type Start = Extract<Inbound, { kind: "start" | "start_on_message" | "command" }>;
 
@@ -89,7 +88,7 @@ async function pointToCase(
     const hasNote = note !== "" && ts !== null && readCommand(note, "thread") === null;
     if (hasNote) await inbox.accept(key, { kind: "start_on_message", channel, ts, user, text: "", note });
     const title = `That message already has a case.${hasNote ? " Your note goes to its thread." : ""}`;
-    return caseListMessage([{ ...known, link: threadLink(us.url, known) }], title);
+    return caseMessage(title, known, us.url);
   }
   return null;
 }

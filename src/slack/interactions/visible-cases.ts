@@ -1,9 +1,5 @@
-import type { CaseFilter } from "../../domain/case-reader.js";
-import type { Case } from "../../domain/case.js";
-import type { ListedCase } from "../blocks/index.js";
 import type { Showing } from "./context.js";
 
-type ChannelFilter = CaseFilter & { channels: readonly string[] };
 type Visibility = { allowed: true; channels: string[] } | { allowed: false; reason: string };
 
 /** The channels whose cases this person may be shown. Someone who may investigate in none is told why. */
@@ -15,11 +11,8 @@ export async function visibleChannels({ cases, access }: Showing, user: string):
   return channels.length === 0 && refusal ? refusal : { allowed: true, channels };
 }
 
-/** Newest first. With no channels there are no cases, whatever an empty filter means to the store. */
-export async function listCases({ cases, us }: Showing, filter: ChannelFilter): Promise<ListedCase[]> {
-  if (filter.channels.length === 0) return [];
-  const found = await cases.list(filter);
-  return found.map((each) => ({ ...each, link: threadLink(us.url, each) }));
+export function approvableChannels({ access }: Showing, user: string, channels: string[]): Promise<string[]> {
+  return channelsWhere(channels, async (channel) => (await access.mayApprove(user, channel)).allowed);
 }
 
 export async function channelsWhere(
@@ -28,10 +21,4 @@ export async function channelsWhere(
 ): Promise<string[]> {
   const results = await Promise.all(channels.map(test));
   return channels.filter((_, index) => results[index]);
-}
-
-/** Built here, as asking Slack would cost a call for each case. */
-export function threadLink(workspaceUrl: string | null, { thread }: Case): string | null {
-  if (workspaceUrl === null || !thread?.ts) return null;
-  return new URL(`archives/${thread.channel}/p${thread.ts.replace(".", "")}`, workspaceUrl).href;
 }

@@ -60,7 +60,7 @@ export async function repeatedIssues(db: Db, { cases }: Span): Promise<Overview[
 }
 
 /** A rule is shown by its commonest title. */
-export async function noisiestRules(db: Db, { cases }: Span): Promise<Overview["rules"]> {
+export async function noisiestRules(db: Db, { cases }: Pick<Span, "cases">): Promise<Overview["rules"]> {
   const { rows } = await sql<Overview["rules"][number]>`
     with ruled as (
       select c.id, c.title, ${standingVerdict("c")} as verdict, ${REPEATED} as repeats, spent.*, c.rule

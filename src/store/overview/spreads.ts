@@ -32,7 +32,7 @@ export function costPerCase(db: Db, { cases }: Span): Promise<Spread> {
   return spreadOf(db, values, DOLLARS);
 }
 
-export async function spending(db: Db, { cases }: Span): Promise<Overview["spending"]> {
+export async function spending(db: Db, { cases }: Pick<Span, "cases">): Promise<Overview["spending"]> {
   const { rows } = await sql<Overview["spending"]>`
     select coalesce(sum(usd), 0) as "totalUsd", count(*) filter (where unpriced)::integer as "unpricedCases"
     from ${cases} c, ${spentBy("c.id")}`.execute(db);

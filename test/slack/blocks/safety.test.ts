@@ -1,7 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import type { CaseFile } from "../../../src/domain/case.js";
+import { LISTS } from "../../../src/domain/queue.js";
+import { batchModal, queueMessage } from "../../../src/slack/blocks/case-lists.js";
+import { digestMessage } from "../../../src/slack/blocks/digest.js";
 import { blockSchema, viewDefinition } from "../../../src/sandbox/slack/block-kit.js";
-import { caseListMessage, evidenceModal, homeView, messageModal } from "../../../src/slack/blocks/index.js";
+import { evidenceModal, homeView, messageModal } from "../../../src/slack/blocks/index.js";
 import {
   precedentListMessage,
   renderPost,
@@ -34,6 +38,11 @@ function outsideCode(blocks: unknown[]): string {
   return shown(JSON.parse(masked));
 }
 
+function listsOf(file: CaseFile, name: string) {
+  const cases = Array.from({ length: 25 }, () => ({ ...file, owner: { id: "U1", name } }));
+  return LISTS.map((list) => ({ list, page: 2, size: 25, total: 99, cases }));
+}
+
 describe("whatever the text in a case", () => {
   it("every message fits Slack's limits, mentions nobody and links nothing", () => {
     const property = fc.property(hostileCase, ({ file, text }) => {
@@ -49,7 +58,12 @@ describe("whatever the text in a case", () => {
         ...posts.map((post) => renderPost(post, file, { onCall: "S0ONCALL" })),
         statusMessage(file),
         precedentListMessage(Array.from({ length: 25 }, () => file.precedent!)),
-        caseListMessage(Array.from({ length: 25 }, () => ({ ...file, link: null }))),
+        queueMessage(listsOf(file, text), null),
+        digestMessage(
+          "Handover",
+          { since: new Date(0), sections: [{ title: "Retracted", lines: [{ text }] }] },
+          null,
+        ),
       ];
       for (const message of messages) {
         expectInert(message.blocks);
@@ -70,13 +84,15 @@ describe("whatever the text in a case", () => {
 
   it("so does every view", () => {
     const property = fc.property(hostileCase, ({ file, evidence, text }) => {
-      const cases = Array.from({ length: 25 }, () => ({ ...file, link: null }));
+      const one = { id: 1, version: 1, title: text, headline: text, severity: "low" as const, ts: null };
+      const batch = { channel: "C1", total: 2, cases: [one] };
       const views = [
         evidenceModal(file, evidence, { kind: "round", round: 1 }),
         evidenceModal(file, evidence, { kind: "conclusion", version: 1 }),
         detailsModal(file, 1),
         messageModal(text, text),
-        homeView({ needsMe: cases, running: cases, closed: cases }),
+        homeView(listsOf(file, text), [batch], null),
+        batchModal(batch, null),
       ];
       for (const view of views) {
         expect(viewDefinition.safeParse(view).error).toBeUndefined();

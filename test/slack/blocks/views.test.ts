@@ -1,11 +1,8 @@
 import { describe, expect, it } from "vitest";
+import { LARGEST_BATCH } from "../../../src/domain/queue.js";
+import { batchModal, queueMessage } from "../../../src/slack/blocks/case-lists.js";
 import { z } from "zod";
-import {
-  caseListMessage,
-  evidenceIdsFor,
-  evidenceModal,
-  helpMessage,
-} from "../../../src/slack/blocks/index.js";
+import { evidenceIdsFor, evidenceModal, helpMessage } from "../../../src/slack/blocks/index.js";
 import { homeView, investigateForm, parseEvidenceValue } from "../../../src/slack/blocks/index.js";
 import { readInvestigateForm, renderPost } from "../../../src/slack/blocks/index.js";
 import { aCase, aCitation, aFinding, anEvidence, aRow, INVENTED_QUOTE } from "../../support/case-files.js";
@@ -82,19 +79,37 @@ describe("the form", () => {
 });
 
 describe("lists of cases", () => {
-  const link = "https://example.slack.com/archives/C0ALERTS/p1";
+  const site = "https://a-company-with-a-long-name.enterprise.slack.com/";
 
   it("link to each thread and say why a person is needed", () => {
-    const needsMe = [{ ...threeRoundCase({ needsPerson: "Rejected twice." }), link }];
-    const view = homeView({ needsMe, running: [], closed: [] });
-    expect(ofType("link", view)).toMatchObject([{ url: link, text: "Case 41" }]);
-    expect(shown(view)).toMatch(
-      /Needs you[^]*Awaiting approval · Benign[^]*Rejected twice[^]*Nothing is running/,
-    );
+    const cases = [threeRoundCase({ needsPerson: "Rejected twice." })];
+    const view = homeView([{ list: "waiting", page: 0, size: 1, total: 1, cases }], [], site);
+    expect(ofType("link", view)).toMatchObject([
+      { url: expect.stringContaining(`${site}archives/`), text: "Case 41" },
+    ]);
+    expect(shown(view)).toMatch(/Needs someone[^]*Awaiting approval · Benign[^]*Rejected twice/);
   });
 
   it("say so when there are none", () => {
-    expect(caseListMessage([]).text).toContain("There are no cases");
+    expect(queueMessage([], site).text).toContain("There are no cases");
+  });
+
+  it("show every case that Approve all covers, however long its words", () => {
+    const [title, headline] = ['"'.repeat(500), "\\".repeat(500)];
+    const one = {
+      id: 2 ** 31 - 1,
+      version: 99,
+      title,
+      headline,
+      severity: "critical" as const,
+      ts: "1772355600.000001",
+    };
+    const view = batchModal(
+      { channel: "C0123456789", total: 99, cases: Array(LARGEST_BATCH).fill(one) },
+      site,
+    );
+    expect(ofType("link", view)).toHaveLength(LARGEST_BATCH);
+    expect(view.private_metadata?.length).toBeLessThan(3000);
   });
 });
 

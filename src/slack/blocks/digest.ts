@@ -1,0 +1,31 @@
+import type { Digest } from "../../domain/digest.js";
+import { utcMinute } from "../../report/wording.js";
+import { threadLink } from "./case-lists.js";
+import { fitMessage, type Message } from "./fit.js";
+import { ESSENTIAL, bullets, item, type Group } from "./layout.js";
+import { bold, inline } from "./spans.js";
+
+const NOTES = {
+  Handover: "/investigate list has the whole queue.",
+  "Daily digest":
+    "This shows only cases that everyone here can read. /investigate handover shows all of yours.",
+};
+
+export function digestMessage(kind: keyof typeof NOTES, digest: Digest, site: string | null): Message {
+  const sections = digest.sections.map(({ title, total, lines }): Group => {
+    const entries = lines.map(({ link, text }) => [
+      ...(link ? [threadLink({ text: link.text }, link.thread, site), " "] : []),
+      inline(text, 200).text,
+    ]);
+    const counted = total === undefined ? title : `${title} (${total.toLocaleString("en-US")})`;
+    return { title: [bold(counted)], items: bullets(1, entries) };
+  });
+  const head = [
+    item("line", ESSENTIAL, bold(kind), ` · since ${utcMinute(digest.since.toISOString())}`),
+    ...(sections.length === 0 ? [item("line", ESSENTIAL, "Nothing to report.")] : []),
+  ];
+  return fitMessage({
+    groups: [{ items: head }, ...sections, { items: [item("small", ESSENTIAL, NOTES[kind])] }],
+    whenShortened: "Shortened to fit.",
+  });
+}
