@@ -47,7 +47,7 @@ const GIT = "test/toolsets/git/*.test.ts";
 /** What is worth running again, on a Postgres server and with Slack's events over HTTP. */
 const DATABASE = [
   "test/{store,cases,upgrade}/**/*.test.ts",
-  "test/flows/{approval,rechecks,starting,steering,storm}.test.ts",
+  "test/flows/{approval,incidents,rechecks,starting,steering,storm}.test.ts",
   "test/investigation/loop.test.ts",
   "test/cli/serve.test.ts",
   "test/web/{api,events}.test.ts",

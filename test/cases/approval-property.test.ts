@@ -77,6 +77,8 @@ it("keeps at most one approval in force, on the current version, by an approver,
     maxReopens: MOST_REOPENS,
     mayWeighReplies: () => true,
     groupWindowMs: 0,
+    incidentWindowMs: 0,
+    incidents: store.incidents,
     webhookKeyPrefix: null,
     precedentDays: 30,
   } as const;

@@ -90,7 +90,7 @@ describe.each(MODES)("events over %s", (mode) => {
     await slack.react(IDS.maya, conclusion, "+1::skin-tone-4");
     await slack.edit(conclusion, "Conclusion, redrawn");
     const common = { ...conclusion, user: IDS.maya, emoji: "+1" };
-    const approval = { kind: "decision", decision: "approved", ...common };
+    const approval = { kind: "decision", decision: "approved", seen: { at: expect.any(Number) }, ...common };
     expect(events()).toEqual([approval, { kind: "retraction", ...common }, approval]);
   });
 

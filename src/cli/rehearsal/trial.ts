@@ -133,5 +133,6 @@ const RECORD: CaseRecord = {
   commit: unused,
   precedents: unused,
   facts: unused,
+  siblings: unused,
   spentSince: unused,
 };

@@ -23,6 +23,8 @@ export function metadataFor({ id, caseId, post }: OutboxItem, file: CaseFile): M
         event_payload: { ...ids, version, ...(verdict && { verdict }) },
       };
     }
+    case "incident":
+      return { event_type: "casethread_incident", event_payload: { ...ids, incidentId: file.summary?.incidentId ?? caseId } };
     case "answer":
       return { event_type: "casethread_answer", event_payload: { ...ids, question: post.question } };
     case "employee":

@@ -280,6 +280,7 @@ describe("reactions", () => {
       user: "UANA",
       decision,
       emoji,
+      seen: { at: 40_000 },
     });
   });
 
