@@ -47,7 +47,11 @@ async function twoWorkers(script: Script | null) {
     return (await on(n).writer.open({ ...input, mode: script ? "team" : "sweep" }, link))!;
   }
   const work = async (id: number, changes: Partial<Investigator> = {}) =>
-    investigate({ ...investigator, ...changes }, await stores[id % 2]!.claim(id), new AbortController().signal);
+    investigate(
+      { ...investigator, ...changes },
+      await stores[id % 2]!.claim(id),
+      new AbortController().signal,
+    );
   return {
     investigator,
     on,
@@ -75,7 +79,9 @@ it("makes one incident and one ping of two alerts that link and conclude at the 
   );
   expect(files.filter(({ conclusions }) => conclusions[0]?.ping)).toHaveLength(1);
 
-  const retractions = ids.map((id) => rig.on(id).writer.change(id, (change) => mayPing(change, "retraction")));
+  const retractions = ids.map((id) =>
+    rig.on(id).writer.change(id, (change) => mayPing(change, "retraction")),
+  );
   expect((await Promise.all(retractions)).sort()).toEqual([false, true]);
 });
 
@@ -91,7 +97,14 @@ it("approves only what was shown, once, while members join, change, split and cr
   await rig.act(second, { name: "reopen", text: "" });
   await rig.work(second);
 
-  const press = { kind: "decision", channel: "C0PUBLIC0", ts: "9.9", user: MAYA.id, emoji: null, seen } as const;
+  const press = {
+    kind: "decision",
+    channel: "C0PUBLIC0",
+    ts: "9.9",
+    user: MAYA.id,
+    emoji: null,
+    seen,
+  } as const;
   const [late, inward, outward] = await Promise.all([
     rig.open(5).then(async (id) => (await rig.work(id), await rig.refresh(id), id)),
     rig.act(third, { name: "merge", other: hidden }),
@@ -107,7 +120,11 @@ it("approves only what was shown, once, while members join, change, split and cr
   const missing = await rig.act(third, { name: "merge", other: 999 });
   expect(missing.text.replace("999", String(hidden))).toBe(inward.text);
 
-  await Promise.all([rig.act(first, { name: "split" }), rig.act(third, { name: "split" }), rig.refresh(late)]);
+  await Promise.all([
+    rig.act(first, { name: "split" }),
+    rig.act(third, { name: "split" }),
+    rig.refresh(late),
+  ]);
   await rig.refresh(late);
   expect(await rig.read(second)).toMatchObject({
     incidentId: second,

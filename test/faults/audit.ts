@@ -46,7 +46,7 @@ export async function auditThreads({ slack, postgres }: Rig, { alerts, replies }
     const ours = slack.thread(root).filter(({ bot_id }) => bot_id === slack.botId);
     const labels = ours.map(labelOf);
     const rounds = Array.from({ length: stored?.rounds ?? 0 }, (_, index) => `round ${index + 1}`);
-    const shown = [...new Set(labels)].filter((label) => !label.startsWith("notice"));
+    const shown = [...new Set(labels)].filter((label) => !/^(?:notice|incident)/.test(label));
     // A case that a backlog folded keeps what had been sent by then.
     const wanted = stored?.folded
       ? [...["status", ...rounds].slice(0, Math.max(0, shown.length - 1)), "conclusion 1"]

@@ -15,16 +15,21 @@ const STORM = Number(process.env.CASETHREAD_TEST_STORM ?? 12);
 const onHost = (n: number, more = "Source IP: 203.0.113.77") =>
   `[High] Remote shell opened\nTime: 2026-03-04T02:00:05Z\nHost: app-${n}\n${more}`;
 const malicious: Script = {
-  finalise: (call) => final(call, {}, call.prompt.includes("[High] Remote shell opened\n") ? { verdict: "malicious" } : {}),
+  finalise: (call) =>
+    final(call, {}, call.prompt.includes("[High] Remote shell opened\n") ? { verdict: "malicious" } : {}),
 };
 
 async function start(setup: Setup) {
   const config = { incidentMinutes: 120, ...setup.config };
   const product = await startProduct(database(), MODE, { ...setup, config });
   const { slack } = product;
-  const summaries = () => slack.messages().filter(({ metadata }) => metadata?.event_type === "casethread_incident");
+  const summaries = () =>
+    slack.messages().filter(({ metadata }) => metadata?.event_type === "casethread_incident");
   async function settled() {
-    const due = database().db.selectFrom("cases").select("id").where("incident_due", "<", new Date(Date.now() + 60_000));
+    const due = database()
+      .db.selectFrom("cases")
+      .select("id")
+      .where("incident_due", "<", new Date(Date.now() + 60_000));
     do await product.quiet(["inbox", "investigate", "incident", "deliver"], 170_000);
     while ((await due.execute()).length + (await product.store.dueWork()).length > 0);
   }
@@ -32,7 +37,8 @@ async function start(setup: Setup) {
     ...product,
     summaries,
     settled,
-    mentions: () => slack.messages().filter(({ text }) => text.includes("<!subteam")),
+    mentions: () =>
+      slack.calls("chat.postMessage").filter(({ args }) => String(args.text).includes("<!subteam")),
     states: async () => (await product.store.cases.list({ limit: 999 })).reverse().map(({ state }) => state),
     async send(text: string, channel?: string) {
       const root = await slack.postAlert(text, channel);
@@ -56,14 +62,24 @@ it("makes of one intruder's storm one ping, one summary, a line each and one app
   const [summary, ...more] = product.summaries();
   expect([summary?.thread_ts, more, product.mentions().length]).toEqual([roots[0]!.ts, [], 1]);
   expect(shownText(summary)).toMatch(
-    new RegExp(`malicious, ${STORM} alerts.*203.*Timeline.*version 2 of case 1; version 1 of cases 2–${STORM}`),
+    new RegExp(
+      `malicious, ${STORM} alerts.*203.*Timeline.*version 2 of case 1; version 1 of cases 2–${STORM}`,
+    ),
   );
   expect(roots.slice(3).map((root) => slack.thread(root).length - 1)).toEqual(roots.slice(3).map(() => 1));
-  expect(shownText(slack.thread(last)[1])).toMatch(/Part of incident 1: it shares the address 203.*Open incident 1/);
+  expect(shownText(slack.thread(last)[1])).toMatch(
+    /Part of incident 1: it shares the address 203.*Open incident 1/,
+  );
   expect(await read(last)).toMatchObject({ verdict: "inconclusive", modelCalls: [] });
+  expect(slack.messages().length - STORM).toBeLessThanOrEqual(STORM + 20);
   expect(product.calls.length).toBeLessThanOrEqual(4 * 11);
-  expect(product.callsOf("askEach")[0]?.prompt).toMatch(/<siblings-[^]*The nightly backup job[^]*Case \d+ \(inconclusive\)/);
-  expect(reportJson((await read(last))!, []).incident).toEqual({ id: 1, caseIds: roots.map((_, n) => n + 1) });
+  expect(product.callsOf("askEach")[0]?.prompt).toMatch(
+    /<siblings-[^]*The nightly backup job[^]*Case \d+ \(inconclusive\)/,
+  );
+  expect(reportJson((await read(last))!, []).incident).toEqual({
+    id: 1,
+    caseIds: roots.map((_, n) => n + 1),
+  });
 
   const before = slack.messages().length;
   await slack.click(IDS.guest, summary!, ACTIONS.approveIncident);
@@ -71,9 +87,12 @@ it("makes of one intruder's storm one ping, one summary, a line each and one app
   await product.until(last, "approved");
   await settled();
   expect(new Set(await product.states())).toEqual(new Set(["approved"]));
-  expect(slack.messages().slice(before).map(({ text }) => text)).toEqual([
-    expect.stringContaining("maya approved incident 1"),
-  ]);
+  expect(
+    slack
+      .messages()
+      .slice(before)
+      .map(({ text }) => text),
+  ).toEqual([expect.stringContaining("maya approved incident 1")]);
 
   // A reply gets a follower the team, and the batch has not used up the first case's one reopening.
   await slack.reply(IDS.sam, last, "This host holds the payroll.");
@@ -84,7 +103,9 @@ it("makes of one intruder's storm one ping, one summary, a line each and one app
   });
   await product.until(roots[0]!, ({ conclusions }) => conclusions.length === 3);
   expect(product.mentions()).toHaveLength(1);
-  await product.send(onHost(999).replace("High] Remote shell opened", "Critical] Worse\n[High] Remote shell opened"));
+  await product.send(
+    onHost(999).replace("High] Remote shell opened", "Critical] Worse\n[High] Remote shell opened"),
+  );
   expect(product.mentions()).toHaveLength(2);
 });
 
@@ -92,31 +113,48 @@ it("gives every member of a benign incident its own look, and warns them when it
   const product = await start({ script: malicious, config: { groupMinutes: 0 } });
   const roots = await Promise.all([1, 2, 3, 4].map(() => product.slack.postAlert(ALERT)));
   for (const root of roots) {
-    expect(await product.until(root, "awaiting_approval")).toMatchObject({ verdict: "benign", incidentId: 1 });
+    expect(await product.until(root, "awaiting_approval")).toMatchObject({
+      verdict: "benign",
+      incidentId: 1,
+    });
     expect(product.posts(root, "round")).toHaveLength(1);
   }
   await product.send(onHost(1, "").replace("app-1", "DB-1.corp.example"));
   await product.settled();
-  expect(shownText(product.posts(roots[1]!, "conclusion")[0])).toContain("benign, but incident 1 is malicious");
+  expect(shownText(product.posts(roots[1]!, "conclusion")[0])).toContain(
+    "benign, but incident 1 is malicious",
+  );
 });
 
 it("links by the record, not by the office's address, and covers only the summary that was in view", async () => {
-  const product = await start({ script: null, env: { CASETHREAD_ALERT_CHANNELS: "alerts,security-private" } });
+  const product = await start({
+    script: null,
+    env: { CASETHREAD_ALERT_CHANNELS: "alerts,security-private" },
+  });
   const { slack, send, settled, read } = product;
   const from = (name: string, ip: string) => ({ user: { name }, source: { ip } });
   await addLines(
     product.logs.processes,
-    ...["ann", "bob", "cat"].map((name, n) => exec("00:30:00", `pc-${n}`, 9, 1, "ls", from(name, "198.51.100.20"))),
-    ...[1, 2, 3].map((n) => exec("05:00:00", `app-${n}`, 50 + n, 1, "nc -l 99", from("amara.schneider", "10.0.0.1"))),
+    ...["ann", "bob", "cat"].map((name, n) =>
+      exec("00:30:00", `pc-${n}`, 9, 1, "ls", from(name, "198.51.100.20")),
+    ),
+    ...[1, 2, 3].map((n) =>
+      exec("05:00:00", `app-${n}`, 50 + n, 1, "nc -l 99", from("amara.schneider", "10.0.0.1")),
+    ),
   );
-  const listening = (n: number) => `Listener started\nTime: 2026-03-04T05:00:00Z\nHost: app-${n}\nCommand: nc -l 99`;
-  const atOffice = (name: string) => `Odd sign-in\nTime: 2026-03-04T05:00:00Z\nUser: ${name}\nIP: 198.51.100.20`;
+  const listening = (n: number) =>
+    `Listener started\nTime: 2026-03-04T05:00:00Z\nHost: app-${n}\nCommand: nc -l 99`;
+  const atOffice = (name: string) =>
+    `Odd sign-in\nTime: 2026-03-04T05:00:00Z\nUser: ${name}\nIP: 198.51.100.20`;
   const [one, two] = [await send(listening(1)), await send(listening(2))];
   const [dan] = [await send(atOffice("dan")), await send(atOffice("eve"))];
   await settled();
-  const incidents = async () => (await product.store.cases.list({ limit: 9 })).reverse().map((each) => each.incidentId);
+  const incidents = async () =>
+    (await product.store.cases.list({ limit: 9 })).reverse().map((each) => each.incidentId);
   expect(await incidents()).toEqual([1, 1, null, null]);
-  expect(shownText(product.posts(two, "status")[0])).toContain("it shares the account amara.schneider with case 1");
+  expect(shownText(product.posts(two, "status")[0])).toContain(
+    "it shares the account amara.schneider with case 1",
+  );
 
   const summary = product.summaries()[0]!;
   await slack.react(IDS.sam, summary, "+1");

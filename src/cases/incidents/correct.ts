@@ -98,7 +98,8 @@ async function leave(change: CaseChange, summary: string): Promise<void> {
   change.link({ tie: null, home: null, against: null });
   if (!isFollower(links)) return;
   if (isRunning(state)) return investigateAlone(change);
-  if (state === "awaiting_approval") await reopen(change, { why: "It now gets an investigation of its own.", maxReopens: Infinity });
+  if (state === "awaiting_approval")
+    await reopen(change, { why: "It now gets an investigation of its own.", maxReopens: Infinity });
 }
 
 function record(change: CaseChange, by: Person, what: string): void {

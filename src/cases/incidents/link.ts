@@ -123,7 +123,8 @@ export function endSummary(edit: CaseEdit, text: string): void {
 export async function takeRole(change: WideChange, leaves: readonly Group[]): Promise<void> {
   const { file } = change;
   if (file.links.role === "undecided") for (const group of leaves.slice(0, FIRST_FEW)) suggest(change, group);
-  const isSpecial = file.incidentId === null || file.rounds.length > 0 || isAttended(file) || file.alert.growth !== null;
+  const isSpecial =
+    file.incidentId === null || file.rounds.length > 0 || isAttended(file) || file.alert.growth !== null;
   const role = isSpecial ? "own" : roleOf(memberOf(file), await change.peers());
   if (role === "own") return investigateAlone(change);
 

@@ -24,7 +24,10 @@ export function metadataFor({ id, caseId, post }: OutboxItem, file: CaseFile): M
       };
     }
     case "incident":
-      return { event_type: "casethread_incident", event_payload: { ...ids, incidentId: file.summary?.incidentId ?? caseId } };
+      return {
+        event_type: "casethread_incident",
+        event_payload: { ...ids, incidentId: file.summary?.incidentId ?? caseId },
+      };
     case "answer":
       return { event_type: "casethread_answer", event_payload: { ...ids, question: post.question } };
     case "employee":
