@@ -54,7 +54,7 @@ export async function withRig<T>(
   await client.connect();
 
   const slack = await startSlackStandIn({ ackTimeoutMs: 30_000 });
-  await writeFile(join(folder, "casethread.yml"), JSON.stringify(config));
+  await writeFile(join(folder, "casethread.yml"), JSON.stringify({ incidentMinutes: 0, ...config }));
   const env = {
     PORT: "0",
     DATABASE_URL: database,

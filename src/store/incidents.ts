@@ -107,8 +107,8 @@ export function soonFor(incidentId: number | null): RawBuilder<Date> {
 }
 
 export interface IncidentStore extends IncidentReader {
-  /** Slack has shown the file's edition of the summary, since no earlier than this. */
-  noteShown(file: CaseFile, at: Date): Promise<void>;
+  /** Slack has shown the file's edition of the summary. Only later reactions count as being on it. */
+  noteShown(file: CaseFile): Promise<void>;
 }
 
 export function createIncidentStore(db: Db): IncidentStore {
@@ -122,9 +122,9 @@ export function createIncidentStore(db: Db): IncidentStore {
       return rows.find((row) => row.ts === ts)?.id ?? (rows.length > 0 ? "sending" : undefined);
     },
 
-    async noteShown({ id, summary }, at) {
+    async noteShown({ id, summary }) {
       await sql`
-        update summaries set shown_at = ${at}
+        update summaries set shown_at = ${new Date()}
         where case_id = ${id} and number = ${summary?.number ?? 0} and shown_at is null`.execute(db);
     },
 

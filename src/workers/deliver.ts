@@ -58,11 +58,10 @@ export function deliverHandler(store: Store, courier: Courier, logger: Logger): 
         if (!item) break;
         const file = await store.caseAt(item.caseId, item.revision);
         const evidence = (ids: string[]): Promise<Evidence[]> => store.cases.evidence(item.caseId, ids);
-        const triedAt = new Date();
         const delivery = file ? await courier.deliver(item, file, isHeld, evidence) : CASE_GONE;
         if (delivery.status === "sent") {
           if (file && item.post.kind === "incident")
-            await throughOutage(() => store.incidents.noteShown(file, triedAt), signal);
+            await throughOutage(() => store.incidents.noteShown(file), signal);
           if (await throughOutage(() => outbox.sent(item, delivery.ts), signal)) continue;
           break;
         }

@@ -68,7 +68,7 @@ it("makes one incident and one ping of two alerts that link and conclude at the 
   const rig = await twoWorkers({
     finalise: (call) => written().then(() => final(call, {}, { verdict: "malicious" })),
   });
-  const ids = (await Promise.all([rig.open(0), rig.open(1)])).sort();
+  const ids = (await Promise.all([rig.open(0), rig.open(1)])).sort((a, b) => a - b);
   const prevalence: Investigator["prevalence"] = (...given) =>
     judged().then(() => rig.investigator.prevalence(...given));
   await Promise.all(ids.map((id) => rig.work(id, { prevalence })));
@@ -82,7 +82,7 @@ it("makes one incident and one ping of two alerts that link and conclude at the 
   const retractions = ids.map((id) =>
     rig.on(id).writer.change(id, (change) => mayPing(change, "retraction")),
   );
-  expect((await Promise.all(retractions)).sort()).toEqual([false, true]);
+  expect((await Promise.all(retractions)).filter(Boolean)).toHaveLength(1);
 });
 
 it("approves only what was shown, once, while members join, change, split and cross channels", async () => {

@@ -214,5 +214,5 @@ it.each([
   ["merge the two timelines", "thread", null],
   ["Merge request 12 pushed to main by ci-3", "channel", null],
 ] as const)("reads %j in a %s", (text, place, command) => {
-  expect(readCommand(text, place)).toEqual(command && expect.objectContaining(command));
+  expect({ command: readCommand(text, place) }).toMatchObject({ command });
 });

@@ -40,7 +40,7 @@ async function start(setup: Setup) {
     mentions: () =>
       slack.calls("chat.postMessage").filter(({ args }) => String(args.text).includes("<!subteam")),
     states: async () => (await product.store.cases.list({ limit: 999 })).reverse().map(({ state }) => state),
-    async send(text: string, channel?: string) {
+    send: async (text: string, channel?: string) => {
       const root = await slack.postAlert(text, channel);
       await product.until(root, "awaiting_approval");
       return root;
