@@ -15,6 +15,7 @@ export async function drained({ postgres }: Rig, { alerts, replies }: Traffic) {
     (select count(*) from replies where read)::int as read,
     (select count(*) from model_calls)::int as calls,
     ((select count(*) from inbox where state = 'pending') + (select count(*) from outbox where state = 'pending')
+      + (select count(*) from cases where incident_due < now() + interval '1 minute')
       + (select count(*) from leases where expires_at > now()))::int as waiting`;
   const seen = new Set<string>();
   for (let movedAt = Date.now(); Date.now() - movedAt < STUCK_MS; await sleep(250)) {
@@ -37,7 +38,7 @@ const named = ({ channel, ts }: MessageRef) => `${channel}/${ts}`;
 export async function auditThreads({ slack, postgres }: Rig, { alerts, replies }: Traffic) {
   const found = { alertsLost: [] as string[], repliesLost: [] as string[], duplicatePosts: [] as string[] };
   const cases = await postgres.rows(`
-    select id, channel, thread_ts as ts, folded, (select count(*)::int from rounds where case_id = id) as rounds,
+    select id, channel, thread_ts as ts, folded, version, (select count(*)::int from rounds where case_id = id) as rounds,
       array(select ts from replies where case_id = id and read and outcome is not null) as answered
     from cases`);
 
@@ -53,7 +54,19 @@ export async function auditThreads({ slack, postgres }: Rig, { alerts, replies }
       : ["status", ...rounds, "conclusion 1", `file case-${stored?.id}-v1.md`];
     const state = ours[labels.indexOf("status")]?.metadata?.event_payload["state"] ?? "awaiting_approval";
     const reactions = slack.message(root)!.reactions?.map(({ name }) => name) ?? [];
-    const isWhole = shown.join() === wanted.join() && state === "awaiting_approval";
+    // An incident's cases may be reopened, and a follower's thread is then filled in below its one line.
+    const versions = Array.from({ length: stored?.version ?? 1 }, (_, index) => index + 1);
+    const ofAllVersions = [
+      ...versions.map((version) => `conclusion ${version}`),
+      ...(stored?.folded
+        ? []
+        : ["status", ...rounds, ...versions.map((n) => `file case-${stored?.id}-v${n}.md`)]),
+    ];
+    const isShown =
+      versions.length > 1
+        ? ofAllVersions.every((label) => shown.includes(label))
+        : shown.join() === wanted.join();
+    const isWhole = isShown && state === "awaiting_approval";
     if (!isWhole || !/^\w+_circle$/.test(reactions.join())) {
       found.alertsLost.push(`${named(root)}: ${JSON.stringify({ shown, state, reactions })}`);
     }
