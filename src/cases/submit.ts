@@ -6,7 +6,7 @@ import { messageOf } from "../domain/errors.js";
 import type { Person } from "../domain/journal.js";
 import type { Redactor } from "../domain/redactor.js";
 import type { Mode } from "../domain/round.js";
-import type { CaseWriter, NewCase } from "../domain/store.js";
+import type { CaseFinder, CaseWriter, NewCase } from "../domain/store.js";
 import { repeatOf, type Submission, type Submissions } from "../domain/submission.js";
 import type { AccessSettings } from "./access.js";
 import { toAlert } from "../alerts/alert.js";
@@ -18,6 +18,7 @@ const MOST_ATTEMPTS = 20;
 export interface SubmissionServices {
   writer: CaseWriter;
   submissions: Submissions;
+  cases: Pick<CaseFinder, "alike">;
   redactor: Redactor;
   /** Null with no Slack. */
   directory: Directory | null;
@@ -72,13 +73,13 @@ export async function submitAlert(services: SubmissionServices, request: AlertRe
 }
 
 async function openOrJoin(
-  { writer, submissions, groupWindowMs, incidentWindowMs, directory }: SubmissionServices,
+  { writer, cases, groupWindowMs, incidentWindowMs, directory }: SubmissionServices,
   input: NewCase & { submission: Submission },
 ): Promise<Submitted> {
   const { submission, likeness } = input;
   const channel = input.thread?.channel ?? null;
   const window = likeness && windowOf(likeness, groupWindowMs);
-  const alike = window ? await submissions.alike({ channel, ...window }) : [];
+  const alike = window ? await cases.alike({ channel, ...window }) : [];
   const place = placeOf(input.alert, alike);
   const claimKey = async (change: CaseChange): Promise<void> => {
     if (submission.keyHash !== null)

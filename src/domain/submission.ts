@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import type { Case } from "./case.js";
 import type { MessageRef } from "./inbound.js";
 
 /** How an alert that came through the API is known again when its request is repeated. */
@@ -18,8 +17,6 @@ export interface GroupWindow {
 
 export interface Submissions {
   byKey(keyHash: string): Promise<{ caseId: number; requestHash: string; joined: boolean } | undefined>;
-  /** In that channel, or among those with none. Newest first, and at most 50. */
-  alike(window: GroupWindow & { channel: string | null }): Promise<Pick<Case, "id" | "state" | "alert">[]>;
 }
 
 /** A repeat from the API has no message, so its key and its request stand in for one. */

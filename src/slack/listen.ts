@@ -30,6 +30,7 @@ export interface ListenDeps {
   access: Access;
   sessions: Context["sessions"];
   onHomeOpened: Context["onHomeOpened"];
+  digest: Context["digest"];
   /** Without it, no history is read back. */
   catchUp?: CatchUpDeps;
   /** The connection is lost for good, as when the app token is revoked. */

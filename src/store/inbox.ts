@@ -30,10 +30,11 @@ export function createInbox(db: Db, nudge: Nudge, onCommit: OnCommit): InboxStor
 
   return {
     async accept(key, event) {
-      await sql`
-        insert into inbox (key, channel, event, urgency)
-        values (${key}, ${event.channel}, ${json(event)}, ${urgencyOf(event)})
-        on conflict (key) do nothing`.execute(db);
+      await db
+        .insertInto("inbox")
+        .values({ key, channel: event.channel, event: json(event), urgency: urgencyOf(event) })
+        .onConflict((conflict) => conflict.column("key").doNothing())
+        .execute();
       nudge({ queue: "inbox", key: event.channel });
     },
 
@@ -45,7 +46,7 @@ export function createInbox(db: Db, nudge: Nudge, onCommit: OnCommit): InboxStor
         .where("channel", "=", channel)
         .where("state", "=", "pending")
         .where("not_before", "<=", sql<Date>`now()`)
-        .orderBy(sql`urgency`, "desc")
+        .orderBy("urgency", "desc")
         .orderBy("id")
         .limit(1)
         .executeTakeFirst(),

@@ -1,6 +1,5 @@
 import { sql } from "kysely";
 import { repeatOf, type Submissions } from "../domain/submission.js";
-import { createCaseFinder } from "./case-reader.js";
 import type { Db } from "./tables.js";
 
 export function createSubmissions(db: Db): Submissions {
@@ -13,7 +12,5 @@ export function createSubmissions(db: Db): Submissions {
         union all select case_id, ts, true from repeats where channel = ${channel}`.execute(db);
       return rows[0];
     },
-
-    alike: (window) => createCaseFinder(db).alike(window),
   };
 }

@@ -227,6 +227,7 @@ export interface Tables {
     key: string;
     channel: string;
     event: Json<Inbound>;
+    urgency: Generated<number>;
     state: Generated<"pending" | "done" | "failed">;
     attempts: Generated<number>;
     not_before: DefaultTime;
@@ -239,7 +240,7 @@ export interface Tables {
     channel: string;
     post: Json<Post>;
     message_key: string | null;
-    state: Generated<"pending" | "sent" | "undeliverable">;
+    state: Generated<"pending" | "folded" | "sent" | "undeliverable">;
     method: string;
     ordered: boolean;
     priority: number;

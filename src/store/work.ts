@@ -4,10 +4,19 @@ import { HOME_IS_DUE } from "./homes.js";
 import { MAY_GO } from "./outbox.js";
 import type { Db } from "./tables.js";
 
-export const QUEUES = ["inbox", "investigate", "deliver", "webhook", "home", "silence", "incident"] as const;
+export const QUEUES = [
+  "inbox",
+  "investigate",
+  "deliver",
+  "webhook",
+  "home",
+  "silence",
+  "incident",
+  "digest",
+] as const;
 export type QueueName = (typeof QUEUES)[number];
 
-/** A channel's inbox or outbox, a case, its webhooks or its employee's silence, an incident or an App Home is due. */
+/** Something that is due. `key` is a channel, a case or a person, according to the queue. */
 export interface Work {
   queue: QueueName;
   key: string;
@@ -16,8 +25,11 @@ export interface Work {
 /** Makes this process look now. Any process finds the work in a moment without it. */
 export type Nudge = (work: Work) => void;
 
-/** An alert that gives no severity is not assumed to be a mild one. */
-const URGENCY = sql`case severity when 'critical' then 3 when 'high' then 2 when 'low' then 0 else 1 end`;
+/** A waiting person goes first. An alert that gives no severity is not assumed to be a mild one. */
+const URGENCY = sql`case
+  when started_by is not null or id in (select case_id from replies where not read)
+    or id in (select case_id from questions where not answered) then 4
+  when severity = 'critical' then 3 when severity = 'high' then 2 when severity = 'low' then 0 else 1 end`;
 
 const NOT_WAITING = sql`(wait_until is null or wait_until <= now())`;
 
@@ -49,6 +61,8 @@ export const DUE = sql<Work>`
   union
   select 'incident', min(id)::text, 0, incident_id from cases
     where incident_due <= now() and incident_id is not null group by incident_id
+  union
+  select 'digest', channel, 0, 0 from digests where not done and not_before <= now()
   union
   select 'home', user_id, 0, position from homes where ${HOME_IS_DUE}`;
 

@@ -10,6 +10,7 @@ import { isS3 } from "../../logs/s3/address.js";
 import { splunkSettings } from "../../logs/backends/splunk/settings.js";
 import { trinoSettings } from "../../logs/backends/trino/index.js";
 import { athenaSettings } from "../../logs/backends/athena/index.js";
+import { digestSettings } from "./digest.js";
 import { checkProviders, provider } from "./providers.js";
 
 /** Short enough to prefix a tool's name, which model APIs limit to 64 characters. */
@@ -110,6 +111,7 @@ export const fileSchema = z.strictObject({
   opening: z.boolean().default(true),
   precedentDays: z.number().nonnegative().max(3650).default(30),
   askEmployee: askEmployee.optional(),
+  digest: digestSettings.optional(),
   outsiderFields: listOf(text).default([]),
   retentionDays: positive.optional(),
   concurrency: whole.max(200).default(4),

@@ -34,6 +34,7 @@ export function startApi({ settings, logger, closers }: Context, workers: Worker
     services: {
       writer: store.writer,
       submissions: createSubmissions(database.db),
+      cases: store.cases,
       redactor,
       directory: chat?.slack.chat ?? null,
       access: settings.access,

@@ -8,7 +8,7 @@ import type { Workers } from "./workers.js";
 /** Starts taking Slack's events. Undefined when Slack is not configured. */
 export async function startEvents(
   { settings, logger, closers }: Context,
-  { database, store, redactor, chat }: Workers,
+  { database, store, redactor, chat, digest }: Workers,
   onFatal: (error: unknown) => void,
 ): Promise<SlackListener | undefined> {
   if (!chat) {
@@ -31,6 +31,7 @@ export async function startEvents(
     access: chat.access,
     sessions: createSessions(database.db),
     onHomeOpened: store.homes.opened,
+    digest,
     catchUp,
     onFatal,
   });

@@ -3,6 +3,7 @@ import { reportSilence } from "../../cases/employee.js";
 import { refreshIncident } from "../../cases/incidents/refresh.js";
 import type { ActServices } from "../../cases/services.js";
 import type { Access } from "../../domain/chat.js";
+import type { ReadDigest } from "../../domain/digest.js";
 import { warning } from "../../domain/logger.js";
 import type { Redactor } from "../../domain/redactor.js";
 import { configuredMode } from "../../investigation/run.js";
@@ -20,6 +21,7 @@ import { webhookHandler } from "../../actions/webhook.js";
 import { createScheduler } from "../../workers/scheduler.js";
 import { actServices } from "./acts.js";
 import { redactorFor, type Context } from "./database.js";
+import { startDigests } from "./digest.js";
 import { createInvestigator } from "./investigator.js";
 import { openSources, verifySources } from "./sources.js";
 
@@ -28,6 +30,7 @@ export interface Workers {
   store: Store;
   redactor: Redactor;
   acts: ActServices;
+  digest: ReadDigest;
   /** Null with no Slack. Such a process investigates, and leaves events and posts to one that has Slack. */
   chat: { slack: Slack; access: Access } | null;
 }
@@ -100,9 +103,10 @@ export async function startWorkers(
         store.homes.redraw(user, (shown) => chat.slack.publishHome(services, user, shown)),
     });
   }
-  scheduler.start(handlers);
+  const digests = startDigests(context, { db: database.db, cases: store.cases, ...sources }, slack);
+  scheduler.start([...handlers, ...digests.handlers]);
   closers.add(startUpkeep(database, logger));
   if (settings.retentionDays !== undefined)
     closers.add(startRetention(store, database.files, settings.retentionDays, logger));
-  return { database, store, redactor, acts, chat };
+  return { database, store, redactor, acts, chat, digest: digests.read };
 }

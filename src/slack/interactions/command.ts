@@ -10,7 +10,7 @@ import { signInLink } from "./dashboard.js";
 import { listFacts } from "./facts.js";
 import { commandOnCase, status } from "./on-case.js";
 import { listPrecedents, revokePrecedent } from "./precedents.js";
-import { listQueue } from "./queue.js";
+import { handover, listQueue } from "./queue.js";
 import { directMessageRefusal, start, startOnLink, startRefusal } from "./starting.js";
 import { visibleChannels } from "./visible-cases.js";
 
@@ -73,8 +73,9 @@ async function obey(
     case "help":
       return helpMessage();
     case "list":
-    case "handover":
       return listQueue(context, user);
+    case "handover":
+      return handover(context, user);
     case "precedents":
       return listPrecedents(context, user);
     case "dashboard":

@@ -1,6 +1,7 @@
 import type { WebClient } from "@slack/web-api";
 import type { CaseReader } from "../../domain/case-reader.js";
 import type { Access, Chat } from "../../domain/chat.js";
+import type { ReadDigest } from "../../domain/digest.js";
 import type { Inbox } from "../../domain/inbound.js";
 import type { Logger } from "../../domain/logger.js";
 import type { PerList } from "../../domain/queue.js";
@@ -27,4 +28,5 @@ export interface Context extends Showing {
   settings: Pick<SlackSettings, "publicUrl">;
   /** Has the person's App Home drawn, and kept up to date for a while. `pages` turns its pages. */
   onHomeOpened(user: string, pages?: PerList): Promise<void>;
+  digest: ReadDigest;
 }

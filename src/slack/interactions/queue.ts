@@ -5,6 +5,7 @@ import { z } from "zod";
 import { LARGEST_ID } from "../../domain/case.js";
 import { LARGEST_BATCH, LISTS, type PerList } from "../../domain/queue.js";
 import { batchModal, QUEUE_ACTIONS, queueMessage } from "../blocks/case-lists.js";
+import { digestMessage } from "../blocks/digest.js";
 import { messageModal, textMessage, type Message } from "../blocks/index.js";
 import { acknowledging, COULD_NOT_READ, openModal, orElse } from "./answer.js";
 import type { Context } from "./context.js";
@@ -13,6 +14,7 @@ import { approvableChannels, visibleChannels } from "./visible-cases.js";
 
 /** A message holds far less than App Home. */
 const SIZES: PerList = { waiting: 7, running: 3, stopped: 2, closed: 2 };
+const SOURCES_WAIT_MS = 3_000;
 const TITLE = "Casethread";
 const NOT_SAVED = "Casethread could not save that. If it does not show, please try again.";
 
@@ -42,6 +44,15 @@ export async function listQueue(context: Context, user: string, pages?: PerList)
   if (!visible.allowed) return textMessage(visible.reason);
   const lists = await context.cases.queue({ channels: visible.channels, sizes: SIZES, pages });
   return queueMessage(lists, context.us.url);
+}
+
+export async function handover(context: Context, user: string): Promise<Message> {
+  // It names sources, so it is refused even to somebody who would be shown no case.
+  const permission = await context.access.mayInvestigate(user, null);
+  const visible = permission.allowed ? await visibleChannels(context, user) : permission;
+  if (!visible.allowed) return textMessage(visible.reason);
+  const digest = await context.digest({ channels: visible.channels, waitMs: SOURCES_WAIT_MS });
+  return digestMessage("Handover", digest, context.us.url);
 }
 
 export function handleQueue(app: App, context: Context): void {
