@@ -1,37 +1,43 @@
 // Only people get here, and an approval binds to one version of the conclusion.
-import { currentConclusion, currentApproval, unreadReplies, type CaseFile } from "../domain/case.js";
+import { currentConclusion, currentApproval, unreadReplies, type CaseFile, type InAdvance } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
 import { journalNote, type Person } from "../domain/journal.js";
 import { oneLine } from "../domain/text.js";
 import { signalOf } from "../report/signal.js";
 import type { ApprovalSettings } from "./services.js";
 import { learn, unlearn } from "./precedents.js";
+import { endStanding, offer } from "./standing-approvals.js";
 import { MOST_REJECTIONS, rejections } from "./steering.js";
 
 export const REPLY_ON_ITS_WAY =
   "Not approved: a reply has just come in the thread. Try again once it has been read.";
 const UP_TO_PEOPLE = "Rejected again, so it is now up to people.";
 
+/** An approval that was given `inAdvance` teaches nothing, since nobody has read the case. */
 export async function approve(
   change: CaseChange,
   by: Person,
   emoji: string | null,
   { webhookKeyPrefix, precedentDays }: ApprovalSettings,
+  inAdvance?: InAdvance,
 ): Promise<void> {
   const { file } = change;
-  const { id, version, verdict } = file;
-  change.addApproval({ decision: "approved", by, emoji });
+  const { version, verdict } = file;
+  change.addApproval({ decision: "approved", by, emoji, ...(inAdvance && { inAdvance }) });
   change.update({ state: "approved", needsPerson: null });
-  change.addJournal([journalNote("decision", "high", `Approved version ${version}: ${verdict}.`)], by);
-  const learned = await learn(change, by, precedentDays);
+  const what = `version ${version}${inAdvance ? ` in advance, by the standing approval of case ${inAdvance.caseId}` : ""}`;
+  change.addJournal([journalNote("decision", "high", `Approved ${what}: ${verdict}.`)], by);
+  const next = inAdvance ? [] : [await learn(change, by, precedentDays), await offer(change)];
   const label = signalOf(change.file).label.toLowerCase();
-  change.post({
-    kind: "notice",
-    text: `${by.name} approved version ${version}: ${label}. ${learned}`.trim(),
-  });
+  change.post({ kind: "notice", text: oneLine(`${by.name} approved ${what}: ${label}. ${next.join(" ")}`) });
   if (webhookKeyPrefix !== null) {
-    await change.queueWebhook(`${webhookKeyPrefix}-${id}-${version}`, approvalEvent(file, by));
+    await change.queueWebhook(approvalKey(webhookKeyPrefix, file, inAdvance), approvalEvent(file, by, inAdvance));
   }
+}
+
+/** A person may approve a version whose advance approval was withdrawn, and that must not pass for a repeat. */
+export function approvalKey(prefix: string, { id, version }: CaseFile, inAdvance?: InAdvance): string {
+  return `${prefix}-${id}-${version}${inAdvance ? "-in-advance" : ""}`;
 }
 
 /** Nobody can remove another person's reaction, so the thread is told, once, that a refused one is void. */
@@ -43,7 +49,7 @@ export async function disownReaction(change: CaseChange, by: Person, version: nu
     change.post({ kind: "notice", text });
 }
 
-function approvalEvent(file: CaseFile, approvedBy: Person): object {
+function approvalEvent(file: CaseFile, approvedBy: Person, inAdvance?: InAdvance): object {
   const conclusion = currentConclusion(file);
   return {
     type: "case.approved",
@@ -56,6 +62,7 @@ function approvalEvent(file: CaseFile, approvedBy: Person): object {
     alert: { title: file.alert.title, text: file.alert.text },
     thread: file.thread,
     approvedBy,
+    inAdvance,
     approvedAt: new Date().toISOString(),
   };
 }
@@ -69,6 +76,8 @@ export async function reject(
   const { file } = change;
   const { version } = file;
   const isLast = rejections(file) + 1 >= MOST_REJECTIONS;
+  await change.withdrawApproval();
+  await endStanding(change, "a verdict of its rule was rejected");
   change.addApproval({ decision: "rejected", by, emoji });
   change.update({
     state: "rejected",

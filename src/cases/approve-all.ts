@@ -4,6 +4,7 @@ import type { Inbound } from "../domain/inbound.js";
 import { count, grouped } from "../domain/text.js";
 import { actOn, chatActor } from "./acts.js";
 import { permitted, type CaseServices } from "./services.js";
+import { offer } from "./standing-approvals.js";
 
 type Event = Extract<Inbound, { kind: "approve_all" }>;
 
@@ -18,20 +19,23 @@ export async function approveAll(services: CaseServices, event: Event): Promise<
   const byRefusal = grouped(results, ({ refusal }) => refusal);
   const approved = byRefusal.get(null) ?? [];
   const numbers = (some: typeof results): string => some.map(({ id }) => id).join(", ");
+  let offered = "";
   if (approved[0]) {
     const key = `approved together ${approved.map(({ id, version }) => `${id}v${version}`).join()}`;
-    await services.writer.change(approved[0].id, async (change) => {
+    offered = await services.writer.change(approved[0].id, async (change) => {
       const what = `${count(approved.length, "benign case")} of one rule: ${numbers(approved)}`;
       const text = `${by.name} approved ${what}. The first is: ${change.file.alert.title}`;
       if (await change.claimPing([key], new Date(0))) change.post({ kind: "announcement", text });
+      return offer(change);
     });
   }
   const lines = [
     `You approved ${approved.length} of the ${count(results.length, "case")} shown.`,
     ...(await notShown(services, event)),
     ...[...byRefusal].flatMap(([refusal, some]) => (refusal ? `Skipped ${numbers(some)}: ${refusal}` : [])),
+    offered,
   ];
-  await services.chat.whisper(asker, lines.join("\n"));
+  await services.chat.whisper(asker, lines.join("\n").trim());
 }
 
 /** Gives the reason if the person's approval of that version does not stand. */

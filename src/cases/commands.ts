@@ -37,6 +37,7 @@ export async function obey(
     case "list":
     case "handover":
     case "precedents":
+    case "standing":
     case "dashboard":
     case "facts":
       return pointToSlash();

@@ -1,11 +1,12 @@
 // What is learned from an approval, and how it is unlearned.
 import { currentConclusion, type CaseFile } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
-import { runsOn } from "../domain/checks.js";
+import { MOST_CHECKS, runsOn } from "../domain/checks.js";
 import { journalNote, type Person } from "../domain/journal.js";
 import { isFollower } from "../domain/links.js";
 import { clip, count, oneLine } from "../domain/text.js";
 import { parametersOf } from "../alerts/parameters.js";
+import { endStanding } from "./standing-approvals.js";
 
 const DAY_MS = 24 * 3_600_000;
 const MOST_CORRECTIONS = 3;
@@ -19,7 +20,7 @@ export async function learn(change: CaseChange, by: Person, days: number): Promi
   // A precedent whose checks failed here has done its job. One that held has missed something.
   const heldAtFirst = runsOn(file, "precedent", 1).every(({ outcome }) => outcome === "held");
   const wasMisleading = verdict !== "benign" && verdict !== "inconclusive" && heldAtFirst;
-  const revoked = wasMisleading ? await unlearn(change) : "";
+  const revoked = wasMisleading ? await unlearn(change, "its rule caught an attack") : "";
   // Somebody's word was about this one event, and says nothing of the next.
   if (days === 0 || (verdict === "benign" && conclusion.testimony?.length)) return revoked;
 
@@ -32,7 +33,7 @@ export async function learn(change: CaseChange, by: Person, days: number): Promi
     verdict,
     headline,
     corrections: corrections(file),
-    checks,
+    checks: checks.slice(0, MOST_CHECKS),
     parameters: parametersOf(file.alert),
     approvedBy: by,
     lifeMs: days * DAY_MS,
@@ -53,15 +54,18 @@ function corrections(file: CaseFile): string[] {
   return [...ruling, ...replies].slice(0, MOST_CORRECTIONS).map((text) => clip(oneLine(text), 400));
 }
 
-/** Revokes the precedent that the case made or started from. Gives a sentence if there was one. */
-export async function unlearn(change: CaseChange): Promise<string> {
+/** Ends the rule's standing approval, and revokes the precedent that the case made or started from, if any. */
+export async function unlearn(change: CaseChange, why = "a verdict of its rule was taken back"): Promise<string> {
+  await endStanding(change, why);
   return (await change.revokePrecedents()) > 0 ? "This rule's precedent is revoked." : "";
 }
 
 /** Gives the reason if there is nothing to revoke, and otherwise null. `by` is absent in the terminal. */
 export async function revoke(change: CaseChange, by?: Person): Promise<string | null> {
-  if ((await unlearn(change)) === "")
+  await change.lockRule();
+  if ((await change.revokePrecedents()) === 0)
     return `No precedent stands that case ${change.file.id} made or started from.`;
+  await endStanding(change, "its rule's precedent was revoked");
   change.addJournal([journalNote("decision", "high", "Revoked this rule's precedent.")], by);
   const who = by
     ? `${by.name} revoked this rule's precedent`

@@ -1,6 +1,7 @@
-import { currentApproval } from "../domain/case.js";
+import { currentApproval, type CaseFile } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
 import type { CheckRun } from "../domain/checks.js";
+import { approvalKey } from "./approval.js";
 import { mayPing } from "./escalation.js";
 import { unlearn } from "./precedents.js";
 import { reopen } from "./reopen.js";
@@ -25,16 +26,25 @@ export async function withdrawVerdict(
   webhookKeyPrefix: string | null,
 ): Promise<void> {
   const { file } = change;
-  const { id, version } = file;
-  const why = `${reason} ${await unlearn(change)}`;
+  const why = `${reason} ${await unlearn(change, "a verdict of its rule was retracted")}`;
   // The limit on reopening is there to stop people and models going round in circles, not to keep a wrong verdict.
   await reopen(change, { why, maxReopens: Infinity });
+  await reportRetraction(change, file, checks, webhookKeyPrefix);
+}
 
-  const wasApproved = file.approvals.some(
+/** `file` is the case as it was before. */
+export async function reportRetraction(
+  change: CaseChange,
+  file: CaseFile,
+  checks: { wrongIf: string; found: string }[],
+  webhookKeyPrefix: string | null,
+): Promise<void> {
+  const { id, version } = file;
+  const approval = file.approvals.findLast(
     (given) => given.version === version && given.decision === "approved",
   );
-  if (!wasApproved || webhookKeyPrefix === null) return;
-  await change.queueWebhook(`${webhookKeyPrefix}-${id}-${version}-retracted`, {
+  if (!approval || webhookKeyPrefix === null) return;
+  await change.queueWebhook(`${approvalKey(webhookKeyPrefix, file, approval.inAdvance)}-retracted`, {
     type: "case.retracted",
     caseId: id,
     version,
@@ -42,6 +52,7 @@ export async function withdrawVerdict(
     alert: { title: file.alert.title, text: file.alert.text },
     thread: file.thread,
     approvedBy: currentApproval(file)?.by ?? null,
+    inAdvance: approval.inAdvance,
     retractedAt: new Date().toISOString(),
   });
 }

@@ -1,4 +1,5 @@
 // What alerting tools say. It opens and feeds cases, and is only ever data: it steers nothing and closes nothing.
+import { currentApproval } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
 import type { Inbound } from "../domain/inbound.js";
 import { journalNote } from "../domain/journal.js";
@@ -13,6 +14,7 @@ import { newEntities, subjectOf } from "../alerts/fingerprint.js";
 import { announceWithGrowth, likenessOf, measured, placeOf, windowOf } from "./grouping.js";
 import { unlearn } from "./precedents.js";
 import { reopen } from "./reopen.js";
+import { foldIfCoverable } from "./standing-approvals.js";
 
 type SenderEvent = Extract<Inbound, { kind: "alert" | "alert_edit" | "resolved" }>;
 
@@ -48,7 +50,11 @@ async function openCase(
   const { channel, ts } = event;
   const link = await linking(services, services.chat, channel, sentAt(event));
   const input = { ...parsed, thread: { channel, ts }, startedBy: null, mode: services.mode };
-  await services.writer.open(input, (change) => link(change).then(() => announceWithGrowth(change)));
+  await services.writer.open(input, async (change) => {
+    await link(change);
+    await foldIfCoverable(change);
+    announceWithGrowth(change);
+  });
 }
 
 export async function takeAlertEdit(services: CaseServices, event: SenderEvent): Promise<void> {
@@ -77,7 +83,9 @@ async function amend(change: CaseChange, text: string, maxReopens: number): Prom
   change.amendAlert(news.alert);
   relink(change);
   if (state !== "awaiting_approval" && state !== "approved") return tell(change, why, isWorse, "edit");
-  const refusal = await reopen(change, { why, maxReopens });
+  // An approval in advance was for the alert as it was, whatever the limit.
+  const isInAdvance = currentApproval(change.file)?.inAdvance;
+  const refusal = await reopen(change, { why, maxReopens: isInAdvance ? Infinity : maxReopens });
   if (refusal === null) return;
   // Otherwise its precedent would stand for an alert that nobody approved.
   const revoked = isWorse ? await unlearn(change) : "";

@@ -12,6 +12,7 @@ import type { AccessSettings } from "./access.js";
 import { toAlert } from "../alerts/alert.js";
 import { announceWithGrowth, likenessOf, placeOf, windowOf } from "./grouping.js";
 import { linking } from "./incidents/link.js";
+import { foldIfCoverable } from "./standing-approvals.js";
 
 const MOST_ATTEMPTS = 20;
 
@@ -96,6 +97,7 @@ async function openOrJoin(
   const link = await linking({ incidentWindowMs }, directory, channel);
   const caseId = await writer.open({ ...input, ...place }, async (change) => {
     await link(change);
+    await foldIfCoverable(change);
     await claimKey(change);
     // Of the requests that saw the same cases, only one may add to them.
     const newest = Math.max(0, ...alike.map(({ id }) => id));

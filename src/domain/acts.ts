@@ -24,13 +24,16 @@ export type Act =
   | { name: "verdict"; verdict: Verdict; text: string }
   /** `proposedIn` is a version of the conclusion. Silence is reported after `minutes`. */
   | { name: "askEmployee"; proposedIn: number; to: Person; minutes: number }
+  /** `term` says when the standing approval is to expire, and may be empty. */
+  | { name: "preapprove"; term: string }
   | Regrouping
-  | { name: "stop" | "status" | "revoke" | "acceptYes" | "take" | "release" };
+  | { name: "stop" | "status" | "revoke" | "endPreapproval" | "acceptYes" | "take" | "release" };
 
 /** What nobody may do in a case about themselves. */
 const NOT_FOR_ONESELF: Partial<Record<Act["name"], string>> = {
   approve: "approve it",
   reject: "reject it",
+  preapprove: "give its rule a standing approval",
   verdict: "set its verdict",
   vouch: "vouch in it",
   acceptYes: "vouch in it",
@@ -79,8 +82,12 @@ function whyNotDecided(file: CaseFile, version: number | null, decision: string)
     return `That is version ${version} of the conclusion, so nothing was ${decision}. ${now}`;
   }
   const approval = currentApproval(file);
-  if (approval)
-    return `${approval.by.name} has already approved this. Say "reopen" if it needs another look.`;
+  // Nobody has read a verdict that was approved in advance, so the first who does may reject it.
+  if (approval?.inAdvance && decision === "rejected") return null;
+  if (approval) {
+    const how = approval.inAdvance ? " in advance" : "";
+    return `${approval.by.name} has already approved this${how}. Say "reopen" if it needs another look.`;
+  }
   if (file.state !== "awaiting_approval") {
     const rejecter = file.approvals.findLast((earlier) => earlier.decision === "rejected")?.by.name;
     return `${rejecter} has already rejected this. Say "reopen", or "verdict <name> <why>" to close the case.`;

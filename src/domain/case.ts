@@ -101,12 +101,22 @@ export const SET_ASIDE = {
   version: null,
 } as const;
 
+/** A standing approval, which people know by the case in which it was given. */
+export interface InAdvance {
+  id: number;
+  caseId: number;
+  givenAt: string;
+  expiresAt: string;
+}
+
 export interface Approval {
   version: number;
   decision: "approved" | "rejected";
   by: Person;
   /** The reaction that gave it, or null for a button or a command. */
   emoji: string | null;
+  /** Set if `by` gave it in advance, and so has not seen this case. */
+  inAdvance?: InAdvance;
   at: string;
   /** When it ceased to stand: the reaction was taken back, or the case was reopened. */
   withdrawnAt: string | null;

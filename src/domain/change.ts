@@ -11,6 +11,7 @@ import type { Post } from "./outbox.js";
 import type { People, StoredFact } from "./people.js";
 import type { AskedQuestion, CitedAnswer } from "./questions.js";
 import type { Round } from "./round.js";
+import type { StandingApproval, TrackRecord } from "./standing-approval.js";
 import { clip } from "./text.js";
 
 const LONGEST_QUESTION = 8_000;
@@ -166,7 +167,7 @@ export class CaseEdit {
   }
 
   /** On the current version. */
-  addApproval(approval: Pick<Approval, "decision" | "by" | "emoji">): void {
+  addApproval(approval: Pick<Approval, "decision" | "by" | "emoji" | "inAdvance">): void {
     const { approvals, version } = this.file;
     this.set({ approvals: [...approvals, { ...approval, version, at: this.now, withdrawnAt: null }] });
   }
@@ -224,6 +225,14 @@ export interface CaseChange extends CaseEdit {
   usePrecedent(precedent: Precedent): Promise<void>;
   /** Revokes the benign precedents of the rule that this case made one for or started from. Gives how many. */
   revokePrecedents(): Promise<number>;
+  /** Giving, using and ending its rule's standing approval wait for this change. Call `peers` first, if at all. */
+  lockRule(): Promise<void>;
+  /** These three are about its rule in its channel. */
+  standingApproval(): Promise<StandingApproval | undefined>;
+  trackRecord(): Promise<TrackRecord>;
+  giveStanding(by: Person, expiresAt: string): Promise<void>;
+  /** Gives those that it ended. */
+  endStanding(reason: string, reach: "here" | "everywhere"): Promise<StandingApproval[]>;
   queueWebhook(key: string, payload: object): Promise<void>;
   /** True, and noted, unless every one of the entities was the subject of a ping since `since`. */
   claimPing(entities: readonly string[], since: Date): Promise<boolean>;

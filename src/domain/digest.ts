@@ -37,6 +37,8 @@ export type ReadDigest = (scope: Omit<DigestScope, "since"> & { since?: Date | n
 export interface DigestFigures {
   /** The cases whose verdict a check or the employee took back, latest first. */
   retracted(scope: DigestScope): Promise<number[]>;
+  /** The cases that were approved in advance and still are, for each rule, the busiest first. */
+  approvedInAdvance(scope: DigestScope): Promise<{ cases: number; latestId: number }[]>;
   /** These two are about the cases that were opened in the time. */
   noisiestRules(scope: DigestScope): Promise<NoisyRule[]>;
   spending(scope: DigestScope): Promise<Overview["spending"]>;

@@ -2,6 +2,7 @@
 import { isSevere } from "./alert.js";
 import { isRunning, type CaseFile } from "./case.js";
 import type { Post } from "./outbox.js";
+import { whyNotCovered } from "./standing-approval.js";
 
 /** A person started it, or has done more in it than decide on its verdict. */
 export function isAttended({ startedBy, journal }: CaseFile): boolean {
@@ -21,7 +22,8 @@ export function unfolds(before: CaseFile, after: CaseFile, posts: readonly Post[
   if (said(after) > said(before) || (isReopened && isByPerson)) return true;
   if (after.folded === "incident") return false;
   if (after.escalate || posts.some(({ kind }) => kind === "retraction" || kind === "denial")) return true;
-  return after.folded === "backlog" ? isSevere(after.alert.severity) : isReopened;
+  if (after.folded === "backlog") return isSevere(after.alert.severity);
+  return isRunning(after.state) ? whyNotCovered(after) !== null : after.state !== "approved";
 }
 
 /** The kinds of post that the case keeps back in this change. A receipt is never kept back. */

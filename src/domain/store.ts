@@ -11,6 +11,7 @@ import type { Seen, Summary } from "./links.js";
 import type { ModelReply, ModelRequest } from "./model.js";
 import type { StoredFact } from "./people.js";
 import type { Mode } from "./round.js";
+import type { StandingApproval } from "./standing-approval.js";
 import type { Submission } from "./submission.js";
 
 export interface NewCase {
@@ -58,6 +59,8 @@ export interface CaseFinder extends CaseReader {
   byEmployee(token: string, user: string): Promise<number | undefined>;
   /** Those that have not ended or been forgotten, newest first. */
   facts(): Promise<StoredFact[]>;
+  /** Those in force, and then those that ended in the last week and were not given again. */
+  standingApprovals(): Promise<StandingApproval[]>;
   /** The messages that show the case's conclusions, oldest first. */
   postedConclusions(caseId: number): Promise<{ version: number; ts: string }[]>;
   /** Newest first, and at most 50. */
@@ -108,6 +111,7 @@ export interface CaseRecord {
   readonly steps: ReadonlySet<string>;
   /** Those that stand for its rule, in its channel or, with none, anywhere. Newest first. */
   precedents(): Promise<Precedent[]>;
+  standingApproval: CaseChange["standingApproval"];
   facts: CaseFinder["facts"];
   siblings(): Promise<Sibling[]>;
   /** What all cases' model calls and scans have cost since then. */

@@ -1,5 +1,6 @@
 // The steps from the draft to the conclusion, and the rechecks after it.
 import { mayPing } from "../cases/escalation.js";
+import { cover } from "../cases/in-advance.js";
 import { currentConclusion } from "../domain/case.js";
 import { precedentHolds, type Recheck } from "../domain/checks.js";
 import type { Challenge, ConclusionDraft, Written } from "../domain/conclusion.js";
@@ -59,16 +60,21 @@ export async function finalise(
 
 export async function conclude(run: Run, given: View, written: Written): Promise<Changes> {
   // A benign verdict is checked against the logs that have come in meanwhile.
-  const view = written.conclusion.verdict === "benign" ? await run.situation({ reopenSources: true }) : given;
+  const isBenign = written.conclusion.verdict === "benign";
+  const view = isBenign ? await run.situation({ reopenSources: true }) : given;
   // They may be too many to load at once. The next step is then to wait for them.
   if (stepForLogs(view) === "wait for logs") return () => undefined;
-  const tested = await testChecks(run, view, written.conclusion, "conclusion");
+  const standing = isBenign ? await run.record.standingApproval() : undefined;
+  // With nobody to read them, the Director's checks cannot take the place of those that people approved.
+  const required = standing && precedentHolds(view.file) ? view.file.precedent?.checks : [];
+  const tested = await testChecks(run, view, written.conclusion, "conclusion", required);
   const conclusion = await settleConclusion(run.record, written, view, tested);
   const { webhookKeyPrefix, precedentDays } = run.investigator;
   const onApproval = {
     callsWebhook: webhookKeyPrefix !== null,
     precedentDays: conclusion.testimony?.length ? 0 : precedentDays,
   };
+  const giver = standing && conclusion.verdict === "benign" && (await run.investigator.judgeGiver(standing));
 
   return {
     async locked(change) {
@@ -92,6 +98,7 @@ export async function conclude(run: Run, given: View, written: Written): Promise
         : (personNeeded(conclusion, change.file) ?? change.file.needsPerson);
       change.update({ state: "awaiting_approval", leaning: null, needsPerson });
       change.nextTurn();
+      if (giver) await cover(change, standing, giver, run.investigator);
     },
   };
 }

@@ -1,6 +1,7 @@
 // The step between the opening and the first model call, which settles the case's incident and its role there.
 import { link, takeRole } from "../cases/incidents/link.js";
 import { recordValues, withValues } from "../cases/incidents/values.js";
+import { foldIfCoverable } from "../cases/standing-approvals.js";
 import { keyOf, type Doubt, type Value } from "../domain/links.js";
 import type { Changes } from "../domain/store.js";
 import type { View } from "../domain/team.js";
@@ -19,7 +20,7 @@ export async function linkCase(run: Run, view: View): Promise<Changes> {
   const common = file.progress.doubt ? (await commonAmong(run, view, file.progress.doubt)).map(keyOf) : [];
   return {
     async wide(change) {
-      const { links, progress } = change.file;
+      const { links, progress, folded } = change.file;
       change.link({
         values: withValues(links.values, alerted ? recordValues(trustedRecord(alerted)) : []),
         // With no time in the alert, the record may be that of an earlier event.
@@ -30,6 +31,7 @@ export async function linkCase(run: Run, view: View): Promise<Changes> {
       const { doubt, leaves } = await link(change, run.investigator.incidentWindowMs);
       change.update({ progress: { ...progress, doubt: doubt ?? undefined } });
       if (!doubt) await takeRole(change, leaves);
+      if (folded === "incident" && change.file.folded === null) await foldIfCoverable(change);
     },
   };
 }

@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import type { Giver } from "../cases/in-advance.js";
 import type { Alert } from "../domain/alert.js";
 import { isAtRest, openRound, type CaseFile } from "../domain/case.js";
 import type { Precedent } from "../domain/checks.js";
@@ -7,6 +8,7 @@ import type { Sibling } from "../domain/incident.js";
 import type { EmployeeSettings } from "../domain/people.js";
 import type { Mode } from "../domain/round.js";
 import type { Redactor } from "../domain/redactor.js";
+import type { StandingApproval } from "../domain/standing-approval.js";
 import type { CaseRecord } from "../domain/store.js";
 import type { ExpertDefinition, Guidance, Opening, Prevalence, Task, Team, View } from "../domain/team.js";
 import type { Dispatch } from "../evidence/dispatcher.js";
@@ -43,6 +45,7 @@ export interface Investigator {
   webhookKeyPrefix: string | null;
   /** How long an approved verdict's checks are kept for later alerts. */
   precedentDays: number;
+  judgeGiver: (standing: StandingApproval) => Promise<Giver>;
   /** Null while asking the employee is off. */
   askEmployee: EmployeeSettings | null;
 }

@@ -5,6 +5,7 @@ import pLimit from "p-limit";
 import { announceWithGrowth } from "../cases/grouping.js";
 import { currentConclusion, isAtRest, usageOf, type CaseFile } from "../domain/case.js";
 import { messageOf } from "../domain/errors.js";
+import { obstacleIn } from "../domain/standing-approval.js";
 import type { CaseRecord } from "../domain/store.js";
 import type { ExpertDefinition } from "../domain/team.js";
 import { unique } from "../domain/text.js";
@@ -144,6 +145,7 @@ async function finish({ reports }: Replayer, file: CaseFile, error: string | nul
     verdict: conclusion?.verdict ?? null,
     summary: conclusion?.summary ?? null,
     signal: signalOf(file),
+    isCoverable: Boolean(conclusion?.wrongIf.length) && obstacleIn(file) === null,
     error,
     costUsd: isPriced ? usageOf(file).costUsd : null,
     report,

@@ -1,15 +1,18 @@
 // The verdicts against the labels.
 import type { PastAlert } from "../domain/past-alert.js";
 import { grouped } from "../domain/text.js";
-import type { Verdict } from "../domain/verdict.js";
+import { accuses, type Verdict } from "../domain/verdict.js";
 import type { Signal } from "../report/signal.js";
 import { gravest, sideOf } from "./labels.js";
 import type { PlannedCase } from "./plan.js";
+import { workloadOf, type WorkloadSettings } from "./workload.js";
 
 export interface Outcome {
   verdict: Verdict | null;
   summary: string | null;
   signal: Signal;
+  /** Its conclusion has checks, and nothing in the case itself calls for a person. */
+  isCoverable: boolean;
   /** Why it has no verdict. */
   error: string | null;
   /** Null when a model has no price. */
@@ -56,12 +59,15 @@ export interface Score extends Figures {
   rules: (Figures & { rule: string; cases: number })[];
   disagreements: ScoredCase[];
   approvalsLeft: number;
+  approvedInAdvance: number;
+  attacksApprovedInAdvance: number;
 }
 
 /** `results` are in time order. A repeat's label counts for its case, since it got no other. */
 export function scoreOf(
   results: { planned: PlannedCase; outcome: Outcome }[],
   labels: ReadonlyMap<PastAlert, Verdict>,
+  settings: WorkloadSettings,
 ): Score {
   const cases = results.map(({ planned: { alert, sent }, outcome }): ScoredCase => {
     const [first] = sent;
@@ -84,8 +90,13 @@ export function scoreOf(
     .map(([rule, own]) => ({ rule, cases: own.length, ...figuresOf(own) }))
     .sort((a, b) => b.attacksCalledBenign - a.attacksCalledBenign || b.alerts - a.alerts);
   const disagreements = DISAGREEMENTS.flatMap((kind) => cases.filter((each) => each.disagreement === kind));
-  const approvalsLeft = cases.filter(({ signal }) => signal.waitsFor !== "nobody").length;
-  return { cases, rules, ...figuresOf(cases), disagreements, approvalsLeft };
+  const replayed = results.map(({ planned: { alert, sent }, outcome }, nth) => {
+    return { ...outcome, alert, sentAt: sent[0].at, label: cases[nth]?.label ?? null };
+  });
+  const { approvalsLeft, inAdvance } = workloadOf(replayed, settings);
+  const attacks = inAdvance.filter(({ label }) => label && accuses(label));
+  const covered = { approvedInAdvance: inAdvance.length, attacksApprovedInAdvance: attacks.length };
+  return { cases, rules, ...figuresOf(cases), disagreements, approvalsLeft, ...covered };
 }
 
 function figuresOf(cases: ScoredCase[]): Figures {

@@ -1,5 +1,5 @@
 // The one line that stands for a case under a standing approval or in a large incident.
-import type { CaseFile } from "../domain/case.js";
+import { currentApproval, type CaseFile } from "../domain/case.js";
 import type { Conclusion } from "../domain/conclusion.js";
 import { incidentText } from "./incident.js";
 import { standingOf, type Standing } from "./standing.js";
@@ -12,7 +12,7 @@ export interface FoldedLine extends Pick<Standing, "colour" | "title" | "canBeDe
 /** Null for a case whose conclusion is shown as usual. The text is untrusted. */
 function whyFolded(file: CaseFile): string | null {
   const { folded } = file;
-  if (folded === "standing approval") return "Its rule has a standing approval.";
+  if (folded === "standing approval") return `Approved in advance by ${currentApproval(file)?.by.name}.`;
   return folded === "incident" ? incidentText(file).join(" ") || "Part of an incident." : null;
 }
 

@@ -151,7 +151,7 @@ export function utcMinute(iso: string): string {
   return clock.endsWith("Z") ? `${day} ${clock.slice(0, 5)} UTC` : clock;
 }
 
-export function approvalText({ decision, version, by, at, withdrawnAt }: Approval): string {
-  const given = `Version ${version} ${decision} by ${by.name}, ${utcMinute(at)}`;
+export function approvalText({ decision, version, by, inAdvance, at, withdrawnAt }: Approval): string {
+  const given = `Version ${version} ${decision}${inAdvance ? " in advance" : ""} by ${by.name}, ${utcMinute(at)}`;
   return withdrawnAt === null ? `${given}.` : `${given}; no longer stands since ${utcMinute(withdrawnAt)}.`;
 }

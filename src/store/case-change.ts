@@ -4,8 +4,11 @@ import { CaseEdit, type CaseChange, type NewPrecedent } from "../domain/change.j
 import type { Precedent } from "../domain/checks.js";
 import type { MessageRef } from "../domain/inbound.js";
 import type { Member } from "../domain/incident.js";
+import type { Person } from "../domain/journal.js";
+import type { StandingApproval, TrackRecord } from "../domain/standing-approval.js";
 import { readPeers } from "./incidents.js";
 import { addPrecedent, revokePrecedents, withdrawPrecedent } from "./precedents.js";
+import { endStanding, giveStanding, lockRule, standingFor, trackRecord } from "./standing-approvals.js";
 import type { Db } from "./tables.js";
 import { json } from "./values.js";
 
@@ -68,6 +71,26 @@ export class LockedChange extends CaseEdit implements CaseChange {
 
   revokePrecedents(): Promise<number> {
     return revokePrecedents(this.trx, this.file.id);
+  }
+
+  lockRule(): Promise<void> {
+    return lockRule(this.trx, this.file);
+  }
+
+  standingApproval(): Promise<StandingApproval | undefined> {
+    return standingFor(this.trx, this.file);
+  }
+
+  trackRecord(): Promise<TrackRecord> {
+    return trackRecord(this.trx, this.file);
+  }
+
+  giveStanding(by: Person, expiresAt: string): Promise<void> {
+    return giveStanding(this.trx, this.file, by, expiresAt);
+  }
+
+  endStanding(reason: string, reach: "here" | "everywhere"): Promise<StandingApproval[]> {
+    return endStanding(this.trx, this.file, reason, reach);
   }
 
   async queueWebhook(key: string, payload: object): Promise<void> {

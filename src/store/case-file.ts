@@ -1,7 +1,7 @@
 // The one statement that reads a whole case, so that its parts agree with each other.
 import { sql, type CompiledQuery, type Selectable } from "kysely";
 import { jsonArrayFrom, jsonObjectFrom } from "kysely/helpers/postgres";
-import { LARGEST_ID, type Case, type CaseFile } from "../domain/case.js";
+import { LARGEST_ID, type Approval, type Case, type CaseFile, type InAdvance } from "../domain/case.js";
 import { FALLBACK_STEP } from "../domain/evidence.js";
 import type { CheckRun, Recheck } from "../domain/checks.js";
 import type { Conclusion } from "../domain/conclusion.js";
@@ -38,7 +38,8 @@ const SUMMARY = sql<CaseFile["summary"]>`(
 
 type CaseRow = Selectable<Tables["cases"]> & Pick<Case, "repeats" | "escalate" | "concerns">;
 type FileRow = CaseRow &
-  Omit<CaseFile, keyof Case | keyof People | "links" | "conclusions" | "checkRuns" | "questions"> & {
+  Omit<CaseFile, keyof Case | keyof People | "links" | "conclusions" | "checkRuns" | "questions" | "approvals"> & {
+    approvals: (Omit<Approval, "inAdvance"> & { inAdvance: InAdvance | null })[];
     questions: { body: AskedQuestion }[];
     conclusions: { body: Conclusion }[];
     checkRuns: { body: CheckRun }[];
@@ -81,7 +82,7 @@ function compile(db: Db): CompiledQuery<FileRow> {
     .select(["number", "kind", "author", "text", "ts", "approver", "read", "outcome", iso("at").as("at")]);
   const approvals = db
     .selectFrom("approvals")
-    .select(["version", "decision", "person as by", "emoji", iso("at").as("at")])
+    .select(["version", "decision", "person as by", "emoji", "in_advance as inAdvance", iso("at").as("at")])
     .select(iso<string | null>("withdrawn_at").as("withdrawnAt"));
   const modelCalls = db
     .selectFrom("model_calls")
@@ -163,7 +164,7 @@ export async function readCase(db: Db, caseId: number): Promise<CaseFile | undef
     conclusions: row.conclusions.map(({ body }) => body),
     replies: row.replies,
     questions: row.questions.map(({ body }) => body),
-    approvals: row.approvals,
+    approvals: row.approvals.map(({ inAdvance, ...given }) => (inAdvance ? { ...given, inAdvance } : given)),
     evidence: row.evidence,
     modelCalls: row.modelCalls,
     scans: row.scans,

@@ -8,6 +8,7 @@ import { readEvidence } from "./evidence.js";
 import { readFacts } from "./facts.js";
 import { standingPrecedents } from "./precedents.js";
 import { createQueueReader } from "./queue.js";
+import { listStanding } from "./standing-approvals.js";
 import type { Db } from "./tables.js";
 
 export function linkKey({ channel, ts }: MessageRef): string {
@@ -21,6 +22,7 @@ export function createCaseFinder(db: Db): CaseFinder {
     list: (filter) => listCases(db, filter),
     evidence: (caseId, ids) => readEvidence(db, caseId, ids),
     precedents: () => standingPrecedents(db),
+    standingApprovals: () => listStanding(db),
     facts: () => readFacts(db),
     conclusionAt: (message) => conclusionAt(db, message),
 

@@ -22,6 +22,7 @@ import { lockIncidents, readSiblings } from "./incidents.js";
 import { isHeld } from "./leases.js";
 import { precedentsFor } from "./precedents.js";
 import { save } from "./save.js";
+import { standingFor } from "./standing-approvals.js";
 import type { Db } from "./tables.js";
 
 const numberOf = ({ id }: { id: string }): number => Number(id.slice(1));
@@ -88,6 +89,7 @@ export async function claimCase(
       return file;
     },
     precedents: () => precedentsFor(db, file),
+    standingApproval: () => standingFor(db, file),
     facts: () => readFacts(db),
     siblings: () => readSiblings(db, file),
 

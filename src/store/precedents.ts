@@ -24,8 +24,8 @@ export const PRECEDENT = [
   iso<string | null>("revoked_at").as("revokedAt"),
 ] as const;
 
-const STANDS = sql<boolean>`revoked_at is null and expires_at > now()`;
-const HAS_CHECKS = sql<boolean>`checks <> '[]'`;
+export const STANDS = sql<boolean>`revoked_at is null and expires_at > now()`;
+export const HAS_CHECKS = sql<boolean>`checks <> '[]'`;
 const MOST_EARLIER = 5;
 
 export async function addPrecedent(db: Db, caseId: number, precedent: NewPrecedent): Promise<void> {

@@ -94,8 +94,8 @@ function changedRows(before: CaseFile, after: CaseFile): RawBuilder<unknown>[] {
   });
   const approvals = after.approvals
     .slice(before.approvals.length)
-    .map(({ version, decision, by, emoji, at }) => {
-      return { version, decision, person: by, emoji, at };
+    .map(({ version, decision, by, emoji, inAdvance = null, at }) => {
+      return { version, decision, person: by, emoji, in_advance: inAdvance, at };
     });
   const checkRuns = changed((file) => file.checkRuns).map((body) => {
     return { version: body.version, occasion: body.occasion, outcome: body.outcome, at: body.at, body };

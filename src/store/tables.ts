@@ -1,6 +1,6 @@
 import type { ColumnType, Generated, Kysely } from "kysely";
 import type { AlertDetails, Severity } from "../domain/alert.js";
-import type { Approval, Case, CaseState, Progress, Reply } from "../domain/case.js";
+import type { Approval, Case, CaseState, InAdvance, Progress, Reply } from "../domain/case.js";
 import type { Check, CheckRun, Control } from "../domain/checks.js";
 import type { Conclusion } from "../domain/conclusion.js";
 import type { Links, Summary } from "../domain/links.js";
@@ -206,6 +206,7 @@ export interface Tables {
     decision: Approval["decision"];
     person: Json<Person>;
     emoji: string | null;
+    in_advance: NullableJson<InAdvance>;
     at: DefaultTime;
     withdrawn_at: Date | null;
   };

@@ -1,11 +1,14 @@
 import { expect, it } from "vitest";
+import { toAlert } from "../../src/alerts/alert.js";
 import type { PastAlert } from "../../src/domain/past-alert.js";
 import type { Verdict } from "../../src/domain/verdict.js";
 import { createRedactor } from "../../src/redaction/index.js";
 import { planCases, sampleOf } from "../../src/replay/plan.js";
 import { scoreOf, type Outcome } from "../../src/replay/score.js";
+import { workloadOf, type Replayed } from "../../src/replay/workload.js";
 
 const sent = (minute: number, text: string): PastAlert => ({ at: Date.UTC(2026, 2, 4, 0, minute), text });
+const SETTINGS = { incidentWindowMs: 2 * 3_600_000, precedentDays: 30 };
 const plan = (alerts: PastAlert[]) => planCases(alerts, createRedactor("test"), 30 * 60_000);
 
 it("groups repeats as intake does: within the first one's window, unless they have grown", async () => {
@@ -46,11 +49,12 @@ it("puts attacks called benign first, even one that was only a repeat", async ()
   const verdicts: Verdict[] = ["suspicious", "suspicious", "benign", "benign"];
   const outcome = (verdict: Verdict): Outcome => {
     const signal = { colour: "green", label: verdict, waitsFor: "approver" } as const;
-    return { verdict, summary: "", signal, error: null, costUsd: 0.25, report: "" };
+    return { verdict, summary: "", signal, isCoverable: false, error: null, costUsd: 0.25, report: "" };
   };
   const score = scoreOf(
     cases.map((planned, nth) => ({ planned, outcome: outcome(verdicts[nth]!) })),
     new Map(alerts.map((alert, nth) => [alert, said[nth]!])),
+    SETTINGS,
   );
   expect(score).toMatchObject({
     alerts: 5,
@@ -68,4 +72,21 @@ it("puts attacks called benign first, even one that was only a repeat", async ()
     ["port scan", 0.5],
     ["key leaked", null],
   ]);
+});
+
+it("counts the approvals that incidents and standing approvals would have left", () => {
+  const on = (hour: number, host = hour, changes: Partial<Replayed> = {}, size = "2 MB"): Replayed => ({
+    ...{ alert: toAlert(`Upload\nHost: db-${host}\nUploaded ${size}`), sentAt: hour * 3_600_000 },
+    ...{ verdict: "benign", label: null, isCoverable: true, ...changes },
+  });
+  const left = (cases: Replayed[], settings = {}) => workloadOf(cases, { ...SETTINGS, ...settings }).approvalsLeft;
+  const noise = Array.from({ length: 23 }, (_, hour) => on(hour));
+  const attack = { alert: toAlert("Shell\nHost: db-30"), verdict: "malicious" } as const;
+
+  expect([left(noise), left(noise, { precedentDays: 0 })]).toEqual([5, 23]);
+  expect(left([...noise, on(30, 30, { isCoverable: false }), on(31, 31, {}, "900 GB")])).toBe(7);
+  expect(left([on(0, 0, { label: "malicious" }), ...noise.slice(1, 6)])).toBe(4);
+  const intrusion = [...noise, on(30), on(31, 30, attack), on(32, 30, attack)];
+  expect(workloadOf(intrusion, SETTINGS)).toMatchObject({ approvalsLeft: 6, inAdvance: { length: 18 } });
+  expect(left(intrusion, { incidentWindowMs: 0 })).toBe(7);
 });

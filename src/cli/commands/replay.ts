@@ -84,7 +84,8 @@ export async function replayCommand(
       `${STOPS[stoppedBy]}, with ${count(notRun, "case")} to go. Run it again${how} to carry on.`,
     );
   }
-  const report = { ...scoreOf(results, labels), spentUsd, notRun, stoppedBy, problems, notes };
+  const score = scoreOf(results, labels, replay.investigator);
+  const report = { ...score, spentUsd, notRun, stoppedBy, problems, notes };
   if (options.json) printJson(report);
   else print(replayText(report));
   if (options.json && stoppedBy) tell(notes[0] ?? "");

@@ -36,6 +36,7 @@ export async function createInvestigator(
     // Only a worker stays to run checks again, and only its sources are sure to be there.
     recheckMinutes: [],
     webhookKeyPrefix: null,
+    judgeGiver: () => Promise.resolve("unknown"),
   };
 }
 

@@ -1,12 +1,13 @@
 import { createAccess } from "../../cases/access.js";
 import { reportSilence } from "../../cases/employee.js";
+import { judgeGiver } from "../../cases/in-advance.js";
 import { refreshIncident } from "../../cases/incidents/refresh.js";
 import type { ActServices } from "../../cases/services.js";
 import type { Access } from "../../domain/chat.js";
 import type { ReadDigest } from "../../domain/digest.js";
 import { warning } from "../../domain/logger.js";
 import type { Redactor } from "../../domain/redactor.js";
-import { configuredMode } from "../../investigation/run.js";
+import { configuredMode, type Investigator } from "../../investigation/run.js";
 import { connectSlack, type Slack } from "../../slack/index.js";
 import type { Database } from "../../store/database.js";
 import { createStore, type Store } from "../../store/index.js";
@@ -58,10 +59,12 @@ export async function startWorkers(
   const scheduler = createScheduler(leases, logger);
   const store = createStore(database.db, scheduler.nudge);
   const acts = await actServices(settings, database.db, store, slack?.chat);
-  const investigator = {
+  const chat = slack && { slack, access: createAccess(slack.chat, settings.access) };
+  const investigator: Investigator = {
     ...(await createInvestigator(settings, sources.experts, redactor)),
     recheckMinutes: settings.recheckMinutes,
     webhookKeyPrefix: acts.webhookKeyPrefix,
+    ...(chat && { judgeGiver: (standing) => judgeGiver(chat.access, chat.slack.chat, standing) }),
   };
   // So that the first alert does not wait for the logs to load.
   sources.logs.refresh().catch(warning(logger, "Logs did not load"));
@@ -81,7 +84,6 @@ export async function startWorkers(
   });
   if (settings.webhook) handlers.push(webhookHandler(store.webhooks, settings.webhook, logger));
 
-  const chat = slack && { slack, access: createAccess(slack.chat, settings.access) };
   if (chat) {
     const services = {
       ...acts,

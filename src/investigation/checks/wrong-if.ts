@@ -1,4 +1,5 @@
 // A benign conclusion says what would make it wrong, and code looks for that before it is posted.
+import { isDeepStrictEqual } from "node:util";
 import { MOST_CHECKS, precedentHolds, type Check, type CheckRun } from "../../domain/checks.js";
 import type { ConclusionDraft } from "../../domain/conclusion.js";
 import type { View } from "../../domain/team.js";
@@ -17,13 +18,16 @@ export interface Tested {
   alertedAt: string | null;
 }
 
+/** `required` are added to those of a benign draft. */
 export async function testChecks(
   run: Run,
   view: View,
   draft: ConclusionDraft,
   occasion: "draft" | "conclusion",
+  required: readonly Check[] = [],
 ): Promise<Tested> {
-  const checks = await checksOf(run, draft, view);
+  const own = await checksOf(run, draft, view);
+  const checks = [...own, ...required.filter((check) => !own.some((each) => isDeepStrictEqual(each, check)))];
   if (checks.length === 0) return { runs: [], alertedAt: null };
   const at = await alertedAt(run.record, view.file);
   const checking = {

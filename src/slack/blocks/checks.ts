@@ -1,8 +1,10 @@
 // Checks and precedents, as the thread shows them.
 import type { CaseFile } from "../../domain/case.js";
 import { retractedBy, type Precedent } from "../../domain/checks.js";
+import type { StandingApproval } from "../../domain/standing-approval.js";
 import { count } from "../../domain/text.js";
 import { rankAt } from "../../report/shed.js";
+import { utcMinute } from "../../report/wording.js";
 import { buttonRow, evidenceButton } from "./actions.js";
 import { EMOJI } from "./emoji.js";
 import { fitMessage, type Message } from "./fit.js";
@@ -17,7 +19,8 @@ export function retractionMessage(file: CaseFile, version: number, onCall: strin
   const approval = file.approvals.findLast(
     (given) => given.version === version && given.decision === "approved",
   );
-  const voided = approval ? [" The approval by ", inline(approval.by.name, 80), " no longer stands."] : [];
+  const lead = approval?.inAdvance ? " The advance approval by " : " The approval by ";
+  const voided = approval ? [lead, inline(approval.by.name, 80), " no longer stands."] : [];
   return fitMessage({
     about: file,
     header: { text: `${EMOJI.orange.character} Retracted: version ${version} may not be benign` },
@@ -53,6 +56,23 @@ export function precedentListMessage(precedents: readonly Precedent[]): Message 
       { title: [bold("Precedents")], items, most: PRECEDENTS_PER_LIST },
       { items: [item("small", ESSENTIAL, advice)] },
     ],
+    whenShortened: "Shortened to fit.",
+  });
+}
+
+export function standingListMessage(all: readonly StandingApproval[]): Message {
+  const items = all.map(({ caseId, rule, by, expiresAt, covered, hasChecks, endReason }, index) => {
+    const idle = hasChecks ? "" : ", but idle until a person approves new checks";
+    const term = endReason === null ? `until ${utcMinute(expiresAt)}${idle}` : `ended: ${endReason}`;
+    const facts = inline(`by ${by.name} · ${count(covered, "case")} approved · ${term}`, 240);
+    return item("line", rankAt(1, index), bold(`Case ${caseId}`), ` ${inline(rule, 120).text}\n`, italic(facts));
+  });
+  const advice =
+    items.length > 0
+      ? "An approver can end one with /investigate preapprove <case number> off."
+      : "There are no standing approvals in the channels that you can read.";
+  return fitMessage({
+    groups: [{ title: [bold("Standing approvals")], items }, { items: [item("small", ESSENTIAL, advice)] }],
     whenShortened: "Shortened to fit.",
   });
 }

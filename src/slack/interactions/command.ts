@@ -9,7 +9,7 @@ import type { Context } from "./context.js";
 import { signInLink } from "./dashboard.js";
 import { listFacts } from "./facts.js";
 import { commandOnCase, status } from "./on-case.js";
-import { listPrecedents, revokePrecedent } from "./precedents.js";
+import { listPrecedents, listStanding, revokePrecedent } from "./precedents.js";
 import { handover, listQueue } from "./queue.js";
 import { directMessageRefusal, start, startOnLink, startRefusal } from "./starting.js";
 import { visibleChannels } from "./visible-cases.js";
@@ -78,6 +78,8 @@ async function obey(
       return handover(context, user);
     case "precedents":
       return listPrecedents(context, user);
+    case "standing":
+      return listStanding(context, user);
     case "dashboard":
       return signInLink(context, user);
     case "facts":

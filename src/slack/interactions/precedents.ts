@@ -1,4 +1,4 @@
-import { precedentListMessage, textMessage, type Message } from "../blocks/index.js";
+import { precedentListMessage, standingListMessage, textMessage, type Message } from "../blocks/index.js";
 import type { Context } from "./context.js";
 import { visibleChannels } from "./visible-cases.js";
 
@@ -9,6 +9,13 @@ export async function listPrecedents(context: Context, user: string): Promise<Me
   return precedentListMessage(
     standing.filter(({ channel }) => channel && visible.channels.includes(channel)),
   );
+}
+
+export async function listStanding(context: Context, user: string): Promise<Message> {
+  const visible = await visibleChannels(context, user);
+  if (!visible.allowed) return textMessage(visible.reason);
+  const all = await context.cases.standingApprovals();
+  return standingListMessage(all.filter(({ channel }) => visible.channels.includes(channel)));
 }
 
 export async function revokePrecedent(

@@ -1,0 +1,75 @@
+// Code applies a person's standing approval to a case, and takes that back when its incident turns bad.
+import { randomInt } from "node:crypto";
+import { currentApproval, type CaseFile } from "../domain/case.js";
+import type { CaseChange } from "../domain/change.js";
+import type { Access, Directory } from "../domain/chat.js";
+import { journalNote } from "../domain/journal.js";
+import { ONE_IN, whyNotCovered, type StandingApproval } from "../domain/standing-approval.js";
+import { isAbout } from "../domain/subject.js";
+import { approve } from "./approval.js";
+import { reportRetraction } from "./retraction.js";
+import type { ApprovalSettings } from "./services.js";
+import { endStanding } from "./standing-approvals.js";
+
+/** The giver's accounts, if they are still an approver. */
+export type Giver = { accounts: string[] } | "no approver" | "unknown";
+
+export async function judgeGiver(
+  access: Pick<Access, "mayApprove">,
+  directory: Pick<Directory, "profile">,
+  { by, channel }: StandingApproval,
+): Promise<Giver> {
+  const answer = await access.mayApprove(by.id, channel);
+  if (!answer.allowed) return answer.unsure ? "unknown" : "no approver";
+  return directory.profile(by.id).catch(() => "unknown");
+}
+
+/** For a case that has just been concluded. `giver` was looked up for `seen`, before anything was locked. */
+export async function cover(
+  change: CaseChange,
+  seen: StandingApproval,
+  giver: Giver,
+  settings: ApprovalSettings,
+): Promise<void> {
+  const peers = await change.peers();
+  await change.lockRule();
+  if ((await change.standingApproval())?.id !== seen.id) return;
+  if (giver === "no approver")
+    return void (await endStanding(change, "its giver is no longer an approver", "here"));
+
+  const why = whyNotCovered(change.file, peers) ?? whyNotGiver(change.file, giver) ?? spotCheck();
+  if (why === null) {
+    const { id, caseId, givenAt, expiresAt } = seen;
+    change.update({ folded: "standing approval" });
+    return approve(change, seen.by, null, settings, { id, caseId, givenAt, expiresAt });
+  }
+  const text = `${seen.by.name}'s standing approval does not cover this case: ${why}.`;
+  change.addJournal([journalNote("observation", "medium", text)]);
+  change.post({ kind: "notice", text });
+}
+
+function whyNotGiver(file: CaseFile, giver: Giver): string | null {
+  if (typeof giver === "string") return "Slack could not be asked whether they are still an approver";
+  return isAbout(file, giver.accounts) ? "it is about their own account" : null;
+}
+
+/** Drawn at the last moment and from nothing in the case, so that nobody can aim for a covered one. */
+function spotCheck(): string | null {
+  return randomInt(ONE_IN) === 0 ? `one in ${ONE_IN} goes to a person` : null;
+}
+
+/** True if it was approved in advance, and its incident is not benign. It then waits for a person. */
+export async function uncover(change: CaseChange, webhookKeyPrefix: string | null): Promise<boolean> {
+  const { file } = change;
+  const approval = currentApproval(file);
+  if (!approval?.inAdvance || !file.links.against) return false;
+  const found = `Incident ${file.incidentId} is ${file.links.against}`;
+  const text = `${found}, so the approval that ${approval.by.name} gave in advance is withdrawn.`;
+  await change.withdrawApproval();
+  change.update({ state: "awaiting_approval", needsPerson: text });
+  change.addJournal([journalNote("decision", "high", text)]);
+  change.post({ kind: "notice", text });
+  const checks = [{ wrongIf: "its incident is not benign", found: `${found}.` }];
+  await reportRetraction(change, file, checks, webhookKeyPrefix);
+  return true;
+}

@@ -1,0 +1,97 @@
+// How many approvals people would have given, with incidents and standing approvals. docs/replay.md has the assumptions.
+import { growthOf } from "../alerts/growth.js";
+import { placementOf } from "../cases/incidents/rules.js";
+import { alertValues, timeOf } from "../cases/incidents/values.js";
+import type { Alert } from "../domain/alert.js";
+import { verdictAgainst, type Member } from "../domain/incident.js";
+import { keyOf, NO_LINKS } from "../domain/links.js";
+import { isEarned, ONE_IN } from "../domain/standing-approval.js";
+import { grouped, unique } from "../domain/text.js";
+import { DAY_MS } from "../domain/time/stamp.js";
+import { accuses, type Verdict } from "../domain/verdict.js";
+import { HABIT_MS } from "../store/incidents.js";
+
+export interface Replayed {
+  alert: Alert;
+  sentAt: number;
+  verdict: Verdict | null;
+  label: Verdict | null;
+  isCoverable: boolean;
+}
+
+export interface WorkloadSettings {
+  incidentWindowMs: number;
+  precedentDays: number;
+}
+
+/** `cases` are in time order. */
+export function workloadOf(
+  cases: readonly Replayed[],
+  { incidentWindowMs, precedentDays }: WorkloadSettings,
+): { approvalsLeft: number; inAdvance: Replayed[] } {
+  const members = linked(cases, incidentWindowMs);
+  const groupOf = ({ id, incidentId }: Member): number => incidentId ?? id;
+  const groups = grouped(members, groupOf);
+  const rules = new Map<string, { approved: Replayed[]; isGiven: boolean }>();
+  const [left, inAdvance] = [new Set<number>(), new Array<Replayed>()];
+  let coverable = 0;
+
+  for (const member of members) {
+    const { own } = member;
+    const rule = rules.get(own.alert.rule) ?? { approved: [], isGiven: false };
+    const standing = rule.approved.filter(({ sentAt }) => own.sentAt - sentAt < precedentDays * DAY_MS);
+    const fits = ({ alert, isCoverable }: Replayed): boolean =>
+      isCoverable && growthOf(alert.quantities, own.alert.quantities) === null;
+    const against = verdictAgainst(own.verdict, groups.get(groupOf(member)) ?? []);
+    if (rule.isGiven && own.isCoverable && standing.some(fits) && !against && ++coverable % ONE_IN !== 0) {
+      inAdvance.push(own);
+      continue;
+    }
+    left.add(groupOf(member));
+    const label = own.label ?? own.verdict;
+    if (label && (accuses(label) || label !== own.verdict)) rules.delete(own.alert.rule);
+    else if (label === "benign") {
+      const approved = [...standing, own];
+      const record = { approved: approved.length, hasChecks: approved.some((each) => each.isCoverable) };
+      rules.set(own.alert.rule, { approved, isGiven: rule.isGiven || isEarned(record) });
+    }
+  }
+  return { approvalsLeft: left.size, inAdvance };
+}
+
+/** Each case with its incident, by its alert's values, which count as rare unless alerts often name them. */
+function linked(cases: readonly Replayed[], windowMs: number): (Member & { own: Replayed })[] {
+  const members: (Member & { own: Replayed })[] = [];
+  const naming = new Map<string, Member[]>();
+  for (const own of cases) {
+    const { alert, sentAt, verdict } = own;
+    const [values, at] = [windowMs === 0 ? [] : alertValues(alert), timeOf(alert, sentAt)];
+    const keys = values.map(keyOf);
+    const me: Member & { own: Replayed } = {
+      ...{ own, id: members.length + 1, incidentId: null, rule: alert.rule, severity: alert.severity },
+      ...{ state: "awaiting_approval", version: 1, mode: "team", thread: null, needsPerson: null },
+      links: { ...NO_LINKS, at, values, rare: keys },
+      last: verdict && { verdict, escalate: false, at: "" },
+    };
+    const earlier = (key: string): Member[] => naming.get(key) ?? [];
+    const isHabit = ({ links, last }: Member): boolean =>
+      at - links.at >= windowMs && at - links.at <= HABIT_MS && !(last && accuses(last.verdict));
+    const days = (key: string): number =>
+      unique(earlier(key).flatMap((each) => (isHabit(each) ? Math.floor(each.links.at / DAY_MS) : []))).length;
+    const near = keys.flatMap(earlier).filter(({ links }) => Math.abs(at - links.at) <= windowMs);
+    const incidents = new Set(near.flatMap(({ incidentId }) => incidentId ?? []));
+    const around = {
+      cases: unique([...near, ...members.filter(({ incidentId }) => incidents.has(incidentId ?? 0))]),
+      daysNamed: Object.fromEntries(keys.map((key) => [key, days(key)])),
+    };
+    const { joins } = placementOf(me, around, [], windowMs);
+    if (joins[0]) {
+      const incidentId = Math.min(...joins.map(({ id }) => id));
+      for (const member of [me, ...joins.flatMap((group) => group.members)]) member.incidentId = incidentId;
+      me.links.tie = joins[0].tie;
+    }
+    members.push(me);
+    for (const key of keys) naming.set(key, [...earlier(key), me]);
+  }
+  return members;
+}

@@ -1,0 +1,37 @@
+// The nightly backup of incident.ts on more hosts, an hour apart, for standing approvals to cover.
+import crypto from "node:crypto";
+import { syncBuiltinESMExports } from "node:module";
+import { onTestFinished, vi } from "vitest";
+import { JOB_RAN, naming, NO_UPLOAD } from "./checks.js";
+import { ALERT, CRON_JOB, exec, TAR } from "./incident.js";
+import { callsTools, type Script } from "./scripted-team.js";
+
+const hourOf = (host: number) => String(host === 1 ? 2 : host + 4).padStart(2, "0");
+
+export const alertOn = (host: number, severity = "Medium") =>
+  ALERT.replace("T02", `T${hourOf(host)}`)
+    .replace("db-1", `db-${host}`)
+    .replace("Medium", severity);
+
+export const backups = () =>
+  [2, 3, 4, 5, 6, 7, 8, 9].flatMap((host) => [
+    exec(`${hourOf(host)}:00:01`, `db-${host}`, 4100, 400, CRON_JOB),
+    exec(`${hourOf(host)}:00:05`, `db-${host}`, 4102, 4100, TAR),
+  ]);
+
+export const upload = (host: number) =>
+  exec(`${hourOf(host)}:04:00`, `db-${host}`, 4300, 4100, "curl -T /var/backups/nightly.tgz 203.0.113.77");
+
+export const script: Script = {
+  ...naming(JOB_RAN, NO_UPLOAD),
+  expertTools: (call) =>
+    callsTools(["process_tree", { process: "4102", host: /Host: (\S+)/.exec(call.prompt)?.[1] }])(call),
+};
+
+/** No case is drawn for a person, unless the test makes this give 0. */
+export function drawing() {
+  const draw = vi.spyOn(crypto as { randomInt(max: number): number }, "randomInt").mockReturnValue(1);
+  syncBuiltinESMExports();
+  onTestFinished(() => (draw.mockRestore(), syncBuiltinESMExports()));
+  return draw;
+}
