@@ -167,6 +167,9 @@ const DECLINES = /^(?:(?:no|not) (?:need|necessary|required|yet|now|thanks)|unne
 /** A question mark within a link or a quotation asks nothing. */
 const ASKS = /\?[!)]*(?!\S)/;
 
+/** "Verdict benign is wrong" steers, where "verdict benign was our test" may be either. */
+const DOUBTS = /^(?:\S+ ){0,2}(?:wrong|incorrect|mistaken?|premature|nope|no sense|right|unless|only if)\b/i;
+
 function isRemark(text: string): boolean {
   return ASKS.test(text) || CARRIES_ON.test(text) || DECLINES.test(text);
 }
@@ -182,8 +185,8 @@ function readVerdict(rest: string, isSure: boolean): Meaning | Hint | null {
   const [, name = "", gap = "", text = ""] = /^(\p{L}*)([\s:,.-]*)(.*)$/su.exec(words) ?? [];
   const verdict = VERDICTS.find((candidate) => candidate === name.toLowerCase());
   if (isRemark(words) || (!gap.includes(":") && isRemark(text)))
-    return isSure && verdict
-      ? hint(`To set the verdict, put a colon after ${verdict}, and then say why.`)
+    return verdict && (isSure || !(ASKS.test(words) || DOUBTS.test(text)))
+      ? hint(`Nothing was done. To set the verdict, put a colon after ${verdict}, and then say why.`)
       : null;
   if (verdict && text !== "") return { name: "verdict", verdict, text };
 

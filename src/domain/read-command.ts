@@ -115,13 +115,15 @@ function alone(
   const strays = words.slice(number === undefined ? 0 : 1);
   const caseId = onCase && number !== undefined ? Number(number) : null;
   const changesCase = right === "mayApprove";
-  // "Approve, it was the deploy" must not pass for done, nor "reject 41: not 10.0.0.1" for an alert.
-  const isSetApart =
+  // "Approve, it was the deploy" must not pass for done, nor "reject 41 10.0.0.1 is not ours" for an alert.
+  const isAimed =
     place === "thread"
       ? "version" in meaning && /^\s*[:,.-]/.test(rest)
-      : /^\s*(?:case |#|\d+ ?[:,]\s)/i.test(rest);
+      : caseId !== null && name !== "status";
+  if (isExact && isAimed && strays.length > (changesCase ? 0 : 1))
+    return didYouMean(`${name} ${caseId ?? ""}`, place);
 
-  if (strays.length > 0 && !(changesCase && isExact && isSetApart)) {
+  if (strays.length > 0) {
     const most = place === "channel" && changesCase && caseId !== null ? LONGEST_COMMENT : Number(isExact);
     if (!isProse(strays, most) || (place === "thread" && !changesCase)) return null;
   }
