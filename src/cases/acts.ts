@@ -2,6 +2,7 @@
 import { noSuchCase, whyNot, type Act, type Regrouping } from "../domain/acts.js";
 import type { CaseChange } from "../domain/change.js";
 import { rightFor, type Right } from "../domain/commands.js";
+import { verdictOf } from "../domain/incident.js";
 import type { Person } from "../domain/journal.js";
 import { approve, disownReaction, reject, REPLY_ON_ITS_WAY } from "./approval.js";
 import { reopenOnRequest, setVerdict, stop, tellStatus } from "./control.js";
@@ -88,6 +89,8 @@ async function perform(
   const by = said.author;
   switch (act.name) {
     case "approve":
+      if (act.together && (await change.peers()).some((peer) => verdictOf(peer) !== "benign"))
+        return "Not all of its incident is benign, so it must be approved by itself or with the incident.";
       await approve(change, by, act.emoji ?? null, services);
       // One message in the channel tells of them all.
       if (act.together) change.posts.push(...change.posts.splice(0).filter(({ kind }) => kind !== "notice"));

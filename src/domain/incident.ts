@@ -15,6 +15,9 @@ export interface Member
   last: { verdict: Verdict; escalate: boolean; at: string } | null;
 }
 
+/** As much of a member as says how its incident stands. */
+export type Standing = Pick<Member, "state" | "needsPerson" | "last">;
+
 export interface Incident {
   id: number;
   /** The case whose thread holds the summary comes first, and then the oldest. */
@@ -54,12 +57,12 @@ export function memberOf(file: CaseFile): Member {
 }
 
 /** While a case is looked at again, its verdict still counts for the incident, unless that was benign. */
-export function verdictOf({ state, last }: Member): Verdict | null {
+export function verdictOf({ state, last }: Standing): Verdict | null {
   if (state === "awaiting_approval" || state === "approved") return last?.verdict ?? null;
   return isRunning(state) && last && last.verdict !== "benign" ? last.verdict : null;
 }
 
-export function worstVerdict(members: readonly Member[]): Verdict | null {
+export function worstVerdict(members: readonly Standing[]): Verdict | null {
   return WORST_FIRST.find((verdict) => members.some((member) => verdictOf(member) === verdict)) ?? null;
 }
 

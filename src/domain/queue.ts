@@ -1,8 +1,9 @@
 // The queue, which App Home, `/investigate list` and the digest all show.
 import type { Severity } from "./alert.js";
 import type { Case } from "./case.js";
+import type { Standing } from "./incident.js";
 
-/** A case is in one list at most. Only an approved case is closed. */
+/** A case is in one list at most, and an incident in the first that any member is in. Only an approved case is closed. */
 export const LISTS = ["yours", "waiting", "running", "stopped", "closed"] as const;
 export type ListName = (typeof LISTS)[number];
 export type PerList = Partial<Record<ListName, number>>;
@@ -19,18 +20,26 @@ export interface QueueQuery {
   sizes: PerList;
   /** From 0. A page past the end is the last one. */
   pages?: PerList;
+  onlyIncidents?: boolean;
+}
+
+/** A case that is in an incident stands for all of it, as its most urgent member. */
+export interface QueueItem extends Case {
+  /** Those in the channels asked for. Empty for a case that is in no incident. */
+  members: (Standing & Pick<Case, "id" | "thread" | "owner">)[];
 }
 
 export interface QueuePage {
   list: ListName;
   page: number;
   size: number;
-  /** On all pages. */
+  /** The items on all pages, and how many of them are incidents. */
   total: number;
-  cases: Case[];
+  incidents: number;
+  cases: QueueItem[];
 }
 
-/** One rule's cases in one channel that wait with a benign verdict, and with nothing else to see. */
+/** One rule's cases in one channel that wait with a benign verdict, and with nothing else to see there or in their incidents. */
 export interface Batch {
   channel: string;
   total: number;

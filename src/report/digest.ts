@@ -4,6 +4,7 @@ import type { Case } from "../domain/case.js";
 import type { Digest, DigestFigures, DigestLine, DigestScope, ReadDigest } from "../domain/digest.js";
 import { clip, count } from "../domain/text.js";
 import { DAY_MS } from "../domain/time/stamp.js";
+import { glanceAt } from "./queue.js";
 import { signalOf } from "./signal.js";
 
 export interface DigestSources {
@@ -21,6 +22,7 @@ const MOST_RULES = 3;
 
 const SECTIONS: [title: string, read: Section][] = [
   ["Needs someone", fromQueue("waiting", MOST_LINES)],
+  ["Open incidents", openIncidents],
   ["Stopped with no verdict", fromQueue("stopped", 2)],
   ["Retracted", retractions],
   ["Silent sources", silentSources],
@@ -39,19 +41,29 @@ export function digestReader(from: DigestSources): ReadDigest {
 }
 
 function caseLine(shown: Case): DigestLine {
-  const { id, thread, alert, owner } = shown;
-  const { label, waitsFor } = signalOf(shown);
-  const facts = [label, waitsFor === "person" && "needs a person", owner && `taken by ${owner.name}`];
-  return {
-    link: { text: `Case ${id}`, thread },
-    text: [clip(alert.title, 80), ...facts].filter(Boolean).join(" · "),
-  };
+  const { name, thread, label, owners } = glanceAt(shown);
+  const facts = [
+    clip(shown.alert.title, 80),
+    label,
+    signalOf(shown).waitsFor === "person" && "needs a person",
+    owners.length > 0 && `taken by ${owners.join(", ")}`,
+  ];
+  return { link: { text: name, thread }, text: facts.filter(Boolean).join(" · ") };
 }
 
 function fromQueue(list: "waiting" | "stopped", size: number): Section {
   return async ({ cases }, { channels }) => {
     const [page] = await cases.queue({ channels, sizes: { [list]: size } });
     return { total: page?.total, lines: page?.cases.map(caseLine) ?? [] };
+  };
+}
+
+async function openIncidents({ cases }: DigestSources, { channels }: DigestScope): Promise<Content> {
+  const sizes = { waiting: MOST_LINES, running: MOST_LINES };
+  const pages = await cases.queue({ channels, sizes, onlyIncidents: true });
+  return {
+    total: pages.reduce((sum, { total }) => sum + total, 0),
+    lines: pages.flatMap((page) => page.cases.map(caseLine)).slice(0, MOST_LINES),
   };
 }
 

@@ -1,7 +1,7 @@
 // What is said of an incident: its summary, and a line in each member's thread. Code writes all of it.
 import { isDeepStrictEqual } from "node:util";
 import { isRunning, latestTimeline, type CaseFile } from "../domain/case.js";
-import { caseList, verdictOf, worstVerdict, type Incident } from "../domain/incident.js";
+import { caseList, verdictOf, worstVerdict, type Incident, type Standing } from "../domain/incident.js";
 import { isFollower, type Summary } from "../domain/links.js";
 import { clip, count, grouped, unique } from "../domain/text.js";
 import { RANK } from "../domain/urgency.js";
@@ -48,15 +48,24 @@ export function versionsText(covers: Summary["covers"]): string {
     .join("; ");
 }
 
-export function summaryOf({ id, members }: Incident): Edition {
+/** Its `verdict` gives the colour. Green tells people not to look, so it is null if there is more to see. */
+export function headOf(members: readonly Standing[]): { verdict: Summary["verdict"]; label: string } {
   const verdict = worstVerdict(members);
   const isOpen = members.some(({ state }) => isRunning(state));
   const label = verdict === null ? "no verdict yet" : `${verdict}${isOpen ? " so far" : ""}`;
+  return {
+    verdict: verdict === "benign" && !members.every(isPlainBenign) ? null : verdict,
+    label: `${label}, ${count(members.length, "alert")}`,
+  };
+}
+
+export function summaryOf({ id, members }: Incident): Edition {
+  const { verdict, label } = headOf(members);
   const gravest = members.toSorted((a, b) => weightOf(b) - weightOf(a));
   return {
     incidentId: id,
-    verdict: verdict === "benign" && members.some((member) => !isPlainBenign(member)) ? null : verdict,
-    title: `Incident ${id}: ${label}, ${count(members.length, "alert")}`,
+    verdict,
+    title: `Incident ${id}: ${label}`,
     lines: [tiesLine(members), ...standingLines(members)].filter(Boolean),
     cases: gravest.slice(0, MOST.cases).map(caseLine),
     events: timelineOf(members),
@@ -70,7 +79,7 @@ export function endedSummary(incidentId: number, title: string): Edition {
   return { incidentId, verdict: null, title, lines: [], cases: [], events: [], covers: [] };
 }
 
-function isPlainBenign(member: Member): boolean {
+function isPlainBenign(member: Standing): boolean {
   return verdictOf(member) === "benign" && !member.last?.escalate && member.needsPerson === null;
 }
 

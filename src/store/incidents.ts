@@ -22,9 +22,11 @@ const AT = sql`(links ->> 'at')::float8`;
 const IS_OWN = sql`links ->> 'role' = 'own'`;
 const IS_ACCUSED = sql`coalesce(verdict in ('malicious', 'suspicious'), false)`;
 const LAST = sql`from conclusions where case_id = cases.id order by version desc limit 1`;
-const MEMBER = sql`id, incident_id as "incidentId", state, version, mode, needs_person as "needsPerson", rule,
-  severity, links, case when channel is not null then json_build_object('channel', channel, 'ts', thread_ts) end as thread,
+/** A `Standing`, with its case's id and thread. */
+export const STANDING = sql`id, state, needs_person as "needsPerson",
+  case when channel is not null then json_build_object('channel', channel, 'ts', thread_ts) end as thread,
   (select json_build_object('verdict', verdict, 'escalate', escalate, 'at', ${iso("at")}) ${LAST}) as last`;
+const MEMBER = sql`${STANDING}, incident_id as "incidentId", version, mode, rule, severity, links`;
 /** The members that the rules need to know of, however large the incident. */
 const MATTERS = sql`(${IS_OWN} or id = incident_id or links -> 'pinged' <> '[]' or links -> 'apartFrom' <> '[]')`;
 

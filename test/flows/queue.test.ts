@@ -61,6 +61,47 @@ it("orders 5,000 waiting cases by urgency, counts what each person can read, and
   expect(await product.store.cases.queue(asked)).toMatchObject([{ page: 333, cases: { length: 5 } }]);
 });
 
+it("shows an incident as one item, and approves none of it with other cases until all of it is benign", async () => {
+  await addCases(database(), 299);
+  await addCases(database(), 1, {
+    verdict: "malicious",
+    title: "Remote shell",
+    conclusion: { escalate: true },
+  });
+  await addCases(database(), 1, { channel: IDS.private });
+  await addCases(database(), 4);
+  await addCases(database(), 1, { state: "stopped", verdict: null });
+  await sql`update cases set state = case when id <= 9 then 'approved' else state end,
+    incident_id = case when id <= 301 then 1 when id >= 305 then 305 end`.execute(database().db);
+  const product = await startProduct(database(), MODE);
+  const { slack } = product;
+
+  const home = await homeOf(product, IDS.sam);
+  expect(shownText(home)).toMatch(
+    /Needs someone \(3 cases, 2 incidents\) \S+ Incident 1 Remote shell 291 awaiting approval, 9 approved · Malicious, 300 alerts.*Approve all 3/,
+  );
+  expect([casesIn(home), /Closed|Stopped with/.test(shownText(home))]).toEqual([[302, 303, 304], false]);
+  await slack.click(IDS.sam, home, QUEUE_ACTIONS.take);
+  await homeOf(product, IDS.sam, "Yours (1 incident)");
+  await slack.command(IDS.maya, "/investigate handover");
+  expect(shownText(await slack.waitFor(() => slack.ephemerals(IDS.maya)[0]))).toMatch(
+    /Open incidents \(2\) Incident 1 Remote shell · Malicious, 301 alerts · taken by sam Incident 305/,
+  );
+
+  const shown: [number, number][] = [10, 302, 305].map((id) => [id, 1]);
+  await sql`update cases set links = '{"role": "own"}'`.execute(database().db);
+  await product.store.inbox.accept("all", {
+    kind: "approve_all",
+    channel: IDS.alerts,
+    user: IDS.maya,
+    shown,
+  });
+  await product.quiet();
+  expect(product.whispers(IDS.maya).at(-1)).toMatch(
+    /approved 1 of[^]*Skipped 10, 305: Not all of its incident/,
+  );
+});
+
 it("gives a case one owner, tells the other person, and lets it be given back", async () => {
   const product = await startProduct(database(), MODE, { env: { CASETHREAD_APPROVERS: IDS.maya } });
   const { slack } = product;

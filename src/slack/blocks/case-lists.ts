@@ -3,8 +3,9 @@ import { isSevere, type Severity } from "../../domain/alert.js";
 import type { Case, Thread } from "../../domain/case.js";
 import { CLOSED_DAYS, type Batch, type ListName, type PerList, type QueuePage } from "../../domain/queue.js";
 import { count, unique } from "../../domain/text.js";
+import { glanceAt, itemCount } from "../../report/queue.js";
 import { signalOf } from "../../report/signal.js";
-import { STATE_WORDS, utcMinute } from "../../report/wording.js";
+import { utcMinute } from "../../report/wording.js";
 import { rankAt } from "../../report/shed.js";
 import { buttonRow } from "./actions.js";
 import { plainText } from "./draw.js";
@@ -97,15 +98,16 @@ function listGroups(lists: QueuePage[], site: Site, offers?: Group[]): Group[] {
   if (lists.length === 0) return [{ items: [item("line", ESSENTIAL, italic(NO_CASES))] }];
   const pages = Object.fromEntries(lists.flatMap(({ list, page }) => (page > 0 ? [[list, page]] : [])));
   return lists.flatMap((shown, nth): Group[] => {
-    const { list, total, cases } = shown;
-    const title = [bold(`${TITLES[list]} (${total.toLocaleString("en-US")})`)];
+    const { list, cases } = shown;
+    const title = [bold(`${TITLES[list]} (${itemCount(shown)})`)];
     // An earlier list is kept whole before a later one is begun, so that paging passes over none of it.
     const items = cases.map((each, index) => caseItem(each, rankAt(1 + 10 * nth, index), site));
     if (!offers || (list !== "yours" && list !== "waiting"))
       return [{ title, items, ruled: offers !== undefined }, ...pager(shown, pages)];
-    const rows = cases.map(({ id, owner }, index): Group => {
+    const rows = cases.map((each, index): Group => {
+      const { id } = each;
       const action = list === "yours" ? press("Release", "release", id) : press("Take", "take", id);
-      const controls = list === "waiting" && owner ? [] : [buttonRow([action])];
+      const controls = list === "waiting" && glanceAt(each).owners.length > 0 ? [] : [buttonRow([action])];
       return { ...(index === 0 && { title, ruled: true }), items: items.slice(index, index + 1), controls };
     });
     const isLast = lists[nth + 1]?.list !== "waiting";
@@ -142,23 +144,24 @@ function severityOf(severity: Severity): string[] {
 }
 
 function caseItem(listed: Case, rank: number, site: Site): Item {
-  const { id, thread, state, alert, escalate, owner } = listed;
-  const { colour, label, waitsFor } = signalOf(listed);
+  const { alert, escalate } = listed;
+  const { name, thread, colour, label, state, owners } = glanceAt(listed);
   // These are pointers to a thread that has the whole text, so a cut here is not announced.
   const facts = unique([
-    STATE_WORDS[state],
+    state,
     label,
     utcMinute(listed.updatedAt),
     ...(escalate ? ["escalated"] : []),
     ...severityOf(alert.severity),
-    ...(owner ? [`taken by ${inline(owner.name, 40).text}`] : []),
+    ...(owners.length > 0 ? [`taken by ${inline(owners.join(", "), 40).text}`] : []),
   ]);
-  const need = waitsFor === "person" ? `\n✋ ${inline(listed.needsPerson ?? "", 160).text}` : "";
+  const need =
+    signalOf(listed).waitsFor === "person" ? `\n✋ ${inline(listed.needsPerson ?? "", 160).text}` : "";
   return item(
     "line",
     rank,
     `${EMOJI[colour].character} `,
-    threadLink(bold(`Case ${id}`), thread, site),
+    threadLink(bold(name), thread, site),
     ` ${inline(alert.title, 120).text}\n`,
     italic(facts.join(" · ")),
     need,
