@@ -12,6 +12,7 @@ import { release, take } from "./owner.js";
 import { revoke } from "./precedents.js";
 import { ask } from "./questions.js";
 import { accountsOf, judged, type ActServices, type Asker, type CaseServices } from "./services.js";
+import { endPreapproval, preapprove } from "./standing-approvals.js";
 import { steer, type NewReply } from "./steering.js";
 import { acceptYes, vouch } from "./testimony.js";
 
@@ -118,6 +119,10 @@ async function perform(
       return tellStatus(change);
     case "revoke":
       return revoke(change, by);
+    case "preapprove":
+      return preapprove(change, by, act.term);
+    case "endPreapproval":
+      return endPreapproval(change, by);
     case "take":
       return take(change, by);
     case "release":

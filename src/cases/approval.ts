@@ -1,5 +1,11 @@
 // Only people get here, and an approval binds to one version of the conclusion.
-import { currentConclusion, currentApproval, unreadReplies, type CaseFile, type InAdvance } from "../domain/case.js";
+import {
+  currentConclusion,
+  currentApproval,
+  unreadReplies,
+  type CaseFile,
+  type InAdvance,
+} from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
 import { journalNote, type Person } from "../domain/journal.js";
 import { oneLine } from "../domain/text.js";
@@ -31,7 +37,10 @@ export async function approve(
   const label = signalOf(change.file).label.toLowerCase();
   change.post({ kind: "notice", text: oneLine(`${by.name} approved ${what}: ${label}. ${next.join(" ")}`) });
   if (webhookKeyPrefix !== null) {
-    await change.queueWebhook(approvalKey(webhookKeyPrefix, file, inAdvance), approvalEvent(file, by, inAdvance));
+    await change.queueWebhook(
+      approvalKey(webhookKeyPrefix, file, inAdvance),
+      approvalEvent(file, by, inAdvance),
+    );
   }
 }
 

@@ -1,12 +1,15 @@
 // Code applies a person's standing approval to a case, and takes that back when its incident turns bad.
 import { randomInt } from "node:crypto";
 import { currentApproval, type CaseFile } from "../domain/case.js";
-import type { CaseChange } from "../domain/change.js";
+import type { CaseChange, WideChange } from "../domain/change.js";
 import type { Access, Directory } from "../domain/chat.js";
+import { caseList, memberOf, type Member } from "../domain/incident.js";
 import { journalNote } from "../domain/journal.js";
 import { ONE_IN, whyNotCovered, type StandingApproval } from "../domain/standing-approval.js";
 import { isAbout } from "../domain/subject.js";
+import { grouped } from "../domain/text.js";
 import { approve } from "./approval.js";
+import { refreshIncident } from "./incidents/refresh.js";
 import { reportRetraction } from "./retraction.js";
 import type { ApprovalSettings } from "./services.js";
 import { endStanding } from "./standing-approvals.js";
@@ -58,11 +61,28 @@ function spotCheck(): string | null {
   return randomInt(ONE_IN) === 0 ? `one in ${ONE_IN} goes to a person` : null;
 }
 
-/** True if it was approved in advance, and its incident is not benign. It then waits for a person. */
-export async function uncover(change: CaseChange, webhookKeyPrefix: string | null): Promise<boolean> {
+/** Refreshes the case's incident. If that is not benign, members that were approved in advance wait for a person. */
+export async function refreshAndUncover(change: WideChange, webhookKeyPrefix: string | null): Promise<void> {
+  await refreshIncident(change);
+  const members = [memberOf(change.file), ...(await change.peers())];
+  const uncovered: Member[] = [];
+  for (const member of members.filter(({ state, links }) => state === "approved" && links.against))
+    if (await change.other(member.id, (own) => uncover(own, webhookKeyPrefix))) uncovered.push(member);
+
+  for (const [first, ...rest] of grouped(uncovered, ({ thread }) => thread?.channel).values()) {
+    if (!first) continue;
+    const text =
+      `Incident ${first.incidentId} is ${first.links.against}, so a person must now decide on ` +
+      `${caseList([first, ...rest].map(({ id }) => id))}, which had been approved in advance.`;
+    await change.other(first.id, (own) => own.post({ kind: "announcement", text }));
+  }
+}
+
+/** False if no approval in advance stood. */
+async function uncover(change: CaseChange, webhookKeyPrefix: string | null): Promise<boolean> {
   const { file } = change;
   const approval = currentApproval(file);
-  if (!approval?.inAdvance || !file.links.against) return false;
+  if (!approval?.inAdvance) return false;
   const found = `Incident ${file.incidentId} is ${file.links.against}`;
   const text = `${found}, so the approval that ${approval.by.name} gave in advance is withdrawn.`;
   await change.withdrawApproval();

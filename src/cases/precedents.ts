@@ -55,7 +55,10 @@ function corrections(file: CaseFile): string[] {
 }
 
 /** Ends the rule's standing approval, and revokes the precedent that the case made or started from, if any. */
-export async function unlearn(change: CaseChange, why = "a verdict of its rule was taken back"): Promise<string> {
+export async function unlearn(
+  change: CaseChange,
+  why = "a verdict of its rule was taken back",
+): Promise<string> {
   await endStanding(change, why);
   return (await change.revokePrecedents()) > 0 ? "This rule's precedent is revoked." : "";
 }

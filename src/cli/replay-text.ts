@@ -22,7 +22,10 @@ export function replayText(
     ["Agreement", agreed(report)],
     ["Attacks called benign", String(report.attacksCalledBenign)],
     ["Approvals left for people", `${report.approvalsLeft} for ${count(alerts, "alert")}`],
-    ["Approved in advance", `${report.approvedInAdvance}, of which ${report.attacksApprovedInAdvance} labelled an attack`],
+    [
+      "Approved in advance",
+      `${report.approvedInAdvance}, of which ${report.attacksApprovedInAdvance} labelled an attack`,
+    ],
     ["Cost", costUsd === null ? dollars(null) : `${dollars(costUsd)} (this run spent ${dollars(spentUsd)})`],
   ];
   const unused = `Left out: ${count(problems.length, "row or label", "rows or labels")}, named at the start.`;

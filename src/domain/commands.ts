@@ -9,7 +9,7 @@ export type Right = "mayInvestigate" | "mayApprove";
 export type Hint = { name: "hint"; text: string };
 export type Meaning =
   | Act
-  | { name: "help" | "list" | "handover" | "precedents" | "dashboard" }
+  | { name: "help" | "list" | "handover" | "precedents" | "standing" | "dashboard" }
   | { name: "remember"; text: string }
   /** Only those that hold `word`. */
   | { name: "facts"; word: string }
@@ -100,6 +100,13 @@ export const COMMANDS: readonly CommandEntry[] = [
     means: { name: "revoke" },
   },
   {
+    name: "preapprove",
+    ...APPROVERS,
+    takes: "[for 14 days | off]",
+    help: "approves its rule's later benign verdicts in advance",
+    means: readPreapproval,
+  },
+  {
     name: "list",
     ...LISTING,
     help: "shows the queue",
@@ -118,6 +125,13 @@ export const COMMANDS: readonly CommandEntry[] = [
     ...LISTING,
     help: "shows the approved checks that alerts start from",
     means: { name: "precedents" },
+  },
+  {
+    name: "standing",
+    ...LISTING,
+    help: "lists the standing approvals",
+    alike: ["preapprovals"],
+    means: { name: "standing" },
   },
   {
     name: "remember",
@@ -209,6 +223,11 @@ function readMerge(rest: string): Meaning | Hint | null {
   const number = /^#?(\d{1,9})(?:,? please)?[.!]?$/i.exec(text)?.[1];
   if (number) return { name: "merge", other: Number(number) };
   return /^[\d\s#,?]*$/.test(text) ? hint('Give one other case\'s number, as in "merge 41".') : null;
+}
+
+function readPreapproval(rest: string): Meaning {
+  const term = withoutLead(rest).replace(/^(?:(?:this|the|rule|it)\b ?)+|[.!]$/gi, "");
+  return /^(?:off|end|stop|cancel)$/i.test(term) ? { name: "endPreapproval" } : { name: "preapprove", term };
 }
 
 /** "Remember to check staging" steers. */

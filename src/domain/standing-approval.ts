@@ -57,7 +57,9 @@ export function obstacleIn(file: CaseFile): string | null {
 export function whyNotCovered(file: CaseFile, peers: readonly Member[] = []): string | null {
   const { precedent, rounds, state } = file;
   const hasPrecedent = precedent?.revokedAt === null && Date.parse(precedent.expiresAt) > Date.now();
-  const mayHold = isRunning(state) ? rounds.length === 0 || hasPrecedent : hasPrecedent && precedentHolds(file);
+  const mayHold = isRunning(state)
+    ? rounds.length === 0 || hasPrecedent
+    : hasPrecedent && precedentHolds(file);
   return (
     obstacleIn(file) ??
     (peers.some(isInDoubt) ? "its incident is not known to be benign" : null) ??

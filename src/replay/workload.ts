@@ -9,7 +9,9 @@ import { isEarned, ONE_IN } from "../domain/standing-approval.js";
 import { grouped, unique } from "../domain/text.js";
 import { DAY_MS } from "../domain/time/stamp.js";
 import { accuses, type Verdict } from "../domain/verdict.js";
-import { HABIT_MS } from "../store/incidents.js";
+
+/** How far back alerts show a value to be common. */
+const HABIT_MS = 14 * DAY_MS;
 
 export interface Replayed {
   alert: Alert;
@@ -77,7 +79,8 @@ function linked(cases: readonly Replayed[], windowMs: number): (Member & { own: 
     const isHabit = ({ links, last }: Member): boolean =>
       at - links.at >= windowMs && at - links.at <= HABIT_MS && !(last && accuses(last.verdict));
     const days = (key: string): number =>
-      unique(earlier(key).flatMap((each) => (isHabit(each) ? Math.floor(each.links.at / DAY_MS) : []))).length;
+      unique(earlier(key).flatMap((each) => (isHabit(each) ? Math.floor(each.links.at / DAY_MS) : [])))
+        .length;
     const near = keys.flatMap(earlier).filter(({ links }) => Math.abs(at - links.at) <= windowMs);
     const incidents = new Set(near.flatMap(({ incidentId }) => incidentId ?? []));
     const around = {

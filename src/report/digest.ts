@@ -1,6 +1,6 @@
 // The digest's sections, in the order that it shows them. One with nothing to say is left out.
 import type { CaseReader } from "../domain/case-reader.js";
-import type { Case } from "../domain/case.js";
+import { currentApproval, type Case } from "../domain/case.js";
 import type { Digest, DigestFigures, DigestLine, DigestScope, ReadDigest } from "../domain/digest.js";
 import { clip, count } from "../domain/text.js";
 import { DAY_MS } from "../domain/time/stamp.js";
@@ -24,6 +24,7 @@ const SECTIONS: [title: string, read: Section][] = [
   ["Needs someone", fromQueue("waiting", MOST_LINES)],
   ["Open incidents", openIncidents],
   ["Stopped with no verdict", fromQueue("stopped", 2)],
+  ["Approved in advance", approvedInAdvance],
   ["Retracted", retractions],
   ["Silent sources", silentSources],
   ["Noisiest rules", noisiestRules],
@@ -64,6 +65,20 @@ async function openIncidents({ cases }: DigestSources, { channels }: DigestScope
   return {
     total: pages.reduce((sum, { total }) => sum + total, 0),
     lines: pages.flatMap((page) => page.cases.map(caseLine)).slice(0, MOST_LINES),
+  };
+}
+
+async function approvedInAdvance({ cases, figures }: DigestSources, scope: DigestScope): Promise<Content> {
+  const rules = await figures.approvedInAdvance(scope);
+  const lines = rules.slice(0, MOST_LINES).map(async (rule): Promise<DigestLine[]> => {
+    const file = await cases.read(rule.latestId);
+    const by = file && currentApproval(file)?.by;
+    const link = { text: count(rule.cases, "case"), thread: file?.thread ?? null };
+    return by ? [{ link, text: `${clip(file.alert.title, 80)} · by ${by.name}` }] : [];
+  });
+  return {
+    total: rules.reduce((sum, rule) => sum + rule.cases, 0),
+    lines: (await Promise.all(lines)).flat(),
   };
 }
 

@@ -38,7 +38,10 @@ const SUMMARY = sql<CaseFile["summary"]>`(
 
 type CaseRow = Selectable<Tables["cases"]> & Pick<Case, "repeats" | "escalate" | "concerns">;
 type FileRow = CaseRow &
-  Omit<CaseFile, keyof Case | keyof People | "links" | "conclusions" | "checkRuns" | "questions" | "approvals"> & {
+  Omit<
+    CaseFile,
+    keyof Case | keyof People | "links" | "conclusions" | "checkRuns" | "questions" | "approvals"
+  > & {
     approvals: (Omit<Approval, "inAdvance"> & { inAdvance: InAdvance | null })[];
     questions: { body: AskedQuestion }[];
     conclusions: { body: Conclusion }[];

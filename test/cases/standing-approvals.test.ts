@@ -37,9 +37,17 @@ async function given(own: Script = script) {
   let opened = 0;
   async function run(host: number, judge = APPROVER, channel = "C1") {
     const worker = createStore(database().db);
-    const input = { alert: toAlert(alertOn(host)), thread: { channel, ts: `${++opened}.0` }, startedBy: null };
+    const input = {
+      alert: toAlert(alertOn(host)),
+      thread: { channel, ts: `${++opened}.0` },
+      startedBy: null,
+    };
     const id = (await worker.writer.open({ ...input, mode: "team" }, () => {}))!;
-    await investigate({ ...investigator, judgeGiver: judge }, await worker.claim(id), new AbortController().signal);
+    await investigate(
+      { ...investigator, judgeGiver: judge },
+      await worker.claim(id),
+      new AbortController().signal,
+    );
     return (await store.cases.read(id))!;
   }
   const ids: number[] = [];
@@ -70,14 +78,18 @@ it("never covers what calls for a person", async () => {
     [{ version: 2 }, "reopened"],
     [{ needsPerson: "Only the user can say." }, "asks for a person"],
     [{ links: { ...links, against: "suspicious" } }, "incident"],
-    [{ checkRuns: [...checkRuns, { ...checkRuns[0], occasion: "draft", outcome: "failed" }] }, "did not pass"],
+    [
+      { checkRuns: [...checkRuns, { ...checkRuns[0], occasion: "draft", outcome: "failed" }] },
+      "did not pass",
+    ],
     [{ checkRuns: checkRuns.filter(({ occasion }) => occasion !== "precedent") }, "no precedent"],
     [{ precedent: null }, "no precedent"],
     [{ precedent: { ...precedent, revokedAt: file.updatedAt } }, "no precedent"],
     [{ precedent: { ...precedent, expiresAt: file.createdAt } }, "no precedent"],
   ];
   expect([file.state, whyNotCovered(file)]).toEqual(["approved", null]);
-  for (const [change, why] of changes) expect(whyNotCovered({ ...file, ...change } as CaseFile)).toContain(why);
+  for (const [change, why] of changes)
+    expect(whyNotCovered({ ...file, ...change } as CaseFile)).toContain(why);
 
   const beside = (change: object) => whyNotCovered(file, [{ ...memberOf(file), ...change }]) === null;
   const running = { state: "investigating", last: null };
@@ -140,7 +152,8 @@ describe("a retraction while another case is being covered", () => {
     const { run, store, endReason } = await given();
     const { id } = await run(4);
     const isWaitedFor = async () =>
-      !SERVER_URL || (await sql`select from pg_locks where not granted`.execute(database().db)).rows.length > 0;
+      !SERVER_URL ||
+      (await sql`select from pg_locks where not granted`.execute(database().db)).rows.length > 0;
     let retraction: Promise<void> | undefined;
     const late = await run(
       5,
@@ -161,7 +174,11 @@ describe("a retraction while another case is being covered", () => {
 
 it("tells a giver who may not approve from a look-up that failed", async () => {
   const judged = (answer: object) =>
-    judgeGiver({ mayApprove: async () => answer } as never, { profile: async () => ({ accounts: ["maya"] }) } as never, { by: MAYA } as never);
+    judgeGiver(
+      { mayApprove: async () => answer } as never,
+      { profile: async () => ({ accounts: ["maya"] }) } as never,
+      { by: MAYA } as never,
+    );
   const answers = [{ allowed: true }, { allowed: false }, { allowed: false, unsure: true }];
   expect(await Promise.all(answers.map(judged))).toEqual([{ accounts: ["maya"] }, "no approver", "unknown"]);
 });

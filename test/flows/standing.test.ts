@@ -43,7 +43,8 @@ async function started(config = {}) {
       const all = receiver.received.map(({ body, headers }) => ({ ...JSON.parse(body), headers }));
       return all.filter((hook) => hook.caseId === caseId && /approved|retracted/.test(hook.type));
     },
-    announced: () => slack.messages(IDS.alerts).flatMap(({ text }) => (/standing|advance/.test(text) ? text : [])),
+    announced: () =>
+      slack.messages(IDS.alerts).flatMap(({ text }) => (/standing|advance/.test(text) ? text : [])),
   };
 }
 
@@ -80,11 +81,16 @@ it("is offered after three approvals, covers a case in one line under its giver'
   expect(file.journal.at(-1)).toMatchObject({ author: { id: IDS.maya }, text: /in advance/ });
   expect(slack.thread(root).filter(({ ts }) => ts !== root.ts)).toHaveLength(1);
   expect(shownText(conclusion)).toMatch(/Case 4 .*Benign.*Approved in advance by maya.*Details Rounds/i);
-  expect(reportJson(file, [])).toMatchObject({ approvals, markdown: expect.stringContaining("in advance by") });
+  expect(reportJson(file, [])).toMatchObject({
+    approvals,
+    markdown: expect.stringContaining("in advance by"),
+  });
   expect(await auditOf(database().db, 4)).toMatchObject({ approvals });
   expect(await product.hooks(4)).toMatchObject([{ approvedBy: { id: IDS.maya }, inAdvance }]);
   expect(await store.cases.precedents()).toMatchObject([{ caseId: 3 }]);
-  expect(await say(IDS.sam, "standing")).toMatch(/Case 3 .*archive tool.*by maya.* · 1 case approved · until/i);
+  expect(await say(IDS.sam, "standing")).toMatch(
+    /Case 3 .*archive tool.*by maya.* · 1 case approved · until/i,
+  );
   expect(await say(IDS.guest, "standing")).not.toContain("Case 3");
   expect(await say(IDS.sam, "handover")).toMatch(/Approved in advance \(1\).*1 case .*Archive tool/);
 
@@ -93,7 +99,9 @@ it("is offered after three approvals, covers a case in one line under its giver'
   expect(sampled.file).toMatchObject({ state: "awaiting_approval", folded: null });
   expect(product.draw).toHaveBeenLastCalledWith(10);
   expect(notices(sampled.root)).toEqual([expect.stringContaining("one in 10 goes to a person")]);
-  expect([product.posts(sampled.root, "status").length, product.posts(sampled.root, "round").length]).toEqual([1, 1]);
+  expect([product.posts(sampled.root, "status").length, product.posts(sampled.root, "round").length]).toEqual(
+    [1, 1],
+  );
   expect(notices((await settled(6, "High")).root).join()).toContain("severity is high or critical");
 
   await sql`update precedents set expires_at = now()`.execute(database().db);
@@ -112,13 +120,20 @@ it("ends, loudly, when a covered case is retracted", async () => {
   const { root } = await product.settled(4);
   await product.hooks(4);
   await addLines(product.logs.processes, upload(4));
-  await sql`update rechecks set due_at = due_at - interval '15 minutes' where case_id = 4`.execute(database().db);
+  await sql`update rechecks set due_at = due_at - interval '15 minutes' where case_id = 4`.execute(
+    database().db,
+  );
   const file = await product.until(root, ({ version, verdict }) => version === 2 && verdict);
 
   expect(file).toMatchObject({ state: "awaiting_approval", folded: null, escalate: true });
-  const retraction = product.slack.thread(root).map(shownText).find((text) => text.includes("Retracted"));
+  const retraction = product.slack
+    .thread(root)
+    .map(shownText)
+    .find((text) => text.includes("Retracted"));
   expect(retraction).toMatch(new RegExp(`${IDS.onCall}.*The advance approval by maya`, "i"));
-  expect(product.announced().at(-1)).toContain("has ended, after 1 case: a verdict of its rule was retracted");
+  expect(product.announced().at(-1)).toContain(
+    "has ended, after 1 case: a verdict of its rule was retracted",
+  );
   expect(await product.hooks(4)).toMatchObject([{}, { type: "case.retracted", inAdvance: { caseId: 3 } }]);
   expect((await product.settled(5)).file.state).toBe("awaiting_approval");
   await product.say(IDS.maya, "preapprove 3");

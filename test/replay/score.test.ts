@@ -79,7 +79,8 @@ it("counts the approvals that incidents and standing approvals would have left",
     ...{ alert: toAlert(`Upload\nHost: db-${host}\nUploaded ${size}`), sentAt: hour * 3_600_000 },
     ...{ verdict: "benign", label: null, isCoverable: true, ...changes },
   });
-  const left = (cases: Replayed[], settings = {}) => workloadOf(cases, { ...SETTINGS, ...settings }).approvalsLeft;
+  const left = (cases: Replayed[], settings = {}) =>
+    workloadOf(cases, { ...SETTINGS, ...settings }).approvalsLeft;
   const noise = Array.from({ length: 23 }, (_, hour) => on(hour));
   const attack = { alert: toAlert("Shell\nHost: db-30"), verdict: "malicious" } as const;
 

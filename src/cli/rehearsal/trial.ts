@@ -132,6 +132,7 @@ const RECORD: CaseRecord = {
   charge: unused,
   commit: unused,
   precedents: unused,
+  standingApproval: () => Promise.resolve(undefined),
   facts: unused,
   siblings: unused,
   spentSince: unused,

@@ -1,7 +1,6 @@
 import { createAccess } from "../../cases/access.js";
 import { reportSilence } from "../../cases/employee.js";
-import { judgeGiver } from "../../cases/in-advance.js";
-import { refreshIncident } from "../../cases/incidents/refresh.js";
+import { judgeGiver, refreshAndUncover } from "../../cases/in-advance.js";
 import type { ActServices } from "../../cases/services.js";
 import type { Access } from "../../domain/chat.js";
 import type { ReadDigest } from "../../domain/digest.js";
@@ -80,7 +79,8 @@ export async function startWorkers(
   handlers.push({
     queue: "incident",
     concurrency: 1,
-    run: ({ key }) => store.writer.changeWide(Number(key), refreshIncident),
+    run: ({ key }) =>
+      store.writer.changeWide(Number(key), (change) => refreshAndUncover(change, acts.webhookKeyPrefix)),
   });
   if (settings.webhook) handlers.push(webhookHandler(store.webhooks, settings.webhook, logger));
 

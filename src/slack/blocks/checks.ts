@@ -65,7 +65,13 @@ export function standingListMessage(all: readonly StandingApproval[]): Message {
     const idle = hasChecks ? "" : ", but idle until a person approves new checks";
     const term = endReason === null ? `until ${utcMinute(expiresAt)}${idle}` : `ended: ${endReason}`;
     const facts = inline(`by ${by.name} · ${count(covered, "case")} approved · ${term}`, 240);
-    return item("line", rankAt(1, index), bold(`Case ${caseId}`), ` ${inline(rule, 120).text}\n`, italic(facts));
+    return item(
+      "line",
+      rankAt(1, index),
+      bold(`Case ${caseId}`),
+      ` ${inline(rule, 120).text}\n`,
+      italic(facts),
+    );
   });
   const advice =
     items.length > 0
