@@ -30,7 +30,7 @@ export interface Rig {
   casethread(command: "serve" | "worker"): Promise<Started>;
   /** The first column of each row. */
   numbers(query: string): Promise<number[]>;
-  /** Waits until there are this many conclusions, and every post is delivered. */
+  /** Waits until there are this many conclusions, no case runs, and every post is delivered. */
   concluded(total: number): Promise<void>;
 }
 
@@ -62,6 +62,7 @@ export async function withRig<T>(
     SLACK_BOT_TOKEN: slack.botToken,
     ...(http ? { SLACK_SIGNING_SECRET: slack.signingSecret } : { SLACK_APP_TOKEN: slack.appToken }),
     CASETHREAD_ALERT_CHANNELS: IDS.alerts,
+    CASETHREAD_ON_CALL: IDS.onCall,
     CASETHREAD_LOGS: logs,
     CASETHREAD_MODEL: "local/bench",
     CASETHREAD_MODEL_URL: model.url,
@@ -99,15 +100,18 @@ export async function withRig<T>(
 
   async function concluded(total: number): Promise<void> {
     const isDone = `select (select count(*) from conclusions) >= ${total}
+      and not exists (select from cases where state in ('queued', 'investigating')
+        or incident_due < now() + interval '1 minute')
       and not exists (select from outbox where state = 'pending')
       and not exists (select from inbox where state = 'pending')`;
     for (const deadline = Date.now() + LONGEST_WAIT_MS; (await numbers(isDone))[0] !== 1; await sleep(250)) {
       if (Date.now() > deadline) throw new Error(`${total} cases were not concluded in time.`);
     }
-    const [strays] = await numbers(`select (select count(*) from model_calls where outcome <> 'ok')
-      + (select count(*) from findings where not verified) + (select count(*) from cases where mode <> 'team')`);
-    if (strays !== 0)
-      throw new Error("The cases did not run as scripted, so their figures would mean nothing.");
+    const { rows: strays } = await client.query(`
+      select task || ': ' || outcome as what from model_calls where outcome <> 'ok'
+      union select 'a finding: ' || problems::text from findings where not verified
+      union select 'a sweep' from cases where mode <> 'team' and links ->> 'role' is distinct from 'follows'`);
+    if (strays.length > 0) throw new Error(`The cases did not run as scripted: ${JSON.stringify(strays)}`);
   }
 
   try {

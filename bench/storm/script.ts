@@ -7,6 +7,7 @@ export interface Plan {
   rows: number;
   /** What to search for. Each is in the logs. */
   terms: readonly string[];
+  verdict: "benign" | "malicious";
 }
 
 /** A case's model calls, which with one Expert are also its critical path. */
@@ -77,7 +78,7 @@ export function answerTo(
         answers: [],
         anotherRound: false,
         replyOutcomes: [],
-        conclusion: conclusion(findingIds.slice(0, 3)),
+        conclusion: conclusion(findingIds.slice(0, 3), plan),
       };
   }
 }
@@ -90,10 +91,10 @@ function searches(prompt: string, turn: number, { terms, searches: width, turns,
   });
 }
 
-/** One for each of the first three results, quoting its first row. */
+/** One for each of the first three results, quoting a field of its first row. */
 function findings(prompt: string): object[] {
   const results = [
-    ...prompt.matchAll(/^<result-\w+>\n(E\d+) search_logs [^]*?^\d{4}-.*? (\{".{60})/gm),
+    ...prompt.matchAll(/^<result-\w+>\n(E\d+) search_logs [^]*?^\d{4}-.*? \{("[^"]+":"[^"]+")/gm),
   ].slice(0, 3);
   return results.map(([, evidenceId, quote]) => ({
     claim: `In ${evidenceId}: ${SENTENCE}`,
@@ -114,9 +115,9 @@ function events(prompt: string): object[] {
   }));
 }
 
-function conclusion(findingIds: string[]): object {
+function conclusion(findingIds: string[], { verdict }: Plan): object {
   return {
-    verdict: "benign",
+    verdict,
     headline: "the nightly job",
     summary: SENTENCE,
     facts: findingIds.map((id) => ({ text: SENTENCE, findingIds: [id] })),
