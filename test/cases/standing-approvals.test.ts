@@ -52,8 +52,10 @@ async function given(own: Script = script) {
   }
   const ids: number[] = [];
   for (const host of [1, 2, 3]) {
-    ids.push((await run(host)).id);
-    await act(ids.at(-1)!, APPROVE);
+    const { id, conclusions } = await run(host);
+    expect(conclusions[0]?.heldBack).toEqual([]);
+    ids.push(id);
+    await act(id, APPROVE);
   }
   expect(await act(ids[2]!, PREAPPROVE)).toMatchObject({ status: "done" });
   const endReason = async () => (await store.cases.standingApprovals())[0]?.endReason;

@@ -3,7 +3,7 @@ import crypto from "node:crypto";
 import { syncBuiltinESMExports } from "node:module";
 import { onTestFinished, vi } from "vitest";
 import { JOB_RAN, naming, NO_UPLOAD } from "./checks.js";
-import { ALERT, CRON_JOB, exec, TAR } from "./incident.js";
+import { ALERT, CRON_JOB, exec, TAR, UNRELATED } from "./incident.js";
 import { callsTools, type Script } from "./scripted-team.js";
 
 const hourOf = (host: number) => String(host === 1 ? 2 : host + 4).padStart(2, "0");
@@ -17,6 +17,8 @@ export const backups = () =>
   [2, 3, 4, 5, 6, 7, 8, 9].flatMap((host) => [
     exec(`${hourOf(host)}:00:01`, `db-${host}`, 4100, 400, CRON_JOB),
     exec(`${hourOf(host)}:00:05`, `db-${host}`, 4102, 4100, TAR),
+    // A check finds nothing only if the host was recording.
+    ...[10, 20, 30, 40, 50, 59].map((minute) => exec(`${hourOf(host)}:${minute}:00`, `db-${host}`, minute, 1, UNRELATED)),
   ]);
 
 export const upload = (host: number) =>
