@@ -44,7 +44,10 @@ async function started(config = {}) {
       return all.filter((hook) => hook.caseId === caseId && /approved|retracted/.test(hook.type));
     },
     announced: () =>
-      slack.messages(IDS.alerts).flatMap(({ text }) => (/standing|advance/.test(text) ? text : [])),
+      slack
+        .messages(IDS.alerts)
+        .filter(({ ts, thread_ts: root = ts, text }) => root === ts && /standing|advance/.test(text))
+        .map(({ text }) => text),
   };
 }
 
