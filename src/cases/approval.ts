@@ -31,7 +31,8 @@ export async function approve(
   const { version, verdict } = file;
   change.addApproval({ decision: "approved", by, emoji, ...(inAdvance && { inAdvance }) });
   change.update({ state: "approved", needsPerson: null });
-  const what = `version ${version}${inAdvance ? ` in advance, by the standing approval of case ${inAdvance.caseId}` : ""}`;
+  const how = inAdvance ? ` in advance, by the standing approval of case ${inAdvance.caseId}` : "";
+  const what = `version ${version}${how}`;
   change.addJournal([journalNote("decision", "high", `Approved ${what}: ${verdict}.`)], by);
   const next = inAdvance ? [] : [await learn(change, by, precedentDays), await offer(change)];
   const label = signalOf(change.file).label.toLowerCase();
@@ -44,7 +45,7 @@ export async function approve(
   }
 }
 
-/** A person may approve a version whose advance approval was withdrawn, and that must not pass for a repeat. */
+/** A person's approval after a withdrawn one in advance must not pass for a repeat of it. */
 export function approvalKey(prefix: string, { id, version }: CaseFile, inAdvance?: InAdvance): string {
   return `${prefix}-${id}-${version}${inAdvance ? "-in-advance" : ""}`;
 }

@@ -37,8 +37,10 @@ export async function cover(
   const peers = await change.peers();
   await change.lockRule();
   if ((await change.standingApproval())?.id !== seen.id) return;
-  if (giver === "no approver")
-    return void (await endStanding(change, "its giver is no longer an approver", "here"));
+  if (giver === "no approver") {
+    await endStanding(change, "its giver is no longer an approver", "here");
+    return;
+  }
 
   const why = whyNotCovered(change.file, peers) ?? whyNotGiver(change.file, giver) ?? spotCheck();
   if (why === null) {
@@ -61,7 +63,7 @@ function spotCheck(): string | null {
   return randomInt(ONE_IN) === 0 ? `one in ${ONE_IN} goes to a person` : null;
 }
 
-/** Refreshes the case's incident. If that is not benign, members that were approved in advance wait for a person. */
+/** Refreshes the case's incident. If that is not benign, its covered members go to a person. */
 export async function refreshAndUncover(change: WideChange, webhookKeyPrefix: string | null): Promise<void> {
   await refreshIncident(change);
   const members = [memberOf(change.file), ...(await change.peers())];

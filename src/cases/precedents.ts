@@ -54,7 +54,7 @@ function corrections(file: CaseFile): string[] {
   return [...ruling, ...replies].slice(0, MOST_CORRECTIONS).map((text) => clip(oneLine(text), 400));
 }
 
-/** Ends the rule's standing approval, and revokes the precedent that the case made or started from, if any. */
+/** Ends the rule's standing approval, and revokes any precedent that the case made or started from. */
 export async function unlearn(
   change: CaseChange,
   why = "a verdict of its rule was taken back",

@@ -9,7 +9,7 @@ import { utcMinute } from "../report/wording.js";
 
 const USUAL_DAYS = 30;
 const MOST_DAYS = 90;
-const TERMS = `Give an end within ${MOST_DAYS} days, as in "preapprove for 14 days", or none for ${USUAL_DAYS}.`;
+const TERMS = `Give an end within ${MOST_DAYS} days, as in "preapprove for 14 days", or none.`;
 
 /** When it is to expire, or why that is not a term. */
 export function readTerm(said: string, now: number): number | string {
@@ -20,7 +20,7 @@ export function readTerm(said: string, now: number): number | string {
   return end.at > now && end.at <= now + MOST_DAYS * DAY_MS ? end.at : TERMS;
 }
 
-/** Gives the reason if it is refused, and otherwise null. It replaces any that the rule has in the channel. */
+/** Gives the reason if it is refused, and otherwise null. It replaces the rule's earlier one. */
 export async function preapprove(change: CaseChange, by: Person, term: string): Promise<string | null> {
   const { id, thread, alert } = change.file;
   const refuse = (why: string): string => `No standing approval was given. ${why}`;
@@ -68,7 +68,8 @@ export async function endStanding(
   const { id, thread, alert } = change.file;
   const ended = (await change.endStanding(why, reach)).find(({ channel }) => channel === thread?.channel);
   if (!ended) return false;
-  const what = `${ended.by.name}'s standing approval has ended, after ${count(ended.covered, "case")}: ${why}.`;
+  const { by, covered } = ended;
+  const what = `${by.name}'s standing approval has ended, after ${count(covered, "case")}: ${why}.`;
   change.addJournal([journalNote("decision", "high", what)]);
   change.post({ kind: "announcement", text: `${what} It was for alerts like case ${id}: ${alert.title}` });
   return true;

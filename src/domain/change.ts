@@ -225,7 +225,7 @@ export interface CaseChange extends CaseEdit {
   usePrecedent(precedent: Precedent): Promise<void>;
   /** Revokes the benign precedents of the rule that this case made one for or started from. Gives how many. */
   revokePrecedents(): Promise<number>;
-  /** Giving, using and ending its rule's standing approval wait for this change. Call `peers` first, if at all. */
+  /** Giving, using and ending its rule's standing approval wait for this change. Call it after `peers`. */
   lockRule(): Promise<void>;
   /** These three are about its rule in its channel. */
   standingApproval(): Promise<StandingApproval | undefined>;

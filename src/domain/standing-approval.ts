@@ -1,4 +1,4 @@
-// A person's approval, in advance, of one rule's benign verdicts in one channel, and which cases it may cover.
+// A person's approval, in advance, of one rule's benign verdicts in one channel, and what it may cover.
 import { isSevere } from "./alert.js";
 import { currentConclusion, isRunning, type CaseFile, type InAdvance } from "./case.js";
 import { precedentHolds } from "./checks.js";

@@ -1,4 +1,4 @@
-// How many approvals people would have given, with incidents and standing approvals. docs/replay.md has the assumptions.
+// How many approvals incidents and standing approvals would have left. docs/replay.md has the assumptions.
 import { growthOf } from "../alerts/growth.js";
 import { placementOf } from "../cases/incidents/rules.js";
 import { alertValues, timeOf } from "../cases/incidents/values.js";
@@ -70,8 +70,16 @@ function linked(cases: readonly Replayed[], windowMs: number): (Member & { own: 
     const [values, at] = [windowMs === 0 ? [] : alertValues(alert), timeOf(alert, sentAt)];
     const keys = values.map(keyOf);
     const me: Member & { own: Replayed } = {
-      ...{ own, id: members.length + 1, incidentId: null, rule: alert.rule, severity: alert.severity },
-      ...{ state: "awaiting_approval", version: 1, mode: "team", thread: null, needsPerson: null },
+      own,
+      id: members.length + 1,
+      incidentId: null,
+      rule: alert.rule,
+      severity: alert.severity,
+      state: "awaiting_approval",
+      version: 1,
+      mode: "team",
+      thread: null,
+      needsPerson: null,
       links: { ...NO_LINKS, at, values, rare: keys },
       last: verdict && { verdict, escalate: false, at: "" },
     };

@@ -152,6 +152,7 @@ export function utcMinute(iso: string): string {
 }
 
 export function approvalText({ decision, version, by, inAdvance, at, withdrawnAt }: Approval): string {
-  const given = `Version ${version} ${decision}${inAdvance ? " in advance" : ""} by ${by.name}, ${utcMinute(at)}`;
+  const how = inAdvance ? " in advance" : "";
+  const given = `Version ${version} ${decision}${how} by ${by.name}, ${utcMinute(at)}`;
   return withdrawnAt === null ? `${given}.` : `${given}; no longer stands since ${utcMinute(withdrawnAt)}.`;
 }

@@ -55,8 +55,10 @@ export function createDigestFigures(db: Db): DigestFigures {
 
     async approvedInAdvance({ channels, since }) {
       const { rows } = await sql<{ cases: number; latestId: number }>`
-        select count(*)::integer as cases, max(case_id) as "latestId" from approvals join cases on cases.id = case_id
-        where in_advance is not null and at >= ${since} and withdrawn_at is null and channel = any(${channels}::text[])
+        select count(*)::integer as cases, max(case_id) as "latestId"
+        from approvals join cases on cases.id = case_id
+        where in_advance is not null and at >= ${since} and withdrawn_at is null
+          and channel = any(${channels}::text[])
         group by rule, channel, person order by 1 desc, 2 desc`.execute(db);
       return rows;
     },

@@ -15,8 +15,8 @@ const COLUMNS = sql`id, case_id as "caseId", rule, channel, giver as by, ${iso("
   coalesce(end_reason, case when expires_at <= now() then 'it expired' end) as "endReason",
   (select count(*)::integer from approvals where at >= own.given_at and in_advance is not null
     and in_advance -> 'id' = to_jsonb(own.id)) as covered,
-  exists (select from precedents where rule = own.rule and channel = own.channel and ${STANDS} and ${HAS_CHECKS})
-    as "hasChecks"`;
+  exists (select from precedents where rule = own.rule and channel = own.channel
+    and ${STANDS} and ${HAS_CHECKS}) as "hasChecks"`;
 
 async function where(db: Db, condition: RawBuilder<unknown>): Promise<StandingApproval[]> {
   const query = sql<StandingApproval>`
@@ -46,7 +46,8 @@ export function listStanding(db: Db): Promise<StandingApproval[]> {
 
 export async function trackRecord(db: Db, of: Case): Promise<TrackRecord> {
   const { rows } = await sql<TrackRecord>`
-    select count(distinct case_id)::integer as approved, coalesce(bool_or(${HAS_CHECKS}), false) as "hasChecks"
+    select count(distinct case_id)::integer as approved,
+      coalesce(bool_or(${HAS_CHECKS}), false) as "hasChecks"
     from precedents where ${ofRule(of)} and verdict = 'benign' and ${STANDS}`.execute(db);
   return rows[0] ?? { approved: 0, hasChecks: false };
 }

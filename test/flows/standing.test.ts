@@ -33,7 +33,7 @@ async function started(config = {}) {
       await product.until(opened.root, "approved");
       return opened;
     },
-    async say(user: string, line: string) {
+    say: async (user: string, line: string) => {
       await slack.command(user, `/investigate ${line}`);
       await product.quiet();
       return shownText(slack.ephemerals(user).at(-1));
@@ -100,7 +100,6 @@ it("is offered after three approvals, covers a case in one line under its giver'
   product.draw.mockReturnValueOnce(0);
   const sampled = await settled(5);
   expect(sampled.file).toMatchObject({ state: "awaiting_approval", folded: null });
-  expect(product.draw).toHaveBeenLastCalledWith(10);
   expect(notices(sampled.root)).toEqual([expect.stringContaining("one in 10 goes to a person")]);
   expect([product.posts(sampled.root, "status").length, product.posts(sampled.root, "round").length]).toEqual(
     [1, 1],

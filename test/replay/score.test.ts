@@ -76,8 +76,12 @@ it("puts attacks called benign first, even one that was only a repeat", async ()
 
 it("counts the approvals that incidents and standing approvals would have left", () => {
   const on = (hour: number, host = hour, changes: Partial<Replayed> = {}, size = "2 MB"): Replayed => ({
-    ...{ alert: toAlert(`Upload\nHost: db-${host}\nUploaded ${size}`), sentAt: hour * 3_600_000 },
-    ...{ verdict: "benign", label: null, isCoverable: true, ...changes },
+    alert: toAlert(`Upload\nHost: db-${host}\nUploaded ${size}`),
+    sentAt: hour * 3_600_000,
+    verdict: "benign",
+    label: null,
+    isCoverable: true,
+    ...changes,
   });
   const left = (cases: Replayed[], settings = {}) =>
     workloadOf(cases, { ...SETTINGS, ...settings }).approvalsLeft;

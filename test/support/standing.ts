@@ -18,7 +18,9 @@ export const backups = () =>
     exec(`${hourOf(host)}:00:01`, `db-${host}`, 4100, 400, CRON_JOB),
     exec(`${hourOf(host)}:00:05`, `db-${host}`, 4102, 4100, TAR),
     // A check finds nothing only if the host was recording.
-    ...[10, 20, 30, 40, 50, 59].map((minute) => exec(`${hourOf(host)}:${minute}:00`, `db-${host}`, minute, 1, UNRELATED)),
+    ...[10, 20, 30, 40, 50, 59].map((minute) =>
+      exec(`${hourOf(host)}:${minute}:00`, `db-${host}`, minute, 1, UNRELATED),
+    ),
   ]);
 
 export const upload = (host: number) =>
@@ -32,8 +34,11 @@ export const script: Script = {
 
 /** No case is drawn for a person, unless the test makes this give 0. */
 export function drawing() {
-  const draw = vi.spyOn(crypto as { randomInt(max: number): number }, "randomInt").mockReturnValue(1);
+  const [real, draw] = [crypto.randomInt, vi.fn(() => 1)];
+  const spy = vi
+    .spyOn(crypto as { randomInt(a: number, b?: number): number }, "randomInt")
+    .mockImplementation((a, b) => (b !== undefined ? real(a, b) : a === 10 ? draw() : real(a)));
   syncBuiltinESMExports();
-  onTestFinished(() => (draw.mockRestore(), syncBuiltinESMExports()));
+  onTestFinished(() => (spy.mockRestore(), syncBuiltinESMExports()));
   return draw;
 }
