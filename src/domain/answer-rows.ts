@@ -49,7 +49,7 @@ export function columnsOf(rows: readonly Cells[]): string[] {
   return unique([...OWN_COLUMNS.filter((name) => present.includes(name)), ...present]);
 }
 
-/** Headings and the first rows, in three columns so that a phone shows them all. */
+/** Headings and the first rows, in three columns so that a phone shows them all. `question` may name some. */
 export function tableOf(all: readonly Cells[], question: string): string[][] {
   const [first] = all;
   if (!first) return [];

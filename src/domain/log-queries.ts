@@ -1,6 +1,7 @@
 // The questions that every log toolset answers, whether over files or on a cluster. The sweep relies on the
 // `computed` keys named here; a toolset may add others.
 import { z } from "zod";
+import { parseJson } from "./json.js";
 import { periodOf } from "./time/window.js";
 import { MEANINGS } from "./tools.js";
 
@@ -121,4 +122,22 @@ export const countBy = {
 export function isLastPage(note: string): boolean {
   const [, last, total] = /^Rows [\d,]+ to ([\d,]+) of ([\d,]+)\.$/.exec(note) ?? [];
   return last !== undefined && last.replaceAll(",", "") === total?.replaceAll(",", "");
+}
+
+const texts = z.array(z.coerce.string()).catch([]);
+const asked = z.object({
+  terms: texts,
+  values: texts,
+  value: z.string().catch(""),
+  where: z.array(z.object({ equals: z.coerce.string() })).catch([]),
+  fields: texts,
+});
+
+/** The values that a call of any tool looked for, and the fields that it named. `args` is JSON text. */
+export function askedFor(args: string): { sought: string[]; fields: string[] } {
+  const { terms, values, value, where, fields } = asked.catch(asked.parse({})).parse(parseJson(args));
+  return {
+    sought: [...terms, ...values, value, ...where.map(({ equals }) => equals)].filter(Boolean),
+    fields,
+  };
 }

@@ -1,10 +1,10 @@
 // Fits a result's rows to a page: what all of a source's rows share is printed once, and each row leads with its
 // facets and keeps what was searched for.
-import { z } from "zod";
 import { shownText } from "../domain/evidence-text.js";
 import type { Evidence } from "../domain/evidence.js";
 import { parseJson } from "../domain/json.js";
 import { excerpt, facetsFirst, type Fit, fitFields } from "../domain/record-fit.js";
+import { askedFor } from "../domain/log-queries.js";
 import { clip } from "../domain/text.js";
 import type { Fields, ResultRow, SourceRecord } from "../domain/tools.js";
 
@@ -19,15 +19,6 @@ const NARROWEST_VALUE = 60;
 const SLACK = 0.6;
 const SHARED_ROOM = 1200;
 
-const texts = z.array(z.coerce.string()).catch([]);
-const asked = z.object({
-  terms: texts,
-  values: texts,
-  value: z.string().catch(""),
-  where: z.array(z.object({ equals: z.coerce.string() })).catch([]),
-  fields: texts,
-});
-
 export interface RowsLayout {
   /** A line for each source whose rows share something. */
   shared: string[];
@@ -37,10 +28,7 @@ export interface RowsLayout {
 }
 
 export function layOutRows(call: Pick<Evidence, "rows" | "arguments">, size: number): RowsLayout {
-  const { terms, values, value, where, fields } = asked
-    .catch(asked.parse({}))
-    .parse(parseJson(call.arguments));
-  const sought = [...terms, ...values, value, ...where.map(({ equals }) => equals)].filter(Boolean);
+  const { sought, fields } = askedFor(call.arguments);
   // Fields that were asked for by name get more room, even if fewer rows fit.
   const least = fields.length > 0 ? 4 * NARROWEST_ROW : NARROWEST_ROW;
   const records = call.rows.flatMap(({ record }) => record ?? []);

@@ -16,28 +16,29 @@ const MOST_QUERIES = 12;
 
 const argumentsSchema = z.record(z.string(), z.unknown()).catch({});
 
-/** A stored result that is whole is used as it is. `cuts` has a sentence for each that still lacks rows. */
+/**
+ * The pages of each result, by its id. A stored result that is whole is used as it is. `cuts` has a sentence for
+ * each that still lacks rows.
+ */
 export async function allRows(
   run: Run,
   view: View,
   step: string,
   ids: readonly string[],
-): Promise<{ calls: Evidence[]; cuts: string[] }> {
+): Promise<{ results: Map<string, Evidence[]>; cuts: string[] }> {
   const stored = (await run.record.evidence(ids)).filter(
     (call) => call.toolset !== CASE_TOOLSET && call.rowCount > 0,
   );
-  const calls = new Map<string, Evidence>();
+  const results = new Map<string, Evidence[]>();
   const cuts: string[] = [];
   for (const [place, call] of stored.entries()) {
     const pages = place < MOST_QUERIES ? await pagesOf(run, view, step, call) : [call];
-    for (const page of pages) calls.set(page.id, page);
+    results.set(call.id, pages);
     const last = pages.at(-1);
     if (last?.truncated && !last.notes.some(isLastPage))
-      cuts.push(
-        `The rows were cut short, so this may not be all of them. ${clip(last.notes[0] ?? "", 200)}`.trim(),
-      );
+      cuts.push(`A search was cut short. ${clip(last.notes[0] ?? "", 200)}`.trim());
   }
-  return { calls: [...calls.values()], cuts };
+  return { results, cuts };
 }
 
 async function pagesOf(run: Run, { roster }: View, step: string, call: Evidence): Promise<Evidence[]> {

@@ -2,6 +2,7 @@
 import { rowsOf, tableOf } from "../domain/answer-rows.js";
 import { currentConclusion, type CaseFile } from "../domain/case.js";
 import { ModelFailure, orIfModelFails } from "../domain/errors.js";
+import { citedIds } from "../domain/findings.js";
 import { journalNote } from "../domain/journal.js";
 import { QUESTION_ROUND, QUESTION_STEP, type AskedQuestion, type CitedAnswer } from "../domain/questions.js";
 import type { CaseRecord, Changes } from "../domain/store.js";
@@ -22,8 +23,13 @@ export async function answerQuestion(given: Run, view: Situation, question: Aske
   const run = { ...given, record: recordFor(given.record, question) };
   const step = `${QUESTION_STEP}${question.number}`;
   const found = await withModelsOrWithout(run, view, question, step);
-  const { calls, cuts } = await allRows(run, view, step, found.shownIds);
+  const { results, cuts } = await allRows(run, view, step, found.shownIds);
+  const calls = [...new Map([...results.values()].flat().map((page) => [page.id, page])).values()];
   const rows = rowsOf(calls);
+  // A model gives the direct answer first, and the rows behind its asides would bury that.
+  const direct = found.mode === "team" ? found.statements.slice(0, 1) : [];
+  const leading = rowsOf(citedIds(direct).flatMap((id) => results.get(id) ?? []));
+  const quotes = direct.flatMap(({ citations }) => citations.map(({ quote }) => quote));
   const { blindSpots, loading } = await sourcesOf(run.investigator.experts);
   const gaps = blindSpots.filter((gap) => !gap.endsWith(NO_DATA));
   const unseen = [...loading.map((name) => `${name} is still loading.`), ...gaps];
@@ -35,7 +41,7 @@ export async function answerQuestion(given: Run, view: Situation, question: Aske
     statements: found.statements.map(({ claim, citations }) => ({ claim, citations })),
     evidenceIds: calls.map(({ id }) => id),
     rowCount: rows.length,
-    table: tableOf(rows, question.text),
+    table: tableOf(leading.length > 0 ? leading : rows, [question.text, ...quotes].join(" ")),
     notes: more > 0 ? [...notes.slice(0, MOST_NOTES), `And ${count(more, "more gap")}.`] : notes,
     contradicts: found.contradicts ? (currentConclusion(view.file)?.verdict ?? null) : null,
   };

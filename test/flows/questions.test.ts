@@ -57,10 +57,17 @@ describe(`questions over ${MODE}`, () => {
     const product = await startProduct(database(), MODE, {
       script: {
         followUp: ({ nth }) => ({ journal: [], action: "question", ...plans[nth - 1] }),
-        expertTools: searching,
+        expertTools: (call) =>
+          isLookUp(call)
+            ? callsTools(
+                ["search_logs", { terms: ["198.51.100.77"] }],
+                ["follow_entity", { value: "db-1" }],
+              )(call)
+            : usual(call),
         lookUp: (call) => ({
           findings: [
             found(call),
+            finding("An aside on the nightly job.", evidenceId(call, "follow_entity"), CRON_JOB),
             finding("It ran mimikatz.", evidenceId(call, "search_logs"), "mimikatz.exe"),
           ],
           contradicts: true,
@@ -79,12 +86,14 @@ describe(`questions over ${MODE}`, () => {
     const answer = await answerTo(product, root, "which hosts did that address touch?");
     expect(product.calls.length - calls).toBe(3);
     expect(answer).toMatch(
-      /Four hosts fetched[^]*against the verdict of benign. Say "reopen"[^]*8 of 240 rows/,
+      /Four hosts fetched[^]*against the verdict of benign. Say "reopen"[^]*8 of 24\d rows/,
     );
     expect(answer).toMatch(/Left out 1 statement[^]*time \(UTC\) host [^]*03-04 03:00:00 app-0/);
+    expect(answer).toMatch(/Searched endpoint logs for 198.51.100\[.\]77, db-1 /);
+    expect(answer.split("time (UTC)")[1]).not.toContain("db-1");
     expect(answer).not.toMatch(/mimikatz|cut short/);
     expect(product.posts(root, "answer")).toHaveLength(1);
-    const rows = lastCsv(product);
+    const rows = lastCsv(product).filter(({ host }) => host !== "db-1");
     expect(new Set(rows.map(({ time }) => time)).size).toBe(240);
     expect(rows[0]).toMatchObject({ host: "app-0", note: `'${FORMULA}` });
 

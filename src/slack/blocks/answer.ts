@@ -1,6 +1,7 @@
 import type { TableBlock } from "@slack/types";
 import type { CaseFile } from "../../domain/case.js";
 import { citedIds } from "../../domain/findings.js";
+import { askedFor } from "../../domain/log-queries.js";
 import type { AskedQuestion, CitedAnswer } from "../../domain/questions.js";
 import { count, grouped, oneLine, unique } from "../../domain/text.js";
 import { utcMinute } from "../../report/wording.js";
@@ -45,10 +46,11 @@ export function answerMessage(file: CaseFile, { author, text }: AskedQuestion, a
 function queries({ evidence }: CaseFile, { statements, evidenceIds }: CitedAnswer): Item[] {
   const ids = statements.length > 0 ? citedIds(statements) : evidenceIds;
   const calls = evidence.filter(({ id }) => ids.includes(id));
-  const byQuery = grouped(calls, (call) => call.arguments.replace(/,"(?:limit|offset|collapse)":\w+/g, ""));
-  const lines = [...byQuery].map(
-    ([query, same]) => `${unique(same.map(({ toolset }) => toolset)).join(", ")} for ${query}`,
-  );
+  const bySource = grouped(calls, ({ toolset }) => (toolset ?? "").replaceAll("_", " "));
+  const lines = [...bySource].map(([source, own]) => {
+    const values = unique(own.flatMap((call) => askedFor(call.arguments).sought));
+    return values.length > 0 ? `${source} for ${values.join(", ")}` : source;
+  });
   return lines.length > 0 ? [item("small", 2, "Searched ", inline(lines.join("; "), 500))] : [];
 }
 

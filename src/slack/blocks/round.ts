@@ -16,8 +16,8 @@ import { bold, brief, inline, italic, mono, struck, type Phrase } from "./spans.
 
 const RANK = { question: 1, review: 1, trouble: 1, findings: 2, retries: 3 };
 /** Of each Expert. Past the least, only strong ones are shown. */
-const FINDINGS = { least: 3, most: 6 };
-const WORDS = { question: 40, claim: 40, reason: 25, review: 40 };
+const FINDINGS = { least: 3, most: 4 };
+const WORDS = { question: 40, claim: 40, lead: 25, reason: 25, review: 40 };
 
 export function roundMessage(file: CaseFile, round: Round): Message {
   return fitMessage({
@@ -114,6 +114,11 @@ function merged(groups: ExpertGroup[]): Group[] {
   return [...groups.filter(({ only }) => !only), { items }];
 }
 
+/** The opening's, in a round where the Experts have their own to show. */
+function isLead({ mode }: Round, { opening }: Finding): boolean {
+  return mode === "team" && opening === true;
+}
+
 function findingItems(round: Round, findings: Finding[]): Item[] {
   const firstDropped = findings.find((finding) => !finding.verified);
   return bestFirst(findings).map((finding, index) => {
@@ -140,7 +145,7 @@ function findingLine(round: Round, finding: Finding): Phrase[] {
   // Code puts a finding's point in its first sentence. A model may qualify it in the next.
   const [point = ""] =
     finding.opening || round.mode === "sweep" ? sentencesIn(finding.claim) : [finding.claim];
-  const claim = brief(point, WORDS.claim, 400);
+  const claim = brief(point, isLead(round, finding) ? WORDS.lead : WORDS.claim, 400);
   const { control } = finding;
   if (control?.proven === false) return [mono("Could not confirm"), " ", claim, ...because(control.text)];
   if (finding.score !== null && finding.score < CREDIBLE)
