@@ -11,7 +11,7 @@ const hourOf = (host: number) => String(host === 1 ? 2 : host + 4).padStart(2, "
 export const alertOn = (host: number, severity = "Medium") =>
   ALERT.replace("T02", `T${hourOf(host)}`)
     .replace("db-1", `db-${host}`)
-    .replace("Medium", severity);
+    .replace(/\[Medium\] (.*)/, `$1\nSeverity: ${severity}`);
 
 export const backups = () =>
   [2, 3, 4, 5, 6, 7, 8, 9].flatMap((host) => [
