@@ -36,18 +36,18 @@ function postsOf({ slack }: Rig): Message[] {
 
 export function benchUrgency(stage: Stage, { alerts, pace }: Storm): Promise<Check[]> {
   return withRig(stage, { config: {} }, async (rig) => {
-    const { slack, numbers } = rig;
+    const { slack } = rig;
     await rig.casethread("serve");
     holdToPace(rig, pace);
     // A high alert is never folded, so a third of these go on adding to the backlog.
     for (let host = 0; host < alerts; host++)
       await slack.postAlert(`[${["Low", "Medium", "High"][host % 3]}] Odd sign-in\nHost: web-${host}`);
-    await slack.waitFor(async () => (await numbers("select count(*) from cases"))[0] === alerts, WAIT_MS);
+    await slack.waitFor(async () => (await rig.numbers("select count(*) from cases"))[0] === alerts, WAIT_MS);
 
     async function postsAhead(name: string, readyAt: number, post: Message): Promise<Check> {
       const postedAt = Number(post.ts);
       const ahead = postsOf(rig).filter(({ ts }) => Number(ts) >= readyAt && Number(ts) < postedAt);
-      const [waiting = 0] = await numbers(
+      const [waiting = 0] = await rig.numbers(
         "select count(*) from outbox where state = 'pending' and method like 'post:%'",
       );
       if (waiting <= MOST_AHEAD) throw new Error("The channel was not backed up. Give more --alerts.");
@@ -59,7 +59,7 @@ export function benchUrgency(stage: Stage, { alerts, pace }: Storm): Promise<Che
       const isIt = ({ thread_ts, metadata }: Message): boolean =>
         thread_ts === root.ts && metadata?.event_type === "casethread_conclusion";
       const post = await slack.waitFor(() => postsOf(rig).find(isIt), WAIT_MS);
-      const [readyAt = 0] = await numbers(`select extract(epoch from at)
+      const [readyAt = 0] = await rig.numbers(`select extract(epoch from at)
         from conclusions join cases on id = case_id where thread_ts = '${root.ts}'`);
       return postsAhead(name, readyAt, post);
     }
@@ -108,6 +108,8 @@ export async function benchIntrusion(stage: Stage, { alerts, pace }: Storm): Pro
       holdToPace(rig, pace);
       for (const text of sent) await rig.slack.postAlert(text);
       await rig.concluded(sent.length);
+      const [accused] = await rig.numbers("select count(*) from cases where verdict = 'malicious'");
+      if (accused === 0) throw new Error("The intrusion was not found malicious.");
       const accepted = (method: string): string[] =>
         rig.slack.calls(method).flatMap(({ args, error }) => (error ? [] : JSON.stringify(args)));
       const [calls = 0] = await rig.numbers("select count(*) from model_calls");

@@ -78,7 +78,7 @@ export function answerTo(
         answers: [],
         anotherRound: false,
         replyOutcomes: [],
-        conclusion: conclusion(findingIds.slice(0, 3), plan),
+        conclusion: conclusion(all(prompt, /^(F\d+) \(.* In E\d+: /gm).slice(0, 3), plan),
       };
   }
 }
@@ -115,6 +115,7 @@ function events(prompt: string): object[] {
   }));
 }
 
+/** It must cite the Experts' findings, since the opening's do not bear its words out. */
 function conclusion(findingIds: string[], { verdict }: Plan): object {
   return {
     verdict,
