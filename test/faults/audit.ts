@@ -7,6 +7,8 @@ import { accountIn, type Traffic } from "./traffic.js";
 
 /** Longer than the five minutes between two readings of history. */
 const STUCK_MS = 330_000;
+/** Fewer than make a backlog, since the product also counts those that it does not yet know to have arrived. */
+const NEAR_BACKLOG = 25;
 
 /** Waits until all is done, or nothing has moved for so long that the rest must be lost. */
 export async function drained({ postgres }: Rig, { alerts, replies }: Traffic) {
@@ -16,6 +18,7 @@ export async function drained({ postgres }: Rig, { alerts, replies }: Traffic) {
     (select count(*) from model_calls)::int as calls,
     ((select count(*) from inbox where state = 'pending') + (select count(*) from outbox where state = 'pending')
       + (select count(*) from cases where incident_due < now() + interval '1 minute')
+      + (select count(*) from digests where not done)
       + (select count(*) from leases where expires_at > now()))::int as waiting`;
   const seen = new Set<string>();
   for (let movedAt = Date.now(); Date.now() - movedAt < STUCK_MS; await sleep(250)) {
@@ -35,10 +38,55 @@ function labelOf({ metadata, files }: Message) {
 
 const named = ({ channel, ts }: MessageRef) => `${channel}/${ts}`;
 
+interface Stored extends MessageRef {
+  id: number;
+  folded: string | null;
+  version: number;
+  /** The version of each. */
+  rounds: number[];
+  /** It began as an incident's follower. */
+  followed: boolean;
+  /** Its channel was backed up as it ran. */
+  crowded: boolean;
+  answered: string[];
+}
+
+/** Whether the thread has all of its posts and no others, and each follows all that it must. */
+function isInOrder(shown: string[], { id, folded, version, rounds, followed, crowded }: Stored) {
+  const versions = Array.from({ length: version }, (_, index) => index + 1);
+  const roundsOf = (n: number) => rounds.flatMap((of, index) => (of === n ? `round ${index + 1}` : []));
+  const [conclusion, report] = [(n: number) => `conclusion ${n}`, (n: number) => `file case-${id}-v${n}.md`];
+  // A folded case keeps what had been sent by then.
+  if (folded) {
+    const sent = ["status", ...roundsOf(1)].slice(0, Math.max(0, shown.length - 1));
+    return version === 1 && shown.join() === [...sent, conclusion(1)].join();
+  }
+
+  const messages = ["status", ...versions.flatMap((n) => [...roundsOf(n), conclusion(n)])];
+  // A follower's thread is filled in below its one line, and in a backlog a conclusion may pass its rounds.
+  const early = crowded ? versions.map(conclusion) : followed ? [conclusion(1)] : [];
+  const orders = [
+    messages.filter((label) => !early.includes(label)),
+    versions.map(conclusion),
+    // A report holds up no later message.
+    ...versions.map((n) => [conclusion(n), report(n)]),
+  ];
+  return (
+    shown.length === messages.length + version &&
+    orders.every((order) => shown.filter((label) => order.includes(label)).join() === order.join())
+  );
+}
+
 export async function auditThreads({ slack, postgres }: Rig, { alerts, replies }: Traffic) {
   const found = { alertsLost: [] as string[], repliesLost: [] as string[], duplicatePosts: [] as string[] };
-  const cases = await postgres.rows(`
-    select id, channel, thread_ts as ts, folded, version, (select count(*)::int from rounds where case_id = id) as rounds,
+  const cases = await postgres.rows<Stored>(`
+    select id, channel, thread_ts as ts, folded, version,
+      array(select version from rounds where case_id = id order by number) as rounds,
+      incident_id is not null
+        and exists (select from rounds where case_id = id and number = 1 and mode = 'sweep') as followed,
+      exists (select from outbox as own where case_id = cases.id and ${NEAR_BACKLOG} <= (
+        select count(*) from outbox where channel = own.channel and created_at <= own.created_at
+          and to_timestamp(ts::float8) > own.created_at)) as crowded,
       array(select ts from replies where case_id = id and read and outcome is not null) as answered
     from cases`);
 
@@ -46,27 +94,10 @@ export async function auditThreads({ slack, postgres }: Rig, { alerts, replies }
     const stored = cases.find(({ channel, ts }) => channel === root.channel && ts === root.ts);
     const ours = slack.thread(root).filter(({ bot_id }) => bot_id === slack.botId);
     const labels = ours.map(labelOf);
-    const rounds = Array.from({ length: stored?.rounds ?? 0 }, (_, index) => `round ${index + 1}`);
     const shown = [...new Set(labels)].filter((label) => !/^(?:notice|incident)/.test(label));
-    // A case that a backlog folded keeps what had been sent by then.
-    const wanted = stored?.folded
-      ? [...["status", ...rounds].slice(0, Math.max(0, shown.length - 1)), "conclusion 1"]
-      : ["status", ...rounds, "conclusion 1", `file case-${stored?.id}-v1.md`];
     const state = ours[labels.indexOf("status")]?.metadata?.event_payload["state"] ?? "awaiting_approval";
     const reactions = slack.message(root)!.reactions?.map(({ name }) => name) ?? [];
-    // An incident's cases may be reopened, and a follower's thread is then filled in below its one line.
-    const versions = Array.from({ length: stored?.version ?? 1 }, (_, index) => index + 1);
-    const ofAllVersions = [
-      ...versions.map((version) => `conclusion ${version}`),
-      ...(stored?.folded
-        ? []
-        : ["status", ...rounds, ...versions.map((n) => `file case-${stored?.id}-v${n}.md`)]),
-    ];
-    const isShown =
-      versions.length > 1
-        ? ofAllVersions.every((label) => shown.includes(label))
-        : shown.join() === wanted.join();
-    const isWhole = isShown && state === "awaiting_approval";
+    const isWhole = stored && isInOrder(shown, stored) && state === "awaiting_approval";
     if (!isWhole || !/^\w+_circle$/.test(reactions.join())) {
       found.alertsLost.push(`${named(root)}: ${JSON.stringify({ shown, state, reactions })}`);
     }

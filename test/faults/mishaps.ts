@@ -1,9 +1,9 @@
 // The large faults. Each resolves once the system is whole again, though it may still have work to catch up on.
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Random } from "../../src/company/random.js";
-import { WORKERS, type Rig } from "./rig.js";
+import { CHANNELS, WORKERS, type Rig } from "./rig.js";
 import { accountIn, type Traffic } from "./traffic.js";
-import type { Moment } from "./traps.js";
+import type { Caught, Moment } from "./traps.js";
 import { until } from "./wait.js";
 
 /** How long a worker may take, on a busy machine, to finish what it was doing when it froze. */
@@ -22,8 +22,8 @@ export function createMishaps(rig: Rig, traffic: Traffic, dice: Random) {
   const freezes: Freeze[] = [];
 
   /** If no worker comes by, there was too little to do. */
-  async function catchWorker(moment: Moment, names = WORKERS) {
-    const trap = rig.traps.set(moment, names);
+  async function catchWorker(moment: Moment, isSpared = (_name: string) => false) {
+    const trap = rig.traps.set(moment, (name) => WORKERS.includes(name) && !isSpared(name));
     for (let tries = 0; tries < 20; tries++) {
       const caught = await Promise.race([trap, sleep(8_000)]);
       if (caught) return caught;
@@ -34,13 +34,27 @@ export function createMishaps(rig: Rig, traffic: Traffic, dice: Random) {
 
   async function kill(moment: Moment) {
     // Only a worker that has just woken knows of its late post, so killing it now would leave a copy for good.
-    const spared = freezes.findLast(({ to }) => Date.now() - to < WAKING_MS)?.name;
-    const names = WORKERS.filter((name) => name !== spared);
-    const caught = await catchWorker(moment, names);
+    const isWaking = (name: string) =>
+      freezes.some((one) => one.name === name && Date.now() - one.to < WAKING_MS);
+    await restart(await catchWorker(moment, isWaking), `kill -9 of a worker in mid-${moment}`);
+  }
+
+  async function restart(caught: Caught, fault: string) {
     await rig.signal(caught.name, "SIGKILL");
     caught.release();
-    count(`kill -9 of a worker in mid-${moment}`);
+    count(fault);
     await rig.launch(caught.name);
+  }
+
+  /** The digest falls due without a wait for the clock. Any process may be killed, so none may have frozen yet. */
+  async function killInDigest() {
+    const isScheduled = async () => (await postgres.rows("select from digests")).length === CHANNELS.length;
+    await until("the digest is scheduled", isScheduled);
+    const trap = rig.traps.set("digest", () => true);
+    await postgres.rows("update digests set done = false");
+    const caught = await Promise.race([trap, sleep(60_000, null, { ref: false })]);
+    if (!caught) throw new Error("No process posted the digest.");
+    await restart(caught, "kill -9 in mid-digest");
   }
 
   async function killServe() {
@@ -128,5 +142,5 @@ export function createMishaps(rig: Rig, traffic: Traffic, dice: Random) {
     restartDatabase,
     dropSocket,
   ];
-  return { all, freezes };
+  return { all, killInDigest, freezes };
 }

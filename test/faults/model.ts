@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ServerAnswer } from "../support/model-server.js";
-import { raw, startScriptedTeam, usual, type Call } from "../support/scripted-team.js";
+import { final, raw, startScriptedTeam, usual, type Call } from "../support/scripted-team.js";
 import type { Random } from "../../src/company/random.js";
 import { deck } from "./deck.js";
 import type { Traps } from "./traps.js";
@@ -19,6 +19,9 @@ export interface Request {
   at: number;
 }
 
+/** An alert from this network is found malicious. */
+export const ATTACKERS = "203.0.113";
+
 const FAULTS = {
   "model 429": { status: 429, headers: { "retry-after": "1" } },
   "model 529": { status: 529 },
@@ -32,7 +35,8 @@ const CARDS = [
 ];
 
 function usualAnswer(call: Call): ServerAnswer {
-  const given = usual(call);
+  const accuses = call.task === "finalise" && call.prompt.includes(`Source IP: ${ATTACKERS}.`);
+  const given = accuses ? final(call, {}, { verdict: "malicious" }) : usual(call);
   return "answer" in given ? (given.answer as ServerAnswer) : { text: JSON.stringify(given) };
 }
 

@@ -7,7 +7,7 @@ import { onTestFinished } from "vitest";
 
 interface Hooks {
   beforePost(body: string): Promise<void>;
-  onAnswer(method: string, status: number): void;
+  onAnswer(method: string, status: number, body: string): void;
 }
 
 /** Gives the address for SLACK_API_URL. A request is passed on even if its sender has died meanwhile. */
@@ -19,7 +19,7 @@ export async function startRelay(apiUrl: string, hooks: Hooks) {
     const { authorization = "", "content-type": type = "" } = request.headers;
     const headers = { authorization, "content-type": type };
     const answer = await fetch(apiUrl + method, { method: "POST", headers, body });
-    hooks.onAnswer(method, answer.status);
+    hooks.onAnswer(method, answer.status, body);
     response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
   }
 

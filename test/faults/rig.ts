@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { onTestFailed, onTestFinished } from "vitest";
 import { IDS, startSlackStandIn } from "../../src/sandbox/slack/index.js";
 import { start } from "../support/command.js";
-import { scratchFolder, writeIncident } from "../support/incident.js";
+import { addLines, exec, scratchFolder, writeIncident } from "../support/incident.js";
 import { seeded } from "../../src/company/random.js";
 import { startModel } from "./model.js";
 import { startPostgres } from "./postgres.js";
@@ -40,16 +40,29 @@ export async function startRig(seed: number) {
   const slack = await startSlack();
   const model = await startModel(seeded(`model ${seed}`), traps, count);
   const { processes: logs } = await writeIncident(await scratchFolder());
+  // Every alert names this host. So many people use it that it must link none of them.
+  const visit = (name: string) =>
+    exec("", "db-1", 900, 1, "uptime", { "@timestamp": "2026-03-02T09:00:00Z", user: { name } });
+  await addLines(logs, ...["amara", "chen", "elif", "farid", "greta", "hugo"].map(visit));
+  // Too long ago to be posted at the start.
+  const digest = { at: new Date(Date.now() - 10 * 60_000).toISOString().slice(11, 16) };
 
   let takenDown = 0;
+  /** Those that Slack accepted. */
+  const mentions: { name: string; at: number; caseId: number }[] = [];
 
   async function placeOf(name: string) {
     const cwd = await scratchFolder();
     // `serve` hears of a case first, and would leave the workers idle if it had room.
-    await writeFile(join(cwd, "casethread.yml"), `concurrency: ${name === "serve" ? 1 : 4}`);
+    const concurrency = name === "serve" ? 1 : 4;
+    await writeFile(join(cwd, "casethread.yml"), JSON.stringify({ concurrency, digest }));
     const relay = await startRelay(slack.apiUrl, {
-      beforePost: (body) => traps.pass("post", name, body),
-      onAnswer(method, status) {
+      beforePost: (body) => traps.pass(body.includes("casethread_digest") ? "digest" : "post", name, body),
+      onAnswer(method, status, body) {
+        if (method === "chat.postMessage" && status !== 429 && body.includes(IDS.onCall)) {
+          const { caseId } = JSON.parse(new URLSearchParams(body).get("metadata")!).event_payload;
+          mentions.push({ name, at: Date.now(), caseId });
+        }
         if (method === "chat.delete" && status === 200) takenDown++;
         if (status === 429) count("Slack 429");
         if (status === 500) count("Slack accept-then-500");
@@ -62,6 +75,7 @@ export async function startRig(seed: number) {
       SLACK_BOT_TOKEN: slack.botToken,
       SLACK_APP_TOKEN: slack.appToken,
       CASETHREAD_ALERT_CHANNELS: CHANNELS.join(","),
+      CASETHREAD_ON_CALL: IDS.onCall,
       CASETHREAD_LOGS: logs,
       CASETHREAD_MODEL: `local/${name}`,
       CASETHREAD_MODEL_TIMEOUT_S: "10",
@@ -103,6 +117,7 @@ export async function startRig(seed: number) {
     slack,
     traps,
     requests: model.requests,
+    mentions,
     injected,
     count,
     takenDown: () => takenDown,

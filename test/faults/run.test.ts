@@ -2,6 +2,7 @@ import { expect, it } from "vitest";
 import { z } from "zod";
 import { SERVER_URL } from "../support/database.js";
 import { auditCalls, auditThreads, drained } from "./audit.js";
+import { auditIncidents } from "./audit-incidents.js";
 import { seeded } from "../../src/company/random.js";
 import { createMishaps } from "./mishaps.js";
 import { PROCESSES, startRig } from "./rig.js";
@@ -21,6 +22,7 @@ const FAULTS = [
   "kill -9 of a worker in mid-call",
   "kill -9 of a worker in mid-post",
   "kill -9 of serve",
+  "kill -9 in mid-digest",
   "frozen worker in mid-call",
   "frozen worker in mid-post",
   "database restart",
@@ -46,9 +48,10 @@ it(
     const rig = await startRig(seed);
     const traffic = createTraffic(rig, seeded(`traffic ${seed}`));
     const dice = seeded(`mishaps ${seed}`);
-    const { all, freezes } = createMishaps(rig, traffic, dice);
+    const { all, killInDigest, freezes } = createMishaps(rig, traffic, dice);
 
-    const plan = Array.from({ length: Math.ceil(alerts / ALERTS_A_PASS) }, () => dice.shuffled(all)).flat();
+    const passes = Array.from({ length: Math.ceil(alerts / ALERTS_A_PASS) }, () => dice.shuffled(all));
+    const plan = [killInDigest, ...passes.flat()];
     for (const [index, mishap] of plan.entries()) {
       const share = Math.ceil((alerts - traffic.alerts.length) / (plan.length - index));
       await Promise.all([mishap(), traffic.send(share)]);
@@ -58,7 +61,11 @@ it(
     const endings = await Promise.all(PROCESSES.map((name) => rig.signal(name, "SIGTERM")));
 
     const { storedCalls, sentOnWaking, ...ofCalls } = await auditCalls(rig, freezes);
-    const wrong = { ...(await auditThreads(rig, traffic)), ...ofCalls };
+    const wrong = {
+      ...(await auditThreads(rig, traffic)),
+      ...(await auditIncidents(rig, traffic, freezes)),
+      ...ofCalls,
+    };
     console.log({
       seed,
       seconds: Math.round((Date.now() - startedAt) / 1000),
@@ -80,6 +87,11 @@ it(
       alertsLost: [],
       repliesLost: [],
       duplicatePosts: [],
+      casesNotEnded: [],
+      inWrongIncident: [],
+      wrongSummaries: [],
+      wrongPings: [],
+      wrongDigests: [],
       storedCallsRepeated: [],
       lateWrites: [],
       faultsNotInjected: [],

@@ -6,6 +6,7 @@ import { IDS, type MessageRef, type Sent } from "../../src/sandbox/slack/index.j
 import { ALERT } from "../support/incident.js";
 import type { Random } from "../../src/company/random.js";
 import { deck } from "./deck.js";
+import { ATTACKERS } from "./model.js";
 import { CHANNELS, type Rig } from "./rig.js";
 
 const SPREAD_MS = 4_000;
@@ -16,6 +17,9 @@ const OTHER_METHODS = [
   "conversations.replies",
 ];
 
+/** Of twenty alerts, seven are one attacker's (a), three share a harmless address (h), and ten nothing. */
+const NETWORKS = "ah-a-a-h-a--a-ha--a-".split("").map((kind) => ({ a: ATTACKERS, h: "198.51.100" })[kind]);
+
 export type Traffic = ReturnType<typeof createTraffic>;
 
 /** What sets one alert apart from the rest, in it and in every prompt of its case. */
@@ -24,7 +28,7 @@ export function accountIn(text: string) {
 }
 
 export function createTraffic({ slack, count }: Rig, dice: Random) {
-  const alerts: MessageRef[] = [];
+  const alerts: (MessageRef & { address?: string })[] = [];
   const replies: (MessageRef & { rootTs: string })[] = [];
   const underWay: Promise<unknown>[] = [];
   const ending = new AbortController();
@@ -40,6 +44,10 @@ export function createTraffic({ slack, count }: Rig, dice: Random) {
     () => slack.faults.rateLimit(dice.pick(OTHER_METHODS)),
     () => slack.faults.acceptThenFail(dice.pick(OTHER_METHODS)),
   ]);
+
+  // The first of each of these arrives, but its sender is told otherwise.
+  for (const mark of ["casethread_incident", "casethread_digest", IDS.onCall])
+    slack.faults.acceptThenFail("chat.postMessage", { when: (args) => JSON.stringify(args).includes(mark) });
 
   function later(delayMs: number, action: () => unknown) {
     underWay.push(sleep(delayMs, null, { signal: ending.signal }).then(action, () => {}));
@@ -58,9 +66,11 @@ export function createTraffic({ slack, count }: Rig, dice: Random) {
   function postAlert() {
     nextFault()();
     const channel = nextChannel();
-    const text = `${ALERT}\nUser: svc-${alerts.length + 1}-backup`;
+    const network = NETWORKS[alerts.length % NETWORKS.length];
+    const address = network && `${network}.${100 + Math.floor(alerts.length / NETWORKS.length)}`;
+    const text = `${ALERT}\nUser: svc-${alerts.length + 1}-backup${address ? `\nSource IP: ${address}` : ""}`;
     const root = track(channel, slack.postAlert(text, channel), nextIsRedelivered());
-    alerts.push(root);
+    alerts.push({ ...root, address });
 
     for (let left = nextReplyCount(); left > 0; left--) {
       const [user, isRedelivered] = [dice.pick([IDS.maya, IDS.sam]), nextIsRedelivered()];
