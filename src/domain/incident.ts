@@ -1,7 +1,7 @@
 // An incident is nothing but its members, so all that is said of it is worked out from them.
 import type { Alert } from "./alert.js";
 import { isRunning, type Case, type CaseFile } from "./case.js";
-import type { Links } from "./links.js";
+import type { Links, Value } from "./links.js";
 import type { TimelineEvent } from "./timeline.js";
 import type { Verdict } from "./verdict.js";
 
@@ -25,8 +25,14 @@ export interface Incident {
     title: string;
     headline: string | null;
     /** Its Timeline. Of a follower, only the alerted activity. */
-    events: Pick<TimelineEvent, "at" | "text" | "isAlert">[];
+    events: Pick<TimelineEvent, "at" | "text" | "isAlert" | "inferred">[];
   })[];
+}
+
+/** The members' Timelines as one. */
+export interface JointTimeline {
+  events: (Incident["members"][number]["events"][number] & { caseIds: number[] })[];
+  leftOut: number;
 }
 
 /** What a Director is shown of another member. */
@@ -70,6 +76,16 @@ export function worstVerdict(members: readonly Standing[]): Verdict | null {
 export function verdictAgainst(own: Verdict | null, members: readonly Member[]): Verdict | null {
   const worst = own === "benign" ? worstVerdict(members) : null;
   return worst === "benign" ? null : worst;
+}
+
+/**
+ * `web-1.prod` is `web-1` and `web-1.prod.example.com`, but not `web-1.test`.
+ * People of `acme.com` are those of `acme.local`.
+ */
+export function isSameValue(a: Value, b: Value): boolean {
+  const holds = (outer?: string, inner?: string): boolean => !inner || `.${outer}.`.includes(`.${inner}.`);
+  const [one, other] = [a, b].map(({ kind, realm }) => (kind === "account" ? realm?.split(".")[0] : realm));
+  return a.kind === b.kind && a.name === b.name && (holds(a.realm, other) || holds(b.realm, one));
 }
 
 /** "cases 1-4, 7" */

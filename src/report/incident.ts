@@ -1,7 +1,14 @@
 // What is said of an incident: its summary, and a line in each member's thread. Code writes all of it.
 import { isDeepStrictEqual } from "node:util";
 import { isRunning, latestTimeline, type CaseFile } from "../domain/case.js";
-import { caseList, verdictOf, worstVerdict, type Incident, type Standing } from "../domain/incident.js";
+import {
+  caseList,
+  verdictOf,
+  worstVerdict,
+  type Incident,
+  type JointTimeline,
+  type Standing,
+} from "../domain/incident.js";
 import { isFollower, type Summary } from "../domain/links.js";
 import { clip, count, grouped, unique } from "../domain/text.js";
 import { RANK } from "../domain/urgency.js";
@@ -61,14 +68,16 @@ export function headOf(members: readonly Standing[]): { verdict: Summary["verdic
 
 export function summaryOf({ id, members }: Incident): Edition {
   const { verdict, label } = headOf(members);
-  const gravest = members.toSorted((a, b) => weightOf(b) - weightOf(a));
   return {
     incidentId: id,
     verdict,
     title: `Incident ${id}: ${label}`,
     lines: [tiesLine(members), ...standingLines(members)].filter(Boolean),
-    cases: gravest.slice(0, MOST.cases).map(caseLine),
-    events: timelineOf(members),
+    cases: gravestFirst(members).slice(0, MOST.cases).map(caseLine),
+    events: timelineOf(members, MOST.events).events.map(({ at, text, inferred, caseIds }) => ({
+      at,
+      text: `${clip(text, 140)} (${clip(caseList(caseIds), 30)}${inferred ? ", time inferred" : ""})`,
+    })),
     covers: members.flatMap(({ id: caseId, state, version }) =>
       state === "awaiting_approval" ? { caseId, version } : [],
     ),
@@ -84,6 +93,10 @@ function isPlainBenign(member: Standing): boolean {
 }
 
 /** An approval covers members that the summary has no room for, so those with most to see are the ones shown. */
+export function gravestFirst(members: readonly Member[]): Member[] {
+  return members.toSorted((a, b) => weightOf(b) - weightOf(a));
+}
+
 function weightOf(member: Member): number {
   const { needsPerson, last, links, severity } = member;
   const gravity = ["suspicious", "malicious"].indexOf(verdictOf(member) ?? "") + 1;
@@ -139,18 +152,19 @@ function caseLine(member: Member): string {
 }
 
 /** The investigated alerts and the latest event are kept first, then the rest of those cases' Timelines. */
-function timelineOf(members: readonly Member[]): Summary["events"] {
+export function timelineOf(members: readonly Member[], most: number): JointTimeline {
   const all = members.flatMap(({ id, title, events, links }) => {
-    const own =
-      events.length > 0 ? events : [{ at: new Date(links.at).toISOString(), text: title, isAlert: true }];
+    const alerted = { at: new Date(links.at).toISOString(), text: title, isAlert: true, inferred: false };
+    const own = events.some(({ isAlert }) => isAlert) ? events : [alerted, ...events];
     return own.map((event) => ({ ...event, id, rank: links.role === "own" ? Number(!event.isAlert) : 2 }));
   });
   const once = [...grouped(all, ({ at, text }) => `${at} ${text}`).values()]
-    .flatMap((same) => same.toSorted((a, b) => a.rank - b.rank).slice(0, 1))
+    .flatMap((same) => {
+      const [best] = same.toSorted((a, b) => a.rank - b.rank);
+      return best ? { ...best, caseIds: same.map(({ id }) => id) } : [];
+    })
     .sort((a, b) => a.at.localeCompare(b.at));
   const rankOf = (event: (typeof once)[number]): number => (event === once.at(-1) ? -1 : event.rank);
-  const kept = new Set(once.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MOST.events));
-  return once
-    .filter((event) => kept.has(event))
-    .map(({ at, text, id }) => ({ at, text: `${clip(text, 140)} (case ${id})` }));
+  const kept = new Set(once.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, most));
+  return { events: once.filter((event) => kept.has(event)), leftOut: once.length - kept.size };
 }

@@ -10,6 +10,7 @@ import type { IncidentReader } from "../domain/store.js";
 import { DAY_MS } from "../domain/time/stamp.js";
 import type { Db } from "./tables.js";
 import { iso, json } from "./values.js";
+import { isVisible } from "./visibility.js";
 
 /** The first half of our advisory locks' keys. The second is an incident's id, or 0 for all. */
 const LOCKS = sql.lit(1_669_427_301);
@@ -70,14 +71,17 @@ export async function readSurroundings(db: Db, file: CaseFile, windowMs: number)
   return rows[0] ?? { cases: [], daysNamed: {}, sameRule: 0 };
 }
 
-export async function readIncident(db: Db, id: number): Promise<Incident> {
+export async function readIncident(db: Db, id: number, readable?: readonly string[]): Promise<Incident> {
   const { rows } = await sql<Incident["members"][number]>`
     select ${MEMBER}, title, (select body ->> 'headline' ${LAST}) as headline, (
-      select coalesce(json_agg(json_build_object('at', ${iso("at")}, 'text', text, 'isAlert', is_alert) order by position), '[]')
+      select coalesce(json_agg(json_build_object('at', ${iso("at")}, 'text', text, 'isAlert', is_alert,
+        'inferred', inferred) order by position), '[]')
       from timeline_events where case_id = cases.id and (is_alert or ${IS_OWN})
         and round = (select max(round) from timelines where case_id = cases.id)
     ) as events
-    from cases where incident_id = ${id} order by id <> incident_id, id`.execute(db);
+    from cases where incident_id = ${id} and ${isVisible(readable)} order by id <> incident_id, id`.execute(
+    db,
+  );
   return { id, members: rows };
 }
 

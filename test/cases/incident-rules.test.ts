@@ -2,8 +2,8 @@ import { describe, expect, it } from "vitest";
 import { toAlert } from "../../src/alerts/alert.js";
 import { batchOf } from "../../src/cases/incidents/refresh.js";
 import { isWorse, placementOf, roleOf } from "../../src/cases/incidents/rules.js";
-import { alertValues, isSameValue, recordValues, timeOf } from "../../src/cases/incidents/values.js";
-import type { Member } from "../../src/domain/incident.js";
+import { alertValues, recordValues, timeOf } from "../../src/cases/incidents/values.js";
+import { isSameValue, type Member } from "../../src/domain/incident.js";
 import { keyOf, NO_LINKS, type Links } from "../../src/domain/links.js";
 import { readCommand } from "../../src/domain/read-command.js";
 import type { Verdict } from "../../src/domain/verdict.js";
@@ -28,6 +28,23 @@ describe("an alert's values", () => {
     ["Access key: AKIAIOSFODNN7EXAMPLE", "Used AKIAIOSFODNN7EXAMPLE", true],
     [`File: /tmp/x/run\nHash: ${HASH}`, `SHA256: ${HASH.toUpperCase()}`, true],
     ["Command: curl https://evil.example/a", "Domain: evil.example", true],
+    ["User: Maya Lin", "User: maya.lin@acme.com", true],
+    ["User: maya@acme.local", "User: maya@acme.com", true],
+    ["User: maya@eu.acme.com", "User: maya@acme.com", true],
+    ["Host: ACME\\LAPTOP", "User: laptop", false],
+    ["User: John Smith", "User: John Doe", false],
+    ["Accepted password for mlin from 192.0.2.4 port 22", "Malware found (user: mlin)", true],
+    ["ACME\\mlin ran it", "User: mlin (uid=1001)", true],
+    ['{"user":"ACME\\\\mlin"}', '{"user":{"name":"mlin"}}', true],
+    ["A shell ran on host ws-042.acme.local", "Connection from WS-042 to 192.0.2.4", true],
+    ["User: ACME\\WS-042$", '{"host":{"name":"ws-042"}}', true],
+    ["Host: ACME\\WEB01", "Host: web01:8080", true],
+    ["Host: ip-10-2-3-44.ec2.internal", "Source IP: 10.2.3.44", true],
+    ["Principal: arn:aws:sts::111122223333:assumed-role/app/i-0abc123d", "Instance: i-0abc123d", true],
+    ["DNS query: evil.example", "Domain: evil.example", true],
+    ["From a non-corporate IP 192.0.2.4", "IP: 192.0.2.4 (Office 365)", true],
+    ["User: arn:aws:sts::111122223333:assumed-role/A/ann@acme.com", "Domain: acme.com", false],
+    ["URL: hxxp://192.0.2[.]4/a.sh", "URL: hxxp://192.0.2[.]5/a.sh", false],
   ])("of %j and %j are the same: %s", (a, b, expected) => {
     expect(valuesOf(a).some((one) => valuesOf(b).some((other) => isSameValue(one, other)))).toBe(expected);
   });
@@ -35,10 +52,25 @@ describe("an alert's values", () => {
   it.each([
     "User: root",
     "User: NT AUTHORITY\\SYSTEM",
-    "User: WS-12$",
+    "User: NT AUTHORITY\\NETWORK SERVICE",
+    "Group: ACME\\Domain Admins",
     "User: svc_backup",
     "User: ci-deploy",
     "User: arn:aws:sts::111122223333:assumed-role/github-actions/run77",
+    "User: ssm-user",
+    "User: Local System",
+    "User: system:serviceaccount:shop:web",
+    "User: arn:aws:sts::111122223333:assumed-role/app/botocore-session-123",
+    "Account: acme-prod (111122223333)",
+    "Host: undefined",
+    "Domain: ACME.LOCAL",
+    "User domain: acme.com",
+    "Contact: it@acme.com",
+    "reg save HKLM\\SAM ran",
+    "Copied from us-east-1",
+    "Office IP: 198.51.100.20",
+    "Seen from the office address 198.51.100.20",
+    "Source IP: 198.51.100.20 (corporate VPN)",
     "Source IP: 10.0.0.1",
     "DNS server: 10.20.0.17",
     "Destination: 8.8.8.8",
@@ -104,7 +136,7 @@ describe("linking", () => {
     const unjudged = { rare: [], at: HOUR };
     expect(placed(member(2, ADDRESS, unjudged), [member(1, ADDRESS, { rare: [] })])).toMatchObject({
       joins: [],
-      doubt: { values: [{ name: "203.0.113.9" }], before: -2 * HOUR },
+      doubt: { values: [{ name: "203.0.113.9" }], before: 0 },
     });
     expect(placed(member(2, ADDRESS, unjudged), [first])).toMatchObject({ joins: [1], doubt: null });
   });
@@ -194,7 +226,9 @@ it("sums up 300 hostile members within Slack's limits, naming every version and 
     ...member(2 * index + 1, "", { verdict: index === 250 ? "malicious" : "inconclusive" }),
     title: "<!channel> é".repeat(40),
     headline: "https://evil.example/".repeat(20),
-    events: [{ at: new Date(index * HOUR).toISOString(), text: "&<>".repeat(200), isAlert: true }],
+    events: [
+      { at: new Date(index * HOUR).toISOString(), text: "&<>".repeat(200), isAlert: true, inferred: false },
+    ],
   }));
   const { text, blocks } = summaryMessage(aCase(), { ...summaryOf({ id: 1, members }), number: 1 });
   const drawn = JSON.stringify(blocks);

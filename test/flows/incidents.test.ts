@@ -126,6 +126,19 @@ it("gives every member of a benign incident its own look, and warns them when it
   );
 });
 
+it("knows an office from logs that start just before the alerts, and an intruder with a few accounts", async () => {
+  const product = await start({ script: null });
+  const used = (ip: string, ...names: string[]) =>
+    names.map((name) => exec("04:30:00", `pc-${name}`, 9, 1, "ls", { user: { name }, source: { ip } }));
+  const [office, intruder] = ["198.51.100.20", "203.0.113.77"];
+  const lines = [...used(office, "ann", "bob", "cat", "dan", "eve"), ...used(intruder, "fay", "gus", "hal")];
+  await addLines(product.logs.processes, ...lines);
+  for (const [name, ip] of Object.entries({ dan: office, eve: office, fay: intruder, gus: intruder }))
+    await product.send(`Odd sign-in\nTime: 2026-03-04T05:00:00Z\nUser: ${name}\nIP: ${ip}`);
+  const cases = await product.store.cases.list({ limit: 9 });
+  expect(cases.map(({ incidentId }) => incidentId)).toEqual([3, 3, null, null]);
+});
+
 it("links by the record, not by the office's address, and covers only the summary that was in view", async () => {
   const product = await start({
     script: null,

@@ -1,14 +1,20 @@
 // Which cases belong together, and how much of an investigation a newcomer gets. All of it is pure.
 import { holding } from "../../alerts/fact-names.js";
 import { isRunning } from "../../domain/case.js";
-import { verdictOf, worstVerdict, type Member, type Surroundings } from "../../domain/incident.js";
+import {
+  isSameValue,
+  verdictOf,
+  worstVerdict,
+  type Member,
+  type Surroundings,
+} from "../../domain/incident.js";
 import { parseNetworks } from "../../domain/indicators/networks.js";
 import { keyOf, type Doubt, type Links, type Value } from "../../domain/links.js";
 import type { Fact } from "../../domain/people.js";
 import { grouped } from "../../domain/text.js";
 import { RANK } from "../../domain/urgency.js";
 import { accuses } from "../../domain/verdict.js";
-import { isSameValue, withValues } from "./values.js";
+import { withValues } from "./values.js";
 
 /** So many members get a full investigation whatever their rule. */
 export const FIRST_FEW = 3;
@@ -78,7 +84,7 @@ export function placementOf(
       [],
       unjudged.map(({ value }) => value),
     ),
-    before: Math.min(me.links.at, ...unjudged.map(({ at }) => at)) - windowMs,
+    before: Math.min(me.links.at, ...unjudged.map(({ at }) => at)),
   };
   return { ...choose(me, byGroup.get(groupOf(me)) ?? [], groups), doubt: unjudged.length > 0 ? doubt : null };
 }

@@ -1,4 +1,4 @@
-// The values of an alert and its record that could tie it to another. What everybody shares is left out by name.
+// The values of an alert and its record that could tie it to another.
 import ipaddr from "ipaddr.js";
 import { getDomain } from "tldts";
 import { labelWords } from "../../alerts/entities/label-kinds.js";
@@ -12,63 +12,38 @@ import { accountOf, isPersonal, withoutRouting } from "../../domain/subject.js";
 import { grouped } from "../../domain/text.js";
 import { DAY_MS, exactInstant, MINUTE_MS } from "../../domain/time/stamp.js";
 import type { SourceRecord } from "../../domain/tools.js";
+import * as common from "./common.js";
+import { namedIn, officeAddressesIn } from "./prose.js";
 
 /** An alert that names more of one kind is a list, and is not about any one of them. */
 const MOST_OF_A_KIND = 3;
 const CLOCK_SLACK_MS = 5 * MINUTE_MS;
 
-/** Matches a name that has one of these as a part, as `svc` is of `svc-backup2`. */
-const withPart = (parts: string): RegExp =>
-  new RegExp(`(?:^|[^a-z])(?:${parts.replaceAll(" ", "|")})(?:[^a-z]|$)`, "i");
-
-const SERVICE_ACCOUNT = withPart(
-  "svc service sa ci cicd deploy deployer deployment build builder bot robot runner pipeline automation " +
-    "jenkins github gitlab circleci terraform ansible puppet backup scanner monitoring cron noreply no-reply " +
-    "ec2-user ubuntu centos postgres mysql oracle nginx apache git sshd guest anonymous unset dwm umfd " +
-    "localsystem localservice networkservice info support security alerts soc",
-);
-const SHARED_HOST = withPart(
-  "localhost unknown gateway gw router proxy dns resolver nat relay vpn fw firewall bastion jump jumpbox",
-);
-const SHARED_ADDRESS =
-  /^(?:8\.8\.[48]\.[48]|1\.[01]\.[01]\.1|9\.9\.9\.9|208\.67\.22[02]\.22[02]|2001:4860:4860:|2606:4700:4700:)/;
-/** Where networks put their gateways and resolvers. */
-const RESERVED_PLACE = /[.:](?:[0-3]|53|25[345])$/;
-const INSIDE = ["private", "uniqueLocal", "carrierGradeNat"];
-/** `reserved` has the networks that documents and drills use. */
-const OUTSIDE = ["unicast", "reserved"];
-const WELL_KNOWN = new Set(
-  (
-    "google.com googleapis.com gstatic.com gmail.com youtube.com microsoft.com microsoftonline.com " +
-    "windows.com windows.net windowsupdate.com office.com office365.com outlook.com live.com azure.com " +
-    "sharepoint.com amazon.com amazonaws.com apple.com icloud.com github.com githubusercontent.com " +
-    "gitlab.com slack.com okta.com zoom.us dropbox.com atlassian.net salesforce.com cloudflare.com " +
-    "docker.io docker.com npmjs.org pypi.org ubuntu.com debian.org virustotal.com mitre.org"
-  ).split(" "),
-);
-const ORDINARY_PROGRAM = new RegExp(
-  String.raw`^(?:/usr)?/s?bin/[^/]+$|^c:\\(?:windows\\(?:system32|syswow64)|program files)|` +
-    String.raw`(?:^|[\\/])(?:powershell|pwsh|cmd|rundll32|regsvr32|certutil|mshta|[cw]script|wmic|svchost|` +
-    String.raw`explorer|chrome|msedge|firefox|winword|excel|outlook|(?:ba|z)?sh|curl|wget|python3?)(?:\.exe)?$`,
-  "i",
-);
-/** MD5, SHA-1 and SHA-256 of nothing. */
-const EMPTY_FILE = /^(?:d41d8cd98f00b204|da39a3ee5e6b4b0d|e3b0c44298fc1c14)/;
-const OUTSIDER_TEXT = /(?:user.?agent|referr?er)\W{1,4}[^\n"]*/gi;
+/** An outsider writes the first two. The others name whom to tell. */
+const BESIDE_THE_POINT = /(?:(?:user.?agent|referr?er)\W{1,4}|\b(?:contact|analyst|notify)\*?:)[^\n"]*/gi;
 
 function account(written: string): Value[] {
   const isUsers = !written.startsWith("arn:") || /:(?:user|assumed-role)\//.test(written);
-  const [name = "", realm] = accountOf(written).split("@");
-  const isPerson = isUsers && isPersonal(written) && !SERVICE_ACCOUNT.test(name);
+  const login = accountOf(written.replace(/^(\p{Lu}\p{Ll}+) (?=\p{Lu}\p{Ll}+$)/u, "$1."));
+  const [name = "", realm] = login.split("@");
+  if (/\$$|^i-[\da-f]{8,}$/.test(name)) return host(name);
+  const isPerson =
+    isUsers &&
+    isPersonal(name) &&
+    ![common.SERVICE_ACCOUNT, common.NO_PERSON, common.NO_NAME].some((kind) => kind.test(name));
   // Whatever a job calls its session, the role says that it is a job.
   const role = /:assumed-role\/([^/]+)/.exec(written)?.[1] ?? "";
-  return isPerson && !SERVICE_ACCOUNT.test(role) ? [{ kind: "account", name, ...(realm && { realm }) }] : [];
+  const isJob = common.SERVICE_ACCOUNT.test(role) || written.startsWith("system:");
+  return isPerson && !isJob ? [{ kind: "account", name, ...(realm && { realm }) }] : [];
 }
 
 function host(written: string): Value[] {
   if (ipaddr.isValid(written)) return address(written);
-  const [name = "", ...labels] = written.toLowerCase().replace(/\.$/, "").split(".");
-  if (!/^[a-z][\w-]{2,62}$/.test(name) || SHARED_HOST.test(name)) return [];
+  const bare = written.toLowerCase().replace(/^.*\\|(?:[.$]|:\d+)$/g, "");
+  const [name = "", ...labels] = bare.split(".");
+  if (/^ip(?:-\d+){4}$/.test(name)) return address(name.slice(3).replaceAll("-", "."));
+  if (!/^(?=.*[a-z])\w[\w-]{2,62}$/.test(name) || common.SHARED_HOST.test(name) || common.NO_NAME.test(name))
+    return [];
   return [{ kind: "host", name, ...(labels.length > 0 && { realm: labels.join(".") }) }];
 }
 
@@ -76,14 +51,19 @@ function address(written: string): Value[] {
   if (!/[.:]/.test(written) || !ipaddr.isValid(written)) return [];
   const parsed = ipaddr.process(written);
   const name = parsed.toString();
-  if (INSIDE.includes(parsed.range())) return RESERVED_PLACE.test(name) ? [] : [{ kind: "host", name }];
-  return OUTSIDE.includes(parsed.range()) && !SHARED_ADDRESS.test(name) ? [{ kind: "address", name }] : [];
+  if (common.INSIDE.includes(parsed.range()))
+    return common.RESERVED_PLACE.test(name) ? [] : [{ kind: "host", name }];
+  return common.OUTSIDE.includes(parsed.range()) && !common.SHARED_ADDRESS.test(name)
+    ? [{ kind: "address", name }]
+    : [];
 }
 
 function domain(written: string): Value[] {
   const name = written.toLowerCase().replace(/^www\.|\.$/g, "");
   const registered = getDomain(name);
-  return registered === null || WELL_KNOWN.has(registered) ? [] : [{ kind: "domain", name }];
+  const isTelling =
+    registered !== null && !common.WELL_KNOWN.has(registered) && !common.INSIDE_DOMAIN.test(name);
+  return isTelling ? [{ kind: "domain", name }] : [];
 }
 
 function credential(written: string): Value[] {
@@ -92,13 +72,14 @@ function credential(written: string): Value[] {
 
 /** `files` are the programs and files that the hashes may be of. */
 function hashes(written: readonly string[], files: readonly string[]): Value[] {
-  if (files.length > 0 && files.every((file) => ORDINARY_PROGRAM.test(file))) return [];
-  const names = written.map((hash) => hash.toLowerCase()).filter((name) => !EMPTY_FILE.test(name));
+  if (files.length > 0 && files.every((file) => common.ORDINARY_PROGRAM.test(file))) return [];
+  const names = written.map((hash) => hash.toLowerCase()).filter((name) => !common.EMPTY_FILE.test(name));
   return names.map((name) => ({ kind: "hash", name }));
 }
 
 function fromEntity({ kind, value, label = "" }: Entity): Value[] {
-  if (SHARED_HOST.test(labelWords(label).replace(/vpn/, ""))) return [];
+  const words = labelWords(label).replace(/vpn|dns (?:query|request|lookup)/, "");
+  if (common.SHARED_HOST.test(words) || /(?:user|account|logon) domain/.test(words)) return [];
   if (kind === "user" || kind === "email" || kind === "arn") return account(value);
   if (kind === "host" || (kind === "resource" && value.startsWith("i-"))) return host(value);
   if (kind === "ip") return address(value);
@@ -106,9 +87,21 @@ function fromEntity({ kind, value, label = "" }: Entity): Value[] {
   return kind === "domain" ? domain(value) : [];
 }
 
-export function alertValues({ text, entities: all }: Alert): Value[] {
-  const own = refang(withoutRouting(withoutDecoded(text)).replace(OUTSIDER_TEXT, "")).toLowerCase();
-  const entities = all.filter(({ value }) => own.includes(value.toLowerCase()));
+function ownWords({ text }: Alert): string {
+  return refang(withoutRouting(withoutDecoded(text)).replace(BESIDE_THE_POINT, ""));
+}
+
+/** The keys of the addresses that the alert itself calls the office's. */
+export function officeKeys(alert: Alert): string[] {
+  return officeAddressesIn(ownWords(alert)).flatMap(address).map(keyOf);
+}
+
+export function alertValues(alert: Alert): Value[] {
+  const { text, entities: all } = alert;
+  const words = ownWords(alert);
+  // JSON doubles a backslash.
+  const own = `${words}\n${words.replaceAll("\\\\", "\\")}`.toLowerCase();
+  const entities = [...all.filter(({ value }) => own.includes(value.toLowerCase())), ...namedIn(words, all)];
   const ofKind = (...kinds: Entity["kind"][]): Entity[] =>
     entities.filter(({ kind, label = "" }) => kinds.includes(kind) && !/parent/i.test(label));
   const written = (some: Entity[]): string[] => some.map(({ value }) => value);
@@ -118,12 +111,15 @@ export function alertValues({ text, entities: all }: Alert): Value[] {
   const isSenders = ({ value, label }: Entity): boolean =>
     label === undefined && text.includes(value) && !commands.includes(value);
   const notDomains = written([...ofKind("url").filter(isSenders), ...ofKind("host")]).flatMap(domainsIn);
+  // Nor is the end of a mailbox or of a path a place that was visited.
+  const places = own.replace(/(?:@|(?<!\/)\/(?!\/))[\w.-]+/g, " ");
+  const isPlace = (name: string): boolean =>
+    !notDomains.includes(name) && places.includes(name.toLowerCase());
+  const office = officeKeys(alert);
   return distinct([
-    ...entities
-      .filter(({ kind, value }) => kind !== "domain" || !notDomains.includes(value))
-      .flatMap(fromEntity),
+    ...entities.filter(({ kind, value }) => kind !== "domain" || isPlace(value)).flatMap(fromEntity),
     ...hashes(written(ofKind("hash")), written(ofKind("process", "path"))),
-  ]);
+  ]).filter((value) => !office.includes(keyOf(value)));
 }
 
 /** The record must hold only its trusted fields. */
@@ -153,12 +149,6 @@ function distinct(values: readonly Value[]): Value[] {
 export function withValues(known: readonly Value[], added: readonly Value[]): Value[] {
   const byKey = grouped([...known, ...added], keyOf);
   return [...byKey.values()].flatMap((same) => same.find(({ realm }) => realm) ?? same.slice(0, 1));
-}
-
-/** `web-1.prod` is `web-1` and `web-1.prod.example.com`, but not `web-1.test`. */
-export function isSameValue(a: Value, b: Value): boolean {
-  const holds = (outer?: string, inner?: string): boolean => !inner || `.${outer}.`.includes(`.${inner}.`);
-  return a.kind === b.kind && a.name === b.name && (holds(a.realm, b.realm) || holds(b.realm, a.realm));
 }
 
 /** The alert's own time, if that has one meaning and is not in the future. Otherwise when it was sent. */
