@@ -22,7 +22,7 @@ export interface CaseQuery {
 type Shared =
   "id" | "state" | "verdict" | "escalate" | "concerns" | "mode" | "phase" | "needsPerson" | "repeats";
 
-export interface CaseSummary extends Pick<Case, Shared | "createdAt" | "updatedAt"> {
+export interface CaseSummary extends Pick<Case, Shared | "incidentId" | "createdAt" | "updatedAt"> {
   title: string;
   severity: Severity;
   channel: string | null;

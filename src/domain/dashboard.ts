@@ -2,6 +2,7 @@
 import type { CaseList, ListQuery } from "./case-search.js";
 import type { CaseFile } from "./case.js";
 import type { Evidence } from "./evidence.js";
+import type { Incident } from "./incident.js";
 import type { Person } from "./journal.js";
 import type { ModelReply, ModelRequest } from "./model.js";
 import type { Overview, Period } from "./overview.js";
@@ -18,10 +19,12 @@ export interface PageSession {
 }
 
 export interface PageAct {
-  name: "approve" | "reject" | "steer" | "ask";
+  name: "approve" | "reject" | "steer" | "ask" | "merge" | "split";
   /** The conclusion on show. */
   version: number | null;
   text: string;
+  /** The case to merge with. */
+  other?: number;
   /** The same for a request that is sent again. */
   key?: string;
 }
@@ -36,6 +39,8 @@ export interface Exchange {
 export interface DashboardReader {
   caseFile(caseId: number): Promise<CaseFile | undefined>;
   evidence(caseId: number, evidenceIds: readonly string[]): Promise<Evidence[]>;
+  /** The incident with this number, or that of the case with it. It has only the members that may be seen. */
+  incident(id: number, readable?: ListQuery["readable"]): Promise<Incident>;
   /** `number` counts from 1, in the order of the case file's `modelCalls`. */
   exchange(caseId: number, number: number): Promise<Exchange | undefined>;
   list(query: ListQuery, now: Date): Promise<CaseList>;

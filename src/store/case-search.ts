@@ -62,7 +62,7 @@ function matching(db: Db, filter: CaseQuery): Cases {
 
 function summaries(cases: Cases): Cases<CaseSummary> {
   return cases
-    .select(["id", "state", "title", "severity", "verdict", "mode", "phase"])
+    .select(["id", "state", "title", "severity", "verdict", "mode", "phase", "incident_id as incidentId"])
     .select(["needs_person as needsPerson", ...DERIVED, "channel", COST.as("costUsd")])
     .select([iso("created_at").as("createdAt"), iso("updated_at").as("updatedAt")])
     .orderBy("id", "desc");

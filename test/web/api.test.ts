@@ -179,6 +179,7 @@ describe("listing cases", () => {
         signal: { colour: "red", label: "Malicious", waitsFor: "approver" },
         needsPerson: null,
         repeats: 0,
+        incidentId: null,
         channel: IDS.alerts,
         costUsd: expect.any(Number),
         createdAt: expect.stringMatching(/Z$/),

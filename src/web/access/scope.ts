@@ -8,7 +8,12 @@ import { viewerOf } from "./viewer.js";
 
 const WITHOUT_CASES = ["/", ...PLACES, "/dashboard/assets/:file", "/api/dashboard/session"];
 /** Their queries take the viewer's channels. */
-const LISTS = ["/api/cases", "/api/dashboard/cases", "/api/dashboard/overview"];
+const LISTS = [
+  "/api/cases",
+  "/api/dashboard/cases",
+  "/api/dashboard/overview",
+  "/api/dashboard/incidents/:id",
+];
 const OF_ONE_CASE = [
   "/api/cases/:id",
   "/api/cases/:id/events",
@@ -32,7 +37,7 @@ export function scope(): Router {
     .use((request, _response, next) => (viewerOf(request).person ? next() : next("router")))
     .get([...WITHOUT_CASES, ...LISTS], letThrough)
     .get(OF_ONE_CASE, ifVisible)
-    .post("/api/cases", letThrough)
+    .post(["/api/cases", "/api/dashboard/incidents/:id/approve"], letThrough)
     .post("/api/dashboard/cases/:id/acts", ifVisible)
     .use(() => {
       throw new HttpError(403, "A personal sign-in does not reach this path. It needs the API token.");

@@ -36,6 +36,8 @@ export function describeCase(file: CaseFile): Description[] {
       needsPerson,
       endReason,
       repeats,
+      owner: file.owner,
+      incidentId: file.incidentId,
     }),
   ];
 }

@@ -1,12 +1,14 @@
 // What the page reads, under /api/dashboard. Results and prompts are big, so each is fetched on its own.
-import { Router, type Response } from "express";
+import { Router, type Request, type Response } from "express";
 import { z } from "zod";
 import { SEVERITIES } from "../../domain/alert.js";
 import { LARGEST_ID, STATES } from "../../domain/case.js";
 import type { DashboardReader, PageSession } from "../../domain/dashboard.js";
+import type { Incident } from "../../domain/incident.js";
 import { PERIODS } from "../../domain/overview.js";
 import { VERDICTS } from "../../domain/verdict.js";
 import { rowsFile } from "../../report/csv.js";
+import { viewOf } from "../../report/incident-view.js";
 import { viewerOf } from "../access/viewer.js";
 import { caseIdOf, listOf, oneOf, parse, searchOf, wholeNumber } from "../api/requests.js";
 import { HttpError } from "../errors.js";
@@ -39,6 +41,13 @@ const listQuery = z
 
 function missing(sentence: string): never {
   throw new HttpError(404, sentence);
+}
+
+/** One with no member that the viewer may see gets the same answer as a missing one. */
+export async function incidentFor(reader: DashboardReader, request: Request): Promise<Incident> {
+  const id = caseIdOf(request);
+  const incident = await reader.incident(id, await viewerOf(request).channels());
+  return incident.members.length > 0 ? incident : missing(`There is no incident ${id} that you can see.`);
 }
 
 export function dataRouter(reader: DashboardReader): Router {
@@ -77,6 +86,10 @@ export function dataRouter(reader: DashboardReader): Router {
       throw new HttpError(410, "Its rows are no longer kept.");
     const { filename, content } = rowsFile(file, asked.number, calls);
     response.attachment(filename).send(content);
+  });
+
+  router.get("/incidents/:id", async (request, response) => {
+    response.json(viewOf(await incidentFor(reader, request)));
   });
 
   router.get("/overview", async (request, response) => {

@@ -13,6 +13,10 @@ export function casePath(id: number): string {
   return `/dashboard/cases/${id}`;
 }
 
+export function incidentPath(id: number): string {
+  return `/dashboard/incidents/${id}`;
+}
+
 /** Parameters that are empty are left out. */
 export function withQuery(path: string, query: Query): string {
   const pairs = Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));

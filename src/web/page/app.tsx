@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Link, Route, Switch, useRoute } from "wouter";
 import { CASES, OVERVIEW } from "./address.js";
 import { CasePage } from "./case/case-page.js";
+import { IncidentPage } from "./incident/incident-page.js";
 import { ListPage } from "./list/list-page.js";
 import { OverviewPage } from "./overview/overview-page.js";
 import { useSession } from "./server.js";
@@ -33,6 +34,7 @@ export function App(): ReactNode {
       <main id="content" className="stack" tabIndex={-1}>
         <Switch>
           <Route path="/dashboard/cases/:id">{({ id }) => <CasePage key={id} id={id} />}</Route>
+          <Route path="/dashboard/incidents/:id">{({ id }) => <IncidentPage key={id} id={id} />}</Route>
           <Route path={OVERVIEW} component={OverviewPage} />
           <Route component={ListPage} />
         </Switch>

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { currentConclusion } from "../../../domain/case.js";
 import { GET_A_LINK, type PageAct } from "../../../domain/dashboard.js";
 import { messageOf } from "../../../domain/errors.js";
+import type { Summary } from "../../../domain/links.js";
 import { useQuery } from "../address.js";
 import { Panel } from "../parts/frame.js";
 import { newKey, post, useSession } from "../server.js";
@@ -12,32 +13,34 @@ import type { OfCase } from "./links.js";
 
 const done = z.object({ text: z.string() });
 
+type Sent = Partial<PageAct & Pick<Summary, "covers">>;
+
 interface Acting {
-  /** Gives whether it was done. */
-  send: (act: PageAct) => Promise<boolean>;
+  /** Posts to a path under /api/dashboard, and gives whether it was done. */
+  send: (path: string, act: Sent) => Promise<boolean>;
   isSending: boolean;
   outcome: ReactNode;
 }
 
-function useActing(caseId: number): Acting {
+export function useActing(afterwards?: () => Promise<unknown>): Acting {
   const [isSending, setSending] = useState(false);
   const [outcome, setOutcome] = useState<ReactNode>(null);
   // An act keeps its key until it is done, since it may have arrived although its answer was lost.
   const keys = useRef(new Map<string, string>()).current;
 
-  async function send(act: PageAct): Promise<boolean> {
+  async function send(path: string, act: Sent): Promise<boolean> {
     if (isSending) return false;
     setSending(true);
-    const name = JSON.stringify(act);
+    const name = JSON.stringify([path, act]);
     const key = keys.get(name) ?? newKey();
     keys.set(name, key);
     try {
-      const { text } = await post(`/api/dashboard/cases/${caseId}/acts`, done, { ...act, key });
+      const { text } = await post(`/api/dashboard/${path}`, done, { ...act, key });
       keys.delete(name);
       // A question shows its own progress.
       setOutcome(
         act.name !== "ask" && (
-          <p className="callout" role="status">
+          <p className="callout written" role="status">
             {text}
           </p>
         ),
@@ -45,13 +48,14 @@ function useActing(caseId: number): Acting {
       return true;
     } catch (failure) {
       setOutcome(
-        <p className="callout warning" role="alert">
+        <p className="callout warning written" role="alert">
           {messageOf(failure)}
         </p>,
       );
       return false;
     } finally {
       setSending(false);
+      void afterwards?.();
     }
   }
   return { send, isSending, outcome };
@@ -63,7 +67,7 @@ export function Decide({
   version,
   approving,
 }: OfCase & { version: number; approving: string | null }): ReactNode {
-  const { send, isSending, outcome } = useActing(file.id);
+  const { send, isSending, outcome } = useActing();
   // The version that was on show when Reject was pressed, since another may replace it behind the dialog.
   const [rejecting, setRejecting] = useState<number | null>(null);
   const [reason, setReason] = useState("");
@@ -72,7 +76,8 @@ export function Decide({
 
   async function reject(): Promise<void> {
     setRejecting(null);
-    if (await send({ name: "reject", version: rejecting, text: reason })) setReason("");
+    if (await send(`cases/${file.id}/acts`, { name: "reject", version: rejecting, text: reason }))
+      setReason("");
   }
 
   return (
@@ -82,7 +87,7 @@ export function Decide({
           <button
             className="button primary"
             aria-disabled={isSending}
-            onClick={() => void send({ name: "approve", version, text: "" })}
+            onClick={() => void send(`cases/${file.id}/acts`, { name: "approve", version, text: "" })}
           >
             Approve version {version}
           </button>
@@ -117,7 +122,7 @@ export function Decide({
 }
 
 export function SteerOrAsk({ file }: OfCase): ReactNode {
-  const { send, isSending, outcome } = useActing(file.id);
+  const { send, isSending, outcome } = useActing();
   const [text, setText] = useState("");
   const version = Number(useQuery().get("version")) || (currentConclusion(file)?.version ?? null);
   if (!useSession()?.person) return null;
@@ -126,7 +131,9 @@ export function SteerOrAsk({ file }: OfCase): ReactNode {
     <button
       className="button"
       aria-disabled={isSending}
-      onClick={() => void send({ name, version, text }).then((isDone) => isDone && setText(""))}
+      onClick={() =>
+        void send(`cases/${file.id}/acts`, { name, version, text }).then((isDone) => isDone && setText(""))
+      }
     >
       {label}
     </button>

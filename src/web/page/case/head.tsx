@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { count } from "../../../domain/text.js";
 import { moment } from "../format.js";
-import { EscalationBadge, SeverityMark, StateBadge } from "../parts/badges.js";
+import { EscalationBadge, IncidentLink, SeverityMark, StateBadge } from "../parts/badges.js";
 import { PageTitle } from "../parts/frame.js";
 import type { OfCase } from "./links.js";
 
@@ -17,6 +17,8 @@ export function CaseHead({ file }: OfCase): ReactNode {
         </span>
         <EscalationBadge of={file} />
         <SeverityMark severity={file.alert.severity} />
+        <IncidentLink id={file.incidentId} />
+        {file.owner && <strong>Taken by {file.owner.name}</strong>}
         <span>Opened {moment(file.createdAt)}</span>
         {file.startedBy && <span>by {file.startedBy.name}</span>}
         {file.repeats > 0 && <span>{count(file.repeats, "repeat")}</span>}

@@ -14,7 +14,7 @@ const CLASSES: Partial<Record<Section["name"], string>> = {
 };
 
 /** The Timeline and the replies have places of their own on the page. */
-export function Sections({ file, conclusion }: OfCase & { conclusion: Conclusion }): ReactNode {
+export function Sections({ file, conclusion }: OfCase & { conclusion?: Conclusion }): ReactNode {
   return sectionsOf(file, conclusion).map(({ name, title, points, note }) => {
     if (name === "timeline" || name === "replies") return null;
     const items = points.map((point) => drawn(file, point));

@@ -60,7 +60,8 @@ function Replies({ file }: OfCase): ReactNode {
       {file.replies.map((reply) => (
         <div key={reply.number} className="reply">
           <p className="small muted">
-            <strong>{reply.author.name}</strong> {replyVerb(reply)} at {clock(reply.at)}
+            <strong>{reply.author.name}</strong> {reply.approver?.vouches ? "vouched" : replyVerb(reply)} at{" "}
+            {clock(reply.at)}
           </p>
           {reply.text && <blockquote>{reply.text}</blockquote>}
           <p className="small muted">{replyOutcome(reply)}</p>

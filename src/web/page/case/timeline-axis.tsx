@@ -9,8 +9,10 @@ const MARKER_Y = 30;
 const LINE_Y = 72;
 const LABEL_WIDTH = 60;
 
+export type Placed = Pick<TimelineEvent, "at" | "text" | "isAlert" | "inferred">;
+
 interface AxisProps {
-  events: TimelineEvent[];
+  events: Placed[];
   axis: Axis;
   /** The width on show, which may be less than the axis has. */
   room: number;

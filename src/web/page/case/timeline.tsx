@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from "react";
 import { isRunning } from "../../../domain/case.js";
-import { clockText, timelineLabel, type TimelineEvent } from "../../../domain/timeline.js";
+import { clockText, timelineLabel } from "../../../domain/timeline.js";
 import { capitalised, correctionMark, timelineGrade, utcParts } from "../../../report/wording.js";
 import { clock, duration } from "../format.js";
 import { bandClass } from "../parts/badges.js";
@@ -8,7 +8,7 @@ import { Empty, Panel } from "../parts/frame.js";
 import { useWidth } from "../parts/use-width.js";
 import { Cited, type OfCase } from "./links.js";
 import { fitAxis } from "./time-axis.js";
-import { TimelineAxis } from "./timeline-axis.js";
+import { TimelineAxis, type Placed } from "./timeline-axis.js";
 
 export function TimelinePanel({ file }: OfCase): ReactNode {
   const closed = file.rounds.filter((round) => round.timeline !== null);
@@ -54,7 +54,14 @@ export function TimelinePanel({ file }: OfCase): ReactNode {
         </p>
       ))}
       {timeline.events.length > 0 ? (
-        <Events file={file} events={timeline.events} />
+        <Events events={timeline.events}>
+          {(event) => (
+            <>
+              <Cited file={file} statement={event} at={event.loggedAt ?? event.at} />
+              {event.loggedAt && <span className="muted">{correctionMark(event)}</span>}
+            </>
+          )}
+        </Events>
       ) : (
         <Empty>No event is backed by a credible finding.</Empty>
       )}
@@ -71,7 +78,16 @@ function offset(ms: number): string {
   return ms === 0 ? "" : `${ms < 0 ? "−" : "+"}${duration(Math.abs(ms))}`;
 }
 
-function Events({ file, events }: OfCase & { events: TimelineEvent[] }): ReactNode {
+/** `children` says what happened. */
+export function Events<Event extends Placed>({
+  events,
+  isPartial = false,
+  children,
+}: {
+  events: Event[];
+  isPartial?: boolean;
+  children: (event: Event) => ReactNode;
+}): ReactNode {
   const [measured, width] = useWidth();
   const axis = fitAxis(
     events.map(({ at }) => Date.parse(at)),
@@ -87,7 +103,7 @@ function Events({ file, events }: OfCase & { events: TimelineEvent[] }): ReactNo
           const cut = axis.cuts.find(({ before }) => before === index);
           const notes = [
             ...(events[index - 1]?.at.startsWith(day) ? [] : [`${day}, UTC`]),
-            ...(cut ? [`no event for ${duration(cut.ms)}`] : []),
+            ...(cut ? [`no event ${isPartial ? "shown " : ""}for ${duration(cut.ms)}`] : []),
           ];
           return (
             <li key={index} className={event.isAlert ? "is-alert" : ""}>
@@ -102,10 +118,7 @@ function Events({ file, events }: OfCase & { events: TimelineEvent[] }): ReactNo
                   {event.isAlert ? "Alert" : alert && offset(Date.parse(event.at) - Date.parse(alert.at))}
                 </span>
               </p>
-              <p className="what">
-                <Cited file={file} statement={event} at={event.loggedAt ?? event.at} />
-                {event.loggedAt && <span className="muted">{correctionMark(event)}</span>}
-              </p>
+              <p className="what">{children(event)}</p>
             </li>
           );
         })}

@@ -34,6 +34,7 @@ export function VerdictPanel({ file }: OfCase): ReactNode {
       )}
       <Retraction file={file} version={(shown ?? file).version - 1} />
       {shown ? <Concluded file={file} conclusion={shown} /> : <Progress file={file} />}
+      {!shown && <Sections file={file} />}
       <Decide file={file} version={(shown ?? file).version} approving={standing?.approving ?? null} />
     </section>
   );

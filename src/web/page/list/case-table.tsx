@@ -8,6 +8,7 @@ import { casePath } from "../address.js";
 import { ago, cost, moment } from "../format.js";
 import {
   EscalationBadge,
+  IncidentLink,
   NeedsPersonBadge,
   SeverityMark,
   StateBadge,
@@ -39,6 +40,7 @@ function cellsOf(listed: ListedCase): ReactNode[] {
       <Link href={casePath(id)}>
         <span className="case-number">{id}</span> <span>{listed.title}</span>
       </Link>
+      <IncidentLink id={listed.incidentId} />
       <EscalationBadge of={shown} />
       {signal.waitsFor === "person" && <NeedsPersonBadge />}
       {repeats > 0 && <span className="small muted">{count(repeats, "repeat")}</span>}

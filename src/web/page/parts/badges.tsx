@@ -1,10 +1,12 @@
 // Each badge has its words, and each verdict its own shape, so that colour is never the only signal.
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import type { Severity } from "../../../domain/alert.js";
 import { isRunning, type Case, type CaseState } from "../../../domain/case.js";
 import type { Verdict } from "../../../domain/verdict.js";
 import type { Signal } from "../../../report/signal.js";
 import { capitalised, escalationOf, STATE_WORDS } from "../../../report/wording.js";
+import { incidentPath } from "../address.js";
 import { Icon } from "../shared/icon.js";
 
 /** With a case's signal, it shows the verdict as it stands in that case. */
@@ -46,6 +48,16 @@ export function EscalationBadge({ of }: { of: Pick<Case, "escalate" | "thread"> 
         <Icon name="bell" />
         {capitalised(words)}
       </span>
+    )
+  );
+}
+
+export function IncidentLink({ id }: { id: number | null }): ReactNode {
+  return (
+    id && (
+      <Link className="chip" href={incidentPath(id)}>
+        Incident {id}
+      </Link>
     )
   );
 }
