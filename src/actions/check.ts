@@ -1,20 +1,70 @@
+// What `doctor` says of each outside service. Nothing here pages, files or tells anybody anything.
 import { connectionTrouble } from "../domain/connection.js";
 import { messageOf } from "../domain/errors.js";
 import type { HealthCheck } from "../domain/health.js";
 import { tryConnecting } from "../network/index.js";
-import type { WebhookSettings } from "./webhook.js";
+import { connectJira, type JiraSettings } from "./jira.js";
+import type { PagerDutySettings } from "./pagerduty.js";
 
-/** Sends no request, which the receiver might take for an approval. */
-export async function checkWebhook(settings: WebhookSettings): Promise<HealthCheck> {
-  const name = "Webhook";
-  const url = new URL(settings.url);
+/** Without the first, a search finds nothing, and an issue could be made twice. */
+const JIRA_PERMISSIONS = ["BROWSE_PROJECTS", "CREATE_ISSUES", "EDIT_ISSUES"];
+
+export function checkWebhook({ url }: { url: string }): Promise<HealthCheck> {
+  const fix = "Check CASETHREAD_WEBHOOK_URL. Approvals are sent again until the receiver answers.";
+  return checkWay("Webhook", new URL(url), fix);
+}
+
+/** Only an event can prove the key. */
+export async function checkPagerDuty({ url, routingKey }: PagerDutySettings): Promise<HealthCheck> {
+  const way = await checkWay(
+    "PagerDuty",
+    new URL(url),
+    "Check pagerduty.url. Until it answers, nobody is paged.",
+  );
+  if (way.status !== "ok" || routingKey.length === 32) return way;
+  const detail = `routingKey has ${routingKey.length} characters, and PagerDuty's keys have 32.`;
+  return { ...way, status: "warning", detail, fix: "Use the key of a service's Events API v2 integration." };
+}
+
+export async function checkJira(settings: JiraSettings): Promise<HealthCheck> {
+  const { email, project, issueType } = settings;
+  const failed = (detail: string, fix: string): HealthCheck => ({
+    name: "Jira",
+    status: "failed",
+    detail,
+    fix,
+  });
+  const jira = connectJira(settings);
+  try {
+    const lacking = await jira.lacking(JIRA_PERMISSIONS);
+    if (lacking.length > 0)
+      return failed(
+        `${email} lacks ${lacking.join(", ")} in ${project}.`,
+        "Check jira.token, or grant them.",
+      );
+    const types = await jira.issueTypes();
+    if (!types.includes(issueType))
+      return failed(
+        `${project} has no type ${issueType}.`,
+        `Set jira.issueType to one of: ${types.join(", ")}.`,
+      );
+    return {
+      name: "Jira",
+      status: "ok",
+      detail: `${email} can file and edit issues in ${project}. None was filed.`,
+    };
+  } catch (error) {
+    return failed(messageOf(error), "Check jira.url, email, token and project.");
+  }
+}
+
+async function checkWay(name: string, url: URL, fix: string): Promise<HealthCheck> {
   try {
     await tryConnecting(url);
     return { name, status: "ok", detail: `Nothing blocks the way to ${url.host}. No request was sent.` };
   } catch (error) {
     const trouble = connectionTrouble(error);
     if (trouble) return { name, status: "failed", detail: trouble.reason, fix: trouble.fix };
-    const fix = "Check CASETHREAD_WEBHOOK_URL. Approvals are sent again until the receiver answers.";
     return { name, status: "warning", detail: `${url.host} cannot be reached: ${messageOf(error)}`, fix };
   }
 }

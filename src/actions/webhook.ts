@@ -1,56 +1,38 @@
 import { createHmac } from "node:crypto";
-import { reasonOf } from "../domain/connection.js";
-import type { Logger } from "../domain/logger.js";
-import type { WebhookItem, WebhookStore } from "../store/webhooks.js";
-import { backoffMs } from "../domain/timing.js";
-import type { Handler } from "../workers/scheduler.js";
-
-const TIMEOUT_MS = 10_000;
+import { EXTRA_EVENTS, type News, type Payload } from "../domain/outbound.js";
+import type { Service } from "./handler.js";
+import { linksTo, type Places } from "./links.js";
+import { request } from "./request.js";
 
 export interface WebhookSettings {
   url: string;
   secret: string;
+  /** What the receiver wants besides approvals and retractions. */
+  events: Payload["type"][];
 }
 
-/** Tells the configured receiver of each approval, until it answers with a 2xx. */
-export function webhookHandler(webhooks: WebhookStore, settings: WebhookSettings, logger: Logger): Handler {
+export function webhookService({ url, secret, events }: WebhookSettings, places: Places): Service {
   return {
-    queue: "webhook",
-    concurrency: 1,
-    async run({ key }) {
-      for (const item of await webhooks.due(Number(key))) {
-        const failure = await send(item, settings);
-        if (failure === null) {
-          await webhooks.sent(item);
-          continue;
-        }
-        const waitMs = backoffMs(item.attempts, 1_000, 3_600_000);
-        logger.warn({ caseId: Number(key), failure, waitMs }, "The approval webhook will be tried again");
-        await webhooks.postpone(item, failure, waitMs);
-        return waitMs;
-      }
-      return undefined;
+    kind: "webhook",
+    types: events,
+    async perform({ id, key, payload }) {
+      const link = isExtra(payload) ? (linksTo(payload, places)[0]?.href ?? null) : undefined;
+      const body = JSON.stringify({ ...payload, link });
+      const timestamp = String(Math.floor(Date.now() / 1000));
+      const signature = createHmac("sha256", secret).update(`${timestamp}.${body}`).digest("hex");
+      // A receiver that hears of an approval's end must not take the version's next approval for a copy.
+      const mayRecur = payload.type === "case.approved" && events.includes("case.approval_ended");
+      const headers = {
+        "idempotency-key": mayRecur ? `${key}-${id}` : key,
+        "x-casethread-timestamp": timestamp,
+        "x-casethread-signature": `v1=${signature}`,
+      };
+      await request({ method: "POST", url, headers, body });
+      return true;
     },
   };
 }
 
-/** Gives what went wrong, or null. */
-async function send({ key, payload }: WebhookItem, { url, secret }: WebhookSettings): Promise<string | null> {
-  const body = JSON.stringify(payload);
-  const timestamp = String(Math.floor(Date.now() / 1000));
-  const signature = createHmac("sha256", secret).update(`${timestamp}.${body}`).digest("hex");
-  const headers = {
-    "content-type": "application/json",
-    "idempotency-key": key,
-    "x-casethread-timestamp": timestamp,
-    "x-casethread-signature": `v1=${signature}`,
-  };
-  try {
-    const signal = AbortSignal.timeout(TIMEOUT_MS);
-    const response = await fetch(url, { method: "POST", headers, body, redirect: "manual", signal });
-    await response.body?.cancel();
-    return response.ok ? null : `HTTP ${response.status}`;
-  } catch (error) {
-    return reasonOf(error);
-  }
+function isExtra(payload: Payload): payload is Payload & News {
+  return EXTRA_EVENTS.some((type) => type === payload.type);
 }

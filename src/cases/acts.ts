@@ -15,6 +15,7 @@ import { accountsOf, judged, type ActServices, type Asker, type CaseServices } f
 import { endPreapproval, preapprove } from "./standing-approvals.js";
 import { steer, type NewReply } from "./steering.js";
 import { acceptYes, vouch } from "./testimony.js";
+import { askForTicket } from "./ticket.js";
 
 export interface Actor {
   /** The person, if they have this right in the case's channel, which may be none. Otherwise why not. */
@@ -123,6 +124,8 @@ async function perform(
       return preapprove(change, by, act.term);
     case "endPreapproval":
       return endPreapproval(change, by);
+    case "ticket":
+      return askForTicket(change, by, services.hasJira);
     case "take":
       return take(change, by);
     case "release":

@@ -8,6 +8,7 @@ import {
 } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
 import { journalNote, type Person } from "../domain/journal.js";
+import type { UsualEvent } from "../domain/outbound.js";
 import { oneLine } from "../domain/text.js";
 import { signalOf } from "../report/signal.js";
 import type { ApprovalSettings } from "./services.js";
@@ -38,10 +39,7 @@ export async function approve(
   const label = signalOf(change.file).label.toLowerCase();
   change.post({ kind: "notice", text: oneLine(`${by.name} approved ${what}: ${label}. ${next.join(" ")}`) });
   if (webhookKeyPrefix !== null) {
-    await change.queueWebhook(
-      approvalKey(webhookKeyPrefix, file, inAdvance),
-      approvalEvent(file, by, inAdvance),
-    );
+    change.queueWebhook(approvalKey(webhookKeyPrefix, file, inAdvance), approvalEvent(file, by, inAdvance));
   }
 }
 
@@ -59,7 +57,7 @@ export async function disownReaction(change: CaseChange, by: Person, version: nu
     change.post({ kind: "notice", text });
 }
 
-function approvalEvent(file: CaseFile, approvedBy: Person, inAdvance?: InAdvance): object {
+function approvalEvent(file: CaseFile, approvedBy: Person, inAdvance?: InAdvance): UsualEvent {
   const conclusion = currentConclusion(file);
   return {
     type: "case.approved",

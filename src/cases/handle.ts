@@ -1,3 +1,4 @@
+import { noSuchCase } from "../domain/acts.js";
 import type { Inbound } from "../domain/inbound.js";
 import { actInChat } from "./acts.js";
 import { approveAll } from "./approve-all.js";
@@ -38,6 +39,8 @@ export function handleEvent(services: CaseServices, event: Inbound): Promise<voi
       );
     case "command":
       return takeCommand(services, event);
+    case "ticket_button":
+      return takeTicketButton(services, event);
     case "employee_button":
       return takeEmployeeButton(services, event);
     case "employee_answer":
@@ -47,4 +50,13 @@ export function handleEvent(services: CaseServices, event: Inbound): Promise<voi
     case "retraction":
       return takeRetraction(services, event);
   }
+}
+
+async function takeTicketButton(
+  services: CaseServices,
+  press: Extract<Inbound, { kind: "ticket_button" }>,
+): Promise<void> {
+  const file = await services.cases.read(press.caseId);
+  if (file?.thread?.channel !== press.channel) return services.chat.whisper(press, noSuchCase(press.caseId));
+  return actInChat(services, file.id, { ...press, isInThread: true }, { name: "ticket" });
 }

@@ -92,6 +92,6 @@ async function uncover(change: CaseChange, webhookKeyPrefix: string | null): Pro
   change.addJournal([journalNote("decision", "high", text)]);
   change.post({ kind: "notice", text });
   const checks = [{ wrongIf: "its incident is not benign", found: `${found}.` }];
-  await reportRetraction(change, file, checks, webhookKeyPrefix);
+  reportRetraction(change, file, checks, webhookKeyPrefix);
   return true;
 }

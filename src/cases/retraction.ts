@@ -29,22 +29,22 @@ export async function withdrawVerdict(
   const why = `${reason} ${await unlearn(change, "a verdict of its rule was retracted")}`;
   // The limit on reopening is there to stop people and models going round in circles, not to keep a wrong verdict.
   await reopen(change, { why, maxReopens: Infinity });
-  await reportRetraction(change, file, checks, webhookKeyPrefix);
+  reportRetraction(change, file, checks, webhookKeyPrefix);
 }
 
 /** `file` is the case as it was before. */
-export async function reportRetraction(
+export function reportRetraction(
   change: CaseChange,
   file: CaseFile,
   checks: { wrongIf: string; found: string }[],
   webhookKeyPrefix: string | null,
-): Promise<void> {
+): void {
   const { id, version } = file;
   const approval = file.approvals.findLast(
     (given) => given.version === version && given.decision === "approved",
   );
   if (!approval || webhookKeyPrefix === null) return;
-  await change.queueWebhook(`${approvalKey(webhookKeyPrefix, file, approval.inAdvance)}-retracted`, {
+  change.queueWebhook(`${approvalKey(webhookKeyPrefix, file, approval.inAdvance)}-retracted`, {
     type: "case.retracted",
     caseId: id,
     version,

@@ -30,6 +30,8 @@ export interface CaseServices {
   mayRetry: boolean;
   /** Starts every webhook's idempotency key. Null when no webhook is configured. */
   webhookKeyPrefix: string | null;
+  /** Whether a ticket can be asked for. */
+  hasJira?: boolean;
   /** How long an approved verdict is remembered. With 0 none is. */
   precedentDays: number;
   /** Null while asking the employee is off. */
@@ -43,7 +45,7 @@ export type ApprovalSettings = Pick<CaseServices, "webhookKeyPrefix" | "preceden
 export type ReplyLimits = Pick<CaseServices, "maxReopens" | "mayWeighReplies">;
 
 /** What is needed to act on a case. `chat` is null for people who are not from Slack. */
-export type ActServices = Pick<CaseServices, "cases" | "writer"> &
+export type ActServices = Pick<CaseServices, "cases" | "writer" | "hasJira"> &
   ApprovalSettings &
   ReplyLimits & { chat: Pick<Directory, "profile" | "channel"> | null };
 

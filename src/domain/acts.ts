@@ -27,7 +27,7 @@ export type Act =
   /** `term` says when the standing approval is to expire, and may be empty. */
   | { name: "preapprove"; term: string }
   | Regrouping
-  | { name: "stop" | "status" | "revoke" | "endPreapproval" | "acceptYes" | "take" | "release" };
+  | { name: "stop" | "status" | "revoke" | "endPreapproval" | "acceptYes" | "take" | "release" | "ticket" };
 
 /** What nobody may do in a case about themselves. */
 const NOT_FOR_ONESELF: Partial<Record<Act["name"], string>> = {

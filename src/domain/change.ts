@@ -7,6 +7,7 @@ import type { MessageRef } from "./inbound.js";
 import type { Incident, Member, Surroundings } from "./incident.js";
 import type { JournalNote, Person } from "./journal.js";
 import type { Links, Summary } from "./links.js";
+import type { NewCall, UsualEvent } from "./outbound.js";
 import type { Post } from "./outbox.js";
 import type { People, StoredFact } from "./people.js";
 import type { AskedQuestion, CitedAnswer } from "./questions.js";
@@ -38,6 +39,8 @@ type Patch = Partial<
 export class CaseEdit {
   /** One-off messages. The card, rounds, conclusions and reaction follow from the file. */
   readonly posts: Post[] = [];
+  /** One-off calls, which go after those that follow from the file. */
+  readonly calls: NewCall[] = [];
   readonly now = new Date().toISOString();
 
   /** `file` has the edits so far. */
@@ -204,6 +207,10 @@ export class CaseEdit {
     this.post({ kind: "incident" });
   }
 
+  queueWebhook(key: string, payload: UsualEvent): void {
+    this.calls.push({ kind: "webhook", caseId: this.file.id, key, payload });
+  }
+
   /** A case with no thread posts nothing. */
   post(...posts: Post[]): void {
     this.posts.push(...posts);
@@ -233,7 +240,6 @@ export interface CaseChange extends CaseEdit {
   giveStanding(by: Person, expiresAt: string): Promise<void>;
   /** Gives those that it ended. */
   endStanding(reason: string, reach: "here" | "everywhere"): Promise<StandingApproval[]>;
-  queueWebhook(key: string, payload: object): Promise<void>;
   /** True, and noted, unless every one of the entities was the subject of a ping since `since`. */
   claimPing(entities: readonly string[], since: Date): Promise<boolean>;
   /** Whoever is investigating can write no more, and aborts its calls. */

@@ -11,7 +11,8 @@ export function isAttended({ startedBy, journal }: CaseFile): boolean {
 
 /** A backed-up channel folds it. */
 export function isMinor(file: CaseFile): boolean {
-  return !isSevere(file.alert.severity) && !file.escalate && !isAttended(file) && file.owner === null;
+  const hasEscalated = file.escalate || file.links.early !== null;
+  return !isSevere(file.alert.severity) && !hasEscalated && !isAttended(file) && file.owner === null;
 }
 
 /** Whether this change, which makes these one-off posts, ends the case's folding. */
@@ -21,7 +22,8 @@ export function unfolds(before: CaseFile, after: CaseFile, posts: readonly Post[
   const said = ({ replies, questions }: CaseFile): number => replies.length + questions.length;
   if (said(after) > said(before) || (isReopened && isByPerson)) return true;
   if (after.folded === "incident") return false;
-  if (after.escalate || posts.some(({ kind }) => kind === "retraction" || kind === "denial")) return true;
+  if (after.escalate || posts.some(({ kind }) => ["retraction", "denial", "escalation"].includes(kind)))
+    return true;
   if (after.folded === "backlog") return isSevere(after.alert.severity);
   return isRunning(after.state) ? whyNotCovered(after) !== null : after.state !== "approved";
 }

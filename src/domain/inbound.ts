@@ -52,6 +52,8 @@ export type Inbound =
       caseId: number;
       version: number;
     }
+  /** A press of "File ticket". */
+  | { kind: "ticket_button"; channel: string; threadTs: string | null; user: string; caseId: number }
   /** A press in the employee's direct message. */
   | { kind: "employee_answer"; channel: string; user: string; token: string; answer: EmployeeAnswer }
   /** An approving or rejecting reaction was taken back. */

@@ -38,6 +38,12 @@ export interface Links {
   batches: { version: number; caseIds: number[] }[];
   /** What it has pinged about. */
   pinged: { verdict: Verdict; severity: Severity }[];
+  /** The finding for which the Director escalated before that version's conclusion. A case does so once. */
+  early: { findingId: string; version: number } | null;
+  /** Its incident's ticket, once its thread links to it. */
+  ticket: { text: string; href: string } | null;
+  /** When an approver last asked for one. */
+  ticketAskedAt: string | null;
   /** Its incident's verdict, while its own is benign and that is not. */
   against: Verdict | null;
 }
@@ -54,6 +60,9 @@ export const NO_LINKS: Links = {
   role: "own",
   batches: [],
   pinged: [],
+  early: null,
+  ticket: null,
+  ticketAskedAt: null,
   against: null,
 };
 

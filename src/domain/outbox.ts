@@ -13,6 +13,10 @@ export type Post =
   | { kind: "conclusion"; version: number; escalates?: boolean }
   /** A benign version failed one of its checks. It is an escalation. */
   | { kind: "retraction"; version: number; ping: boolean }
+  /** The Director has escalated before the conclusion. */
+  | { kind: "escalation"; ping: boolean }
+  /** A link to the incident's ticket. Posted once, then edited. */
+  | { kind: "ticket" }
   /** An incident's summary, in its first thread. Posted once, then edited. */
   | { kind: "incident" }
   /** The direct message to the employee. Posted once, then edited. */
@@ -58,6 +62,7 @@ export function messageKey(post: Post): string | null {
     case "employee":
     case "yes":
     case "incident":
+    case "ticket":
       return post.kind;
     case "round":
       return `round:${post.round}`;
@@ -72,7 +77,17 @@ export function messageKey(post: Post): string | null {
 
 /** It is edited whenever the case comes to say something else. */
 export function isRedrawn({ kind }: Post): boolean {
-  return ["status", "round", "conclusion", "repeat", "burst", "employee", "yes", "incident"].includes(kind);
+  return [
+    "status",
+    "round",
+    "conclusion",
+    "repeat",
+    "burst",
+    "employee",
+    "yes",
+    "incident",
+    "ticket",
+  ].includes(kind);
 }
 
 export type Delivery =

@@ -43,6 +43,7 @@ const OBSTACLES: [why: string, isSo: (file: CaseFile) => unknown][] = [
   ["a person replied in it", ({ replies, questions }) => replies.length + questions.length],
   ["it is not benign", ({ state, verdict }) => !isRunning(state) && verdict !== "benign"],
   ["it has another concern", ({ escalate, concerns }) => escalate || concerns],
+  ["it was escalated before its conclusion", ({ links }) => links.early],
   ["it asks for a person", (file) => file.needsPerson ?? currentConclusion(file)?.proposal],
   ["a check did not pass", ({ checkRuns }) => checkRuns.some(({ outcome }) => outcome !== "held")],
   ["its incident is not benign", ({ links }) => links.against],

@@ -143,6 +143,8 @@ export interface TimelineDraft {
 export interface Decision extends DirectorAnswer {
   phase: Phase;
   leaning: string;
+  /** A finding that shows harm under way. */
+  escalateNow?: string | null;
 }
 
 export interface Questions extends DirectorAnswer {

@@ -49,6 +49,12 @@ export function backoffMs(failures: number, firstMs: number, longestMs: number):
   return Math.min(longestMs, firstMs * 2 ** failures);
 }
 
+/** A `Retry-After` header, in seconds or as a date. 0 if there is none that can be read. */
+export function retryAfterMs(header: string | null | undefined): number {
+  const least = header ?? "";
+  return Math.max(0, (/^[\d.]+$/.test(least) ? Number(least) * 1000 : Date.parse(least) - Date.now()) || 0);
+}
+
 /** Calls that come while the task is running share that run. */
 export function sharing<T>(task: () => Promise<T>): () => Promise<T> {
   let running: Promise<T> | undefined;

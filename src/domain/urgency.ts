@@ -43,6 +43,7 @@ export function priorityOf(post: Post, file: CaseFile): number {
       return post.escalates === undefined ? cardPriority(file) : news(post.escalates);
     case "retraction":
     case "denial":
+    case "escalation":
       return news(true);
     case "report":
     case "reaction":

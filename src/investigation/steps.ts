@@ -1,5 +1,7 @@
 // Each step does its slow work on the case as it was given, and then says what is to change. It commits nothing.
+import { escalateEarly } from "../cases/escalation.js";
 import { latestTimeline } from "../domain/case.js";
+import type { CaseEdit } from "../domain/change.js";
 import { type Precedent } from "../domain/checks.js";
 import { orIfModelFails } from "../domain/errors.js";
 import { journalNote, type Phase } from "../domain/journal.js";
@@ -108,7 +110,7 @@ async function decide(run: Run, view: View): Promise<Changes> {
   // Phases only advance, though a team that takes over starts from its own discovery.
   const hasTraced = rounds.some((round) => round.phase === "trace" && round.mode === mode);
   const phase: Phase = decision.phase === "discovery" && hasTraced ? "trace" : decision.phase;
-  return (edit) => {
+  const settle = (edit: CaseEdit): void => {
     decision.writeJournal(edit);
     edit.update({
       phase,
@@ -116,6 +118,9 @@ async function decide(run: Run, view: View): Promise<Changes> {
       progress: { decided: phase },
     });
   };
+  const { escalateNow } = decision;
+  if (!escalateNow) return settle;
+  return { locked: (change) => escalateEarly(change, escalateNow).then(() => settle(change)) };
 }
 
 async function ask(run: Run, view: View, phase: Round["phase"]): Promise<Changes> {

@@ -1,5 +1,5 @@
 // The one place where a model call is tried again. The SDKs' own retries are off.
-import { backoffMs } from "../domain/timing.js";
+import { backoffMs, retryAfterMs } from "../domain/timing.js";
 import type { Attempt } from "./failures.js";
 
 /** With the usual waits, an overload gets about half a minute, and any other fault a second or two. */
@@ -28,9 +28,5 @@ export function retryWaitMs(
 function askedWaitMs(headers: Headers | undefined, usualMs: number): number {
   const exact = Number(headers?.get("retry-after-ms"));
   if (exact > 0) return exact;
-  const least = headers?.get("retry-after") ?? "";
-  return Math.max(
-    usualMs,
-    (/^[\d.]+$/.test(least) ? Number(least) * 1000 : Date.parse(least) - Date.now()) || 0,
-  );
+  return Math.max(usualMs, retryAfterMs(headers?.get("retry-after")));
 }

@@ -42,6 +42,7 @@ export function changedPosts(before: CaseFile, after: CaseFile, messages: readon
       escalates: escalate && !setBy,
     })),
     ...messages.filter(({ kind }) => kind !== "root"),
+    ...ifChanged({ kind: "ticket" }, ({ links }) => links.ticket),
     ...answers,
     ...(after.employee ? ifChanged({ kind: "employee" }, ({ employee }) => employee?.answer) : []),
     ...(hasSaidYes ? ifChanged({ kind: "yes" }, employeeText) : []),
@@ -59,7 +60,8 @@ export function changesRepeats(before: CaseFile, after: CaseFile): boolean {
 function card(file: CaseFile): unknown {
   const weighed = file.replies.filter((reply) => reply.read && !isSetAside(reply));
   const answered = file.questions.filter(({ answer }) => answer !== null).length;
-  return [cardOf(file), answered, file.verdict && [weighed.length, file.replies.slice(-1).some(isSetAside)]];
+  const replies = file.verdict && [weighed.length, file.replies.slice(-1).some(isSetAside)];
+  return [cardOf(file), answered, replies, file.links.ticket];
 }
 
 function round(file: CaseFile, shown: Round | undefined): unknown {
@@ -77,5 +79,11 @@ function conclusion(file: CaseFile, shown: Conclusion): unknown {
   const line = foldedLineOf(file, shown);
   if (line) return line;
   const sections = sectionsOf(file, shown).map((section) => ({ ...section, points: inThread(section) }));
-  return [file.folded, standingOf(file, shown), sections.filter(({ points }) => points.length > 0)];
+  const hasTicket = shown.version === file.version && file.links.ticket !== null;
+  return [
+    file.folded,
+    hasTicket,
+    standingOf(file, shown),
+    sections.filter(({ points }) => points.length > 0),
+  ];
 }

@@ -16,6 +16,8 @@ export type { SlackListener, SlackSettings };
 
 export interface Slack {
   teamId: string;
+  /** The workspace's address. */
+  url: string | null;
   chat: Chat;
   deliver: Deliverer;
   deliverDigest: DigestDeliverer;
@@ -40,10 +42,12 @@ export async function connectSlack(settings: SlackSettings, logger: Logger): Pro
     botId: us.botId,
     onCall: settings.onCall,
     publicUrl: settings.publicUrl,
+    hasJira: settings.hasJira,
     logger,
   };
   return {
     teamId: us.teamId,
+    url: us.url,
     chat,
     deliver: createDeliverer(sender),
     deliverDigest: createDigestDeliverer(sender, us.url),

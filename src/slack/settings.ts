@@ -7,4 +7,6 @@ export interface SlackSettings {
   onCall: string | null;
   /** Where people reach the dashboard. With none, the status card has no link. */
   publicUrl?: string | null;
+  /** A conclusion offers to file a ticket. */
+  hasJira?: boolean;
 }

@@ -16,9 +16,11 @@ export function auditOf(db: Db, caseId: number): Promise<object | undefined> {
     const posts = trx
       .selectFrom("outbox")
       .select(["id", "post", "state", "ts", "error", iso("created_at").as("at")]);
-    const webhooks = trx
+    const calls = trx
       .selectFrom("webhooks")
-      .select(["idempotency_key as key", "payload", "state", "attempts"]);
+      .select(["idempotency_key as key", "payload", "state", "attempts", "error"])
+      .where("case_id", "=", caseId)
+      .orderBy("id");
     const repeats = trx.selectFrom("repeats").select(["channel", "ts"]).orderBy("ts");
     const modelCalls = await exchanges.where("case_id", "=", caseId).execute();
 
@@ -31,7 +33,8 @@ export function auditOf(db: Db, caseId: number): Promise<object | undefined> {
       modelCalls: modelCalls.map((exchange, index) => ({ ...file.modelCalls[index], ...exchange })),
       repeats: await repeats.where("case_id", "=", caseId).execute(),
       posts: await posts.where("case_id", "=", caseId).orderBy("id").execute(),
-      webhooks: await webhooks.where("case_id", "=", caseId).orderBy("id").execute(),
+      webhooks: await calls.where("kind", "=", "webhook").execute(),
+      calls: await calls.where("kind", "<>", "webhook").execute(),
     };
   });
 }

@@ -10,12 +10,9 @@ import { readPeers } from "./incidents.js";
 import { addPrecedent, revokePrecedents, withdrawPrecedent } from "./precedents.js";
 import { endStanding, giveStanding, lockRule, standingFor, trackRecord } from "./standing-approvals.js";
 import type { Db } from "./tables.js";
-import { json } from "./values.js";
 
 /** `trx` has locked the case. What reaches beyond the case is written at once, and the rest by `save`. */
 export class LockedChange extends CaseEdit implements CaseChange {
-  hasWebhook = false;
-
   constructor(
     protected readonly trx: Db,
     file: CaseFile,
@@ -91,12 +88,6 @@ export class LockedChange extends CaseEdit implements CaseChange {
 
   endStanding(reason: string, reach: "here" | "everywhere"): Promise<StandingApproval[]> {
     return endStanding(this.trx, this.file, reason, reach);
-  }
-
-  async queueWebhook(key: string, payload: object): Promise<void> {
-    const row = { case_id: this.file.id, idempotency_key: key, payload: json(payload) };
-    await this.trx.insertInto("webhooks").values(row).execute();
-    this.hasWebhook = true;
   }
 
   async claimPing(entities: readonly string[], since: Date): Promise<boolean> {

@@ -15,7 +15,7 @@ import { save, type Saved } from "./save.js";
 import type { Db } from "./tables.js";
 import { nullableJson } from "./values.js";
 
-export type Committed = Saved & { hasWebhook?: boolean; others?: Committed[] };
+export type Committed = Saved & { others?: Committed[] };
 
 /** Told of each change once it has committed. */
 export type OnCommit = (committed: Committed) => void;
@@ -93,7 +93,7 @@ async function apply<T, Change extends LockedChange & { others?: Committed[] }>(
   const result = await work(change);
   const saved = await save(trx, before, change, lease);
   if (!saved) throw new LeaseLostError(before.id);
-  return { ...saved, hasWebhook: change.hasWebhook, others: change.others, result };
+  return { ...saved, others: change.others, result };
 }
 
 /** `alongside` runs in every transaction that changes something, and can veto it by throwing. */

@@ -11,10 +11,10 @@ import { createHomes, type HomeStore } from "./homes.js";
 import { createInbox, type InboxStore } from "./inbox.js";
 import { createIncidentStore, type IncidentStore } from "./incidents.js";
 import { seizeCase } from "./leases.js";
+import { createOutbound, type OutboundStore } from "./outbound.js";
 import { createOutbox, type OutboxStore } from "./outbox.js";
 import { removeOlderThan } from "./retention.js";
 import type { Db } from "./tables.js";
-import { createWebhooks, type WebhookStore } from "./webhooks.js";
 import { dueWork, type Nudge, type Work } from "./work.js";
 
 const MOST_REMEMBERED = 200;
@@ -26,7 +26,7 @@ export interface Store {
   incidents: IncidentStore;
   inbox: InboxStore;
   outbox: OutboxStore;
-  webhooks: WebhookStore;
+  outbound: OutboundStore;
   homes: HomeStore;
   /** Loads a case to work on it. With no lease from the scheduler, it takes the case from whoever has it. */
   claim(caseId: number, lease?: string): Promise<CaseRecord>;
@@ -42,7 +42,7 @@ export interface Store {
 export function createStore(db: Db, nudge: Nudge = () => undefined): Store {
   const latest = new Map<number, CaseFile>();
 
-  function onCommit({ file, hasPosts, hasWebhook, others = [] }: Committed): void {
+  function onCommit({ file, hasPosts, calls, others = [] }: Committed): void {
     others.forEach(onCommit);
     const key = String(file.id);
     latest.delete(file.id);
@@ -50,7 +50,7 @@ export function createStore(db: Db, nudge: Nudge = () => undefined): Store {
     const [oldest = 0] = latest.keys();
     if (latest.size > MOST_REMEMBERED) latest.delete(oldest);
     if (hasPosts && file.thread) nudge({ queue: "deliver", key: file.thread.channel });
-    if (hasWebhook) nudge({ queue: "webhook", key });
+    for (const queue of calls) nudge({ queue, key: "" });
     if (!isAtRest(file)) nudge({ queue: "investigate", key });
   }
 
@@ -61,7 +61,7 @@ export function createStore(db: Db, nudge: Nudge = () => undefined): Store {
     incidents: createIncidentStore(db),
     inbox: createInbox(db, nudge, onCommit),
     outbox: createOutbox(db),
-    webhooks: createWebhooks(db),
+    outbound: createOutbound(db),
     homes: createHomes(db, (key) => nudge({ queue: "home", key })),
     claim: async (caseId, lease) => claimCase(db, onCommit, caseId, lease ?? (await seizeCase(db, caseId))),
     async caseAt(caseId, revision) {

@@ -1,24 +1,30 @@
-// Stores the difference between two states of a case, and the posts that it calls for, in one statement.
+// Stores the difference between two states of a case, and the posts and calls that follow, in one statement.
 import { sql, type RawBuilder } from "kysely";
 import { isRunning, type CaseFile } from "../domain/case.js";
 import type { CaseEdit } from "../domain/change.js";
+import type { CallKind } from "../domain/outbound.js";
+import { changedCalls } from "../report/changed-calls.js";
 import { changesIncident } from "../report/incident.js";
 import { alertColumns } from "./alerts.js";
 import { enqueue } from "./enqueue.js";
 import { soonFor } from "./incidents.js";
 import { isHeld } from "./leases.js";
+import { queueCalls } from "./outbound.js";
 import type { Db, Tables } from "./tables.js";
 import { insertRows, json } from "./values.js";
 
 export interface Saved {
   file: CaseFile;
   hasPosts: boolean;
+  /** The kinds of call that it has made due. */
+  calls: CallKind[];
 }
 
 /** Null, with nothing stored, if somebody else has changed the case since `before`, or `lease` is lost. */
 export async function save(db: Db, before: CaseFile, edit: CaseEdit, lease?: string): Promise<Saved | null> {
-  if (edit.file === before && edit.posts.length === 0) return { file: before, hasPosts: false };
+  if (edit.file === before && edit.posts.length === 0) return { file: before, hasPosts: false, calls: [] };
   const { file, parts: posts } = await enqueue(db, before, edit);
+  const calls = queueCalls(before, file, [...changedCalls(before, file, edit.posts), ...edit.calls]);
   const { state, mode, phase, version, turn, leaning, verdict, revision, knownFacts, accounts, employee } =
     file;
   const own = db
@@ -45,8 +51,10 @@ export async function save(db: Db, before: CaseFile, edit: CaseEdit, lease?: str
   const parts = [...changedRows(before, file), ...posts].map(
     (part, index) => sql`, ${sql.raw(`part${index}`)} as (${part})`,
   );
-  const { rows } = await sql`with saved as (${own}) ${sql.join(parts, sql``)} select from saved`.execute(db);
-  return rows.length > 0 ? { file, hasPosts: posts.length > 0 } : null;
+  const { rows } = await sql<Pick<Saved, "calls">>`
+    with saved as (${own}), calls as (${calls}) ${sql.join(parts, sql``)}
+    select array(select distinct kind from calls where is_due) as calls from saved`.execute(db);
+  return rows[0] ? { file, hasPosts: posts.length > 0, ...rows[0] } : null;
 }
 
 function changedRows(before: CaseFile, after: CaseFile): RawBuilder<unknown>[] {

@@ -10,6 +10,7 @@ import type { CheckedCitation, Finding } from "../domain/findings.js";
 import type { Inbound } from "../domain/inbound.js";
 import type { JournalNote, Person, Phase } from "../domain/journal.js";
 import type { ModelReply, ModelRequest } from "../domain/model.js";
+import type { CallKind } from "../domain/outbound.js";
 import type { Post } from "../domain/outbox.js";
 import type { People } from "../domain/people.js";
 import type { AskedQuestion } from "../domain/questions.js";
@@ -289,9 +290,10 @@ export interface Tables {
   webhooks: {
     id: Generated<number>;
     case_id: number;
+    kind: Generated<CallKind>;
     idempotency_key: string;
     payload: Json<object>;
-    state: Generated<"pending" | "sent" | "withdrawn">;
+    state: Generated<"pending" | "sent" | "withdrawn" | "refused">;
     attempts: Generated<number>;
     not_before: DefaultTime;
     error: string | null;

@@ -1,4 +1,5 @@
 import { sql, type RawBuilder } from "kysely";
+import { CALL_KINDS } from "../domain/outbound.js";
 import type { Totals } from "../domain/totals.js";
 import type { Db } from "./tables.js";
 
@@ -16,7 +17,7 @@ const WAITING = sql`
     select updated_at from cases where id = case_id and (ts is not null or message_key = 'reaction')
   )) from outbox where state = 'pending'
   union all
-  select 'webhook', created_at from webhooks where state = 'pending'`;
+  select kind, created_at from webhooks where state = 'pending'`;
 
 /** Triggers keep `tallies`. A set of labels that no row has any longer is left out. */
 function tallied(name: string, columns: RawBuilder<unknown>): RawBuilder<unknown> {
@@ -51,7 +52,8 @@ const TOTALS = sql<Totals>`select
     union all
     select case when error is null then 'pending' else 'retrying' end, count(*)
     from outbox where state = 'pending' group by 1`)} as posts,
-  (select count(*)::integer from rate_limits where until > now()) as "rateLimits",
+  (select count(*)::integer from rate_limits
+    where until > now() and method not in (${sql.join(CALL_KINDS)})) as "rateLimits",
   (select count(*)::integer from inbox where state = 'failed') as "failedEvents"`;
 
 export async function readTotals(db: Db): Promise<Totals> {

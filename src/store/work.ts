@@ -1,6 +1,8 @@
 import { sql } from "kysely";
+import { CALL_KINDS } from "../domain/outbound.js";
 import { REPLY_IN_INBOX } from "./case-file.js";
 import { HOME_IS_DUE } from "./homes.js";
+import { CALLS_DUE } from "./outbound.js";
 import { MAY_GO } from "./outbox.js";
 import type { Db } from "./tables.js";
 
@@ -8,7 +10,7 @@ export const QUEUES = [
   "inbox",
   "investigate",
   "deliver",
-  "webhook",
+  ...CALL_KINDS,
   "home",
   "silence",
   "incident",
@@ -16,7 +18,7 @@ export const QUEUES = [
 ] as const;
 export type QueueName = (typeof QUEUES)[number];
 
-/** Something that is due. `key` is a channel, a case or a person, according to the queue. */
+/** Something that is due. `key` is a channel, a case, a person or empty, according to the queue. */
 export interface Work {
   queue: QueueName;
   key: string;
@@ -54,8 +56,7 @@ export const DUE = sql<Work>`
   select 'deliver', channel, 0, min(id) from outbox as pending where state = 'pending' group by channel
     having exists (select from outbox as candidate where channel = pending.channel and ${MAY_GO})
   union
-  select 'webhook', case_id::text, 0, min(id) from webhooks
-    where state = 'pending' and not_before <= now() group by case_id
+  select kind, '', 0, 0 from (${CALLS_DUE}) as calls
   union
   select 'silence', id::text, 0, id from cases where answer_due <= now()
   union

@@ -1,22 +1,26 @@
-import { checkWebhook } from "../../actions/check.js";
+import { checkJira, checkPagerDuty, checkWebhook } from "../../actions/check.js";
 import type { HealthCheck } from "../../domain/health.js";
 import { checkNetwork } from "../../network/check.js";
 import { apiUrlOf } from "../../slack/client.js";
 import { modelsIn } from "../config/models.js";
 import type { Settings } from "../config/settings.js";
 
-/** The proxies, the private CA and the way to the webhook. */
+/** The proxies, the private CA and the outside services. */
 export async function checkConnections(settings: Settings): Promise<HealthCheck[]> {
-  const { network, slack, models, toolsets, webhook } = settings;
+  const { network, slack, models, toolsets, webhook, pagerduty, jira } = settings;
   const urls = [
     slack && apiUrlOf(slack),
     ...modelsIn(models).map(({ baseUrl }) => baseUrl),
     ...Object.values(toolsets).map((toolset) => ("url" in toolset ? toolset.url : null)),
     webhook?.url,
+    pagerduty?.url,
+    jira?.url,
   ].flatMap((url) => URL.parse(url ?? "") ?? []);
-  const [lines, ofWebhook] = await Promise.all([
+  const checks = await Promise.all([
     checkNetwork(network, urls),
     webhook && checkWebhook(webhook),
+    pagerduty && checkPagerDuty(pagerduty),
+    jira && checkJira(jira),
   ]);
-  return ofWebhook ? [...lines, ofWebhook] : lines;
+  return checks.flatMap((check) => check ?? []);
 }

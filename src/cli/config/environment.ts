@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { EXTRA_EVENTS, USUAL_EVENTS } from "../../domain/outbound.js";
 import { readText } from "../../toolsets/text-files.js";
 import { parseEnvFile } from "./env-file.js";
 
@@ -97,6 +98,9 @@ export const environmentSchema = z.object({
   OPENAI_BASE_URL: z.string().optional(),
   CASETHREAD_WEBHOOK_URL: httpUrl.optional(),
   CASETHREAD_WEBHOOK_SECRET: z.string().optional(),
+  CASETHREAD_WEBHOOK_EVENTS: list.pipe(
+    z.array(z.enum([...USUAL_EVENTS, ...EXTRA_EVENTS], `must be one of ${EXTRA_EVENTS.join(", ")}`)),
+  ),
   HTTPS_PROXY: z.string().optional(),
   HTTP_PROXY: z.string().optional(),
   NO_PROXY: z.string().optional(),

@@ -11,6 +11,7 @@ import { splunkSettings } from "../../logs/backends/splunk/settings.js";
 import { trinoSettings } from "../../logs/backends/trino/index.js";
 import { athenaSettings } from "../../logs/backends/athena/index.js";
 import { digestSettings } from "./digest.js";
+import { jiraSettings, pagerDutySettings } from "./outbound.js";
 import { checkProviders, provider } from "./providers.js";
 
 /** Short enough to prefix a tool's name, which model APIs limit to 64 characters. */
@@ -112,6 +113,8 @@ export const fileSchema = z.strictObject({
   precedentDays: z.number().nonnegative().max(3650).default(30),
   askEmployee: askEmployee.optional(),
   digest: digestSettings.optional(),
+  pagerduty: pagerDutySettings.optional(),
+  jira: jiraSettings.optional(),
   outsiderFields: listOf(text).default([]),
   retentionDays: positive.optional(),
   concurrency: whole.max(200).default(4),

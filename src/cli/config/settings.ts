@@ -22,6 +22,8 @@ export interface Settings extends Omit<
   port: number;
   /** Where people reach the listener, with no slash at the end. */
   publicUrl: string | null;
+  /** What links lead to, once the listener is known. */
+  dashboardUrl?: string | null;
   apiToken: string | null;
   logLevel: Environment["CASETHREAD_LOG_LEVEL"];
   redactionKey: string | null;
@@ -65,7 +67,7 @@ export async function loadSettings({ folder, env: fromProcess, configPath }: Pla
     logLevel: env.CASETHREAD_LOG_LEVEL,
     redactionKey: env.CASETHREAD_REDACTION_KEY ?? null,
     network: await networkSettings(folder, variables, fromProcess),
-    slack: slackSettings(env),
+    slack: slackSettings(env, file),
     access: {
       alertChannels: env.CASETHREAD_ALERT_CHANNELS,
       sharedChannels: env.CASETHREAD_SHARED_CHANNELS,
@@ -87,14 +89,15 @@ export function defaultsToSandbox({ slack, databaseUrl }: Settings): boolean {
   return slack === null && databaseUrl === null;
 }
 
-/** Has threads link to CASETHREAD_PUBLIC_URL or else to the listener, if that is an address to browse to. */
+/** Has threads and calls link to CASETHREAD_PUBLIC_URL or else to the listener, if that is an address to browse to. */
 export function withDashboardLink(settings: Settings, listener: string): Settings {
   const isAnywhere = /^http:\/\/(?:0\.0\.0\.0|\[::\]):|:0$/.test(listener);
   const publicUrl = settings.publicUrl ?? (isAnywhere ? null : listener);
-  return { ...settings, slack: settings.slack && { ...settings.slack, publicUrl } };
+  const slack = settings.slack && { ...settings.slack, publicUrl };
+  return { ...settings, slack, dashboardUrl: publicUrl };
 }
 
-function slackSettings(env: Environment): SlackSettings | null {
+function slackSettings(env: Environment, { jira }: ConfigFile): SlackSettings | null {
   const { SLACK_BOT_TOKEN: botToken, SLACK_APP_TOKEN: appToken, SLACK_SIGNING_SECRET: signingSecret } = env;
   if (!botToken) {
     const stray = (["SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET", "SLACK_API_URL"] as const).find(
@@ -106,7 +109,12 @@ function slackSettings(env: Environment): SlackSettings | null {
       );
     return null;
   }
-  const common = { botToken, apiUrl: env.SLACK_API_URL ?? null, onCall: env.CASETHREAD_ON_CALL ?? null };
+  const common = {
+    botToken,
+    apiUrl: env.SLACK_API_URL ?? null,
+    onCall: env.CASETHREAD_ON_CALL ?? null,
+    hasJira: jira !== undefined,
+  };
   if (appToken) return { ...common, transport: { mode: "socket", appToken } };
   if (signingSecret) return { ...common, transport: { mode: "http", signingSecret } };
   throw new InputError(
@@ -116,7 +124,7 @@ function slackSettings(env: Environment): SlackSettings | null {
 
 function webhookSettings(env: Environment): WebhookSettings | null {
   const { CASETHREAD_WEBHOOK_URL: url, CASETHREAD_WEBHOOK_SECRET: secret } = env;
-  if (url && secret) return { url, secret };
+  if (url && secret) return { url, secret, events: env.CASETHREAD_WEBHOOK_EVENTS };
   if (url || secret)
     throw new InputError("CASETHREAD_WEBHOOK_URL and CASETHREAD_WEBHOOK_SECRET must be set together.");
   return null;

@@ -21,6 +21,7 @@ export async function actServices(
     maxReopens: settings.budgets.reopens,
     mayWeighReplies: (file) => mayWeighReplies({ file, budget: budgetLeft(file, settings.budgets), models }),
     webhookKeyPrefix: settings.webhook && (await installationId(db)),
+    hasJira: settings.jira !== undefined,
     precedentDays: settings.precedentDays,
   };
 }

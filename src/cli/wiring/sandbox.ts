@@ -44,8 +44,10 @@ export async function sandboxSettings(settings: Settings): Promise<Settings> {
     indicators: [...settings.indicators, ...indicators],
     askEmployee:
       settings.askEmployee === null ? null : { minutes: 30, domain: "example.com", ...settings.askEmployee },
-    // An approval in the sandbox must not close a real ticket.
+    // Nothing that happens in the sandbox may wake a person or touch a real ticket.
     webhook: null,
+    pagerduty: undefined,
+    jira: undefined,
   };
 }
 

@@ -36,7 +36,7 @@ export async function startServer(
   const context = { ...given, settings };
 
   const alone = settings.databaseUrl === null;
-  const workers = await startWorkers(context, database, { sandbox: options.sandbox, alone });
+  const workers = await startWorkers(context, database, { sandbox: options.sandbox, alone, serves: true });
   const events = await startEvents(context, workers, options.onFatal);
 
   const health = {

@@ -12,17 +12,19 @@ import type { Database } from "../../store/database.js";
 import { createStore, type Store } from "../../store/index.js";
 import { claimWorkspace, SANDBOX_WORKSPACE } from "../../store/installation.js";
 import { createLeases } from "../../store/leases.js";
+import { subscribe } from "../../store/outbound.js";
 import { deliverHandler } from "../../workers/deliver.js";
 import { inboxHandler } from "../../workers/inbox.js";
 import { investigateHandler } from "../../workers/investigate.js";
 import { startRetention } from "../../workers/retention.js";
 import { startUpkeep } from "../../workers/upkeep.js";
-import { webhookHandler } from "../../actions/webhook.js";
+import { outboundHandler } from "../../actions/handler.js";
 import { createScheduler } from "../../workers/scheduler.js";
 import { actServices } from "./acts.js";
 import { redactorFor, type Context } from "./database.js";
 import { startDigests } from "./digest.js";
 import { createInvestigator } from "./investigator.js";
+import { outsideServices } from "./outbound.js";
 import { openSources, verifySources } from "./sources.js";
 
 export interface Workers {
@@ -39,12 +41,14 @@ interface Options {
   sandbox: boolean;
   /** No other process can be running jobs on this database. */
   alone: boolean;
+  /** It is the server, whose settings say which outbound calls every process queues. */
+  serves?: boolean;
 }
 
 export async function startWorkers(
   context: Context,
   database: Database,
-  { sandbox, alone }: Options,
+  { sandbox, alone, serves }: Options,
 ): Promise<Workers> {
   const { settings, logger, closers } = context;
   const slack = settings.slack && (await connectSlack(settings.slack, logger));
@@ -82,7 +86,13 @@ export async function startWorkers(
     run: ({ key }) =>
       store.writer.changeWide(Number(key), (change) => refreshAndUncover(change, acts.webhookKeyPrefix)),
   });
-  if (settings.webhook) handlers.push(webhookHandler(store.webhooks, settings.webhook, logger));
+  const outside = outsideServices(settings, database.db, store, slack?.url);
+  if (serves)
+    await subscribe(
+      database.db,
+      outside.flatMap(({ types }) => types),
+    );
+  handlers.push(...outside.map((service) => outboundHandler(store, service, logger)));
 
   if (chat) {
     const services = {

@@ -2,7 +2,8 @@ export const DECIDE = `Choose the next phase.
 - discovery: one more broad question to every Expert. Only while you still lack the basic picture.
 - trace: pointed questions to chosen Experts, to close a gap or follow a lead or a reply.
 - conclude: you can give the verdict, or more rounds would not help. One round is usually enough: a gap that would \
-not change the verdict or the first steps belongs in the conclusion.`;
+not change the verdict or the first steps belongs in the conclusion.
+Only if a credible finding shows harm still under way, name it in escalateNow, which wakes the on-call person.`;
 
 export const ASK_ALL = `Write one question for the Experts. Each sees only the alert, the opening, the Journal and its \
 own data. In under 35 words, ask for just what is still needed to settle the verdict and the response in this \

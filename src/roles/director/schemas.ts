@@ -68,6 +68,7 @@ export const decision = z.object({
   journal,
   leaning: z.string().describe("Your present view in a few words, for the status card"),
   phase: choice(["discovery", "trace", "conclude"]),
+  escalateNow: z.string().nullable().default(null).describe("A finding's id, or null"),
 });
 
 export const questionForAll = z.object({

@@ -8,6 +8,7 @@ export const ACTIONS = {
   approve: "casethread_approve",
   approveIncident: "casethread_approve_incident",
   reject: "casethread_reject",
+  ticket: "casethread_ticket",
   askEmployee: "casethread_ask_employee",
   acceptYes: "casethread_accept_yes",
   yes: "casethread_employee_yes",

@@ -10,7 +10,15 @@ import { rankAt } from "../../report/shed.js";
 import { standingOf, type Standing } from "../../report/standing.js";
 import { sentencesIn } from "../../report/visible.js";
 import { NO_MODEL, cutAlertNote, escalationOf } from "../../report/wording.js";
-import { buttonRow, decisionButtons, detailsButton, evidenceButton, roundsButton } from "./actions.js";
+import {
+  ACTIONS,
+  button,
+  buttonRow,
+  decisionButtons,
+  detailsButton,
+  evidenceButton,
+  roundsButton,
+} from "./actions.js";
 import { escaped } from "./draw.js";
 import { EMOJI } from "./emoji.js";
 import { fitMessage, type Message } from "./fit.js";
@@ -34,14 +42,19 @@ export function conclusionMessage(
   conclusion: Conclusion,
   onCall: string | null,
   summaryUrl?: string | null,
+  hasJira = false,
 ): Message {
   const { version } = conclusion;
   const standing = standingOf(file, conclusion);
   const line = foldedLineOf(file, conclusion);
   const proposal = line ? null : openProposal(file, conclusion);
+  const offersTicket = hasJira && !line && version === file.version && !file.links.ticket;
   const buttons = [
     ...((line ?? standing).canBeDecided ? decisionButtons(file.id, version) : []),
     ...(proposal ? [askButton(file.id, version, proposal)] : []),
+    ...(offersTicket
+      ? [button("File ticket", ACTIONS.ticket, file.id, { kind: "conclusion", version })]
+      : []),
     detailsButton(file.id, version),
     ...(file.folded ? [roundsButton(file.id, version)] : []),
     evidenceButton(file.id, { kind: "conclusion", version }),
@@ -59,7 +72,7 @@ export function conclusionMessage(
       closing(file, conclusion, standing),
     ],
     controls: [buttonRow(buttons)],
-    mostWords: MOST_WORDS - (proposal ? 2 : 0) - (file.folded ? 1 : 0),
+    mostWords: MOST_WORDS - (proposal ? 2 : 0) - (offersTicket ? 2 : 0) - (file.folded ? 1 : 0),
     whenShortened: "Details has the rest.",
   });
 }

@@ -6,6 +6,7 @@ import { retractionMessage } from "./checks.js";
 import { conclusionMessage } from "./conclusion.js";
 import type { Message } from "./fit.js";
 import { summaryMessage } from "./incident.js";
+import { escalationMessage, ticketMessage } from "./outbound.js";
 import { denialMessage, employeeMessage, yesMessage } from "./people.js";
 import { roundMessage } from "./round.js";
 import { repeatMessage, rootMessage, textMessage } from "./simple.js";
@@ -26,6 +27,8 @@ interface RenderOptions {
   link?: string | null;
   /** Where people reach the dashboard, which the status card links to. */
   publicUrl?: string | null;
+  /** A conclusion offers to file a ticket. */
+  hasJira?: boolean;
   /** It has been shown before, so it calls nobody again, even if it has to be posted anew. */
   isEdit?: boolean;
 }
@@ -46,7 +49,13 @@ export function renderPost(post: MessagePost, file: CaseFile, options: RenderOpt
       if (!conclusion) return quiet(textMessage(`Version ${post.version} is not on record.`));
       const broadcast = conclusion.ping && !options.isEdit;
       return {
-        ...conclusionMessage(file, conclusion, broadcast ? options.onCall : null, options.link),
+        ...conclusionMessage(
+          file,
+          conclusion,
+          broadcast ? options.onCall : null,
+          options.link,
+          options.hasJira,
+        ),
         broadcast,
       };
     }
@@ -55,6 +64,10 @@ export function renderPost(post: MessagePost, file: CaseFile, options: RenderOpt
         ...retractionMessage(file, post.version, post.ping ? options.onCall : null),
         broadcast: post.ping,
       };
+    case "escalation":
+      return { ...escalationMessage(file, post.ping ? options.onCall : null), broadcast: post.ping };
+    case "ticket":
+      return quiet(ticketMessage(file));
     case "employee":
       return quiet(file.employee ? employeeMessage(file, file.employee) : textMessage("Nobody was asked."));
     case "incident":

@@ -4,6 +4,7 @@ import { EMOJI } from "./emoji.js";
 import { fitMessage, type Message } from "./fit.js";
 import { summaryLink } from "./incident.js";
 import { ESSENTIAL, item, type Item } from "./layout.js";
+import { ticketLine } from "./outbound.js";
 import { bold, inline } from "./spans.js";
 
 export function statusCard(file: CaseFile, publicUrl?: string | null, summaryUrl?: string | null): Message {
@@ -11,7 +12,11 @@ export function statusCard(file: CaseFile, publicUrl?: string | null, summaryUrl
   return card(
     file,
     [],
-    [...summaryLink(file, summaryUrl), ...(publicUrl ? [item("line", ESSENTIAL, link)] : [])],
+    [
+      ...summaryLink(file, summaryUrl),
+      ...ticketLine(file),
+      ...(publicUrl ? [item("line", ESSENTIAL, link)] : []),
+    ],
   );
 }
 

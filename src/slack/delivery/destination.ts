@@ -8,6 +8,7 @@ export interface Sender {
   /** The user or user group that an escalation mentions. */
   onCall: string | null;
   publicUrl?: string | null;
+  hasJira?: boolean;
   logger: Logger;
 }
 

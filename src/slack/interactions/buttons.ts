@@ -37,6 +37,13 @@ const EVENTS: [string, ToEvent][] = [
     },
   ],
   [ACTIONS.reject, decision("rejected")],
+  [
+    ACTIONS.ticket,
+    ({ channel, user, threadTs, value }) => {
+      const caseId = parseEvidenceValue(value)?.caseId ?? 0;
+      return { kind: "ticket_button", channel, user, threadTs, caseId };
+    },
+  ],
   [ACTIONS.askEmployee, employeeButton("ask")],
   [ACTIONS.acceptYes, employeeButton("accept")],
   ...ANSWERS.map((answer): [string, ToEvent] => [ACTIONS[answer], employeeAnswer(answer)]),

@@ -1,4 +1,5 @@
 import { STATES } from "../../domain/case.js";
+import { CALL_KINDS } from "../../domain/outbound.js";
 import type { Totals } from "../../domain/totals.js";
 import { VERDICTS } from "../../domain/verdict.js";
 import { findingLabel } from "../../domain/findings.js";
@@ -12,7 +13,7 @@ export const HELP = {
   cases_needing_person: "Cases that ask for a person to look.",
   conclusions_total: "Conclusions, counting each version.",
   repeats_total: "Alerts that joined an earlier case.",
-  queue_depth: "Slack events, cases, posts and webhooks that are waiting.",
+  queue_depth: "Slack events, cases, posts and outbound calls that are waiting.",
   queue_age_seconds: "How long the oldest item in each queue has waited.",
   model_calls_total: "Model calls.",
   tokens_total: "Tokens sent to models and received from them.",
@@ -28,7 +29,7 @@ export const HELP = {
   slack_connected: "1 while this server is taking Slack's events.",
 };
 
-const QUEUES = ["inbox", "investigate", "deliver", "webhook"];
+const QUEUES = ["inbox", "investigate", "deliver", ...CALL_KINDS];
 const ROLES = ["director", "critic"];
 const POST_STATES = ["pending", "retrying", "folded", "sent", "undeliverable"];
 const BANDS = [0.9, 0.7, 0.5, 0.3, 0, null].map(bandOf);

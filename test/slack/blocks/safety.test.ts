@@ -40,7 +40,7 @@ function outsideCode(blocks: unknown[]): string {
 
 function listsOf(file: CaseFile, name: string) {
   const cases = Array.from({ length: 25 }, () => ({ ...file, owner: { id: "U1", name } }));
-  return LISTS.map((list) => ({ list, page: 2, size: 25, total: 99, cases }));
+  return LISTS.map((list) => ({ list, page: 2, size: 25, total: 99, incidents: 0, cases }));
 }
 
 describe("whatever the text in a case", () => {
@@ -52,6 +52,8 @@ describe("whatever the text in a case", () => {
         { kind: "round", round: 1 },
         { kind: "conclusion", version: 1 },
         { kind: "retraction", version: 1, ping: false },
+        { kind: "escalation", ping: false },
+        { kind: "ticket" },
         { kind: "notice", text },
       ];
       const messages = [

@@ -1,0 +1,82 @@
+// The one loop that makes outbound calls: in order, until each lands or is refused, and never in silence.
+import { messageOf } from "../domain/errors.js";
+import { journalNote } from "../domain/journal.js";
+import type { Logger } from "../domain/logger.js";
+import type { Call, CallKind, Payload } from "../domain/outbound.js";
+import { HOUR_MS, MINUTE_MS } from "../domain/time/stamp.js";
+import { backoffMs } from "../domain/timing.js";
+import { isConnectionLoss } from "../store/database.js";
+import type { Store } from "../store/index.js";
+import type { Handler } from "../workers/scheduler.js";
+import { CallFailure } from "./request.js";
+
+/** `refusals` end a call. A receiver may refuse by mistake while it is being deployed, so it gets about a day. */
+const KINDS: Record<CallKind, { name: string; longestWaitMs: number; refusals: number }> = {
+  webhook: { name: "your webhook", longestWaitMs: HOUR_MS, refusals: 36 },
+  page: { name: "PagerDuty", longestWaitMs: MINUTE_MS, refusals: 1 },
+  ticket: { name: "Jira", longestWaitMs: 2 * MINUTE_MS, refusals: 1 },
+};
+/** The thread is told when so many tries have failed. */
+const TRIES_BEFORE_TELLING = 3;
+
+export interface Service {
+  kind: CallKind;
+  /** The derived calls that it wants. */
+  types: readonly Payload["type"][];
+  /** False if there was nothing to send. It is run again after any failure or crash. */
+  perform(call: Call): Promise<boolean>;
+}
+
+export function outboundHandler(
+  { outbound, writer }: Pick<Store, "outbound" | "writer">,
+  service: Service,
+  logger: Logger,
+): Handler {
+  const { name, longestWaitMs, refusals } = KINDS[service.kind];
+
+  /** The same words are said at most once an hour, however many calls fail. */
+  function tell(caseId: number, text: string): Promise<void> {
+    return writer.change(caseId, async (change) => {
+      if (!(await change.claimPing([`call ${caseId} ${text}`], new Date(Date.now() - HOUR_MS)))) return;
+      change.addJournal([journalNote("action", "high", text)]);
+      change.post({ kind: "notice", text, isReceipt: true });
+    });
+  }
+
+  /** Gives the wait before the next try, if there is to be one. */
+  async function recordFailure(call: Call, error: unknown): Promise<number | null> {
+    if (isConnectionLoss(error) && !(error instanceof CallFailure)) throw error;
+    const { caseId, kind, attempts, payload } = call;
+    const failure = error instanceof CallFailure ? error : new CallFailure(messageOf(error), "unclear");
+    const { message: reason, result } = failure;
+    const isRefusal = result === "refused";
+    const askedMs = Math.min(failure.afterMs, HOUR_MS);
+    const isFinal = isRefusal && call.refusals + 1 >= refusals;
+    const waitMs = isFinal ? null : Math.max(askedMs, backoffMs(attempts - 1, 1_000, longestWaitMs));
+
+    logger.warn({ caseId, type: payload.type, reason, waitMs }, `A call to ${name} failed`);
+    if (askedMs > 0) await outbound.pause(kind, askedMs);
+    if (isFinal) await tell(caseId, `A call to ${name} was refused, and will not be tried again: ${reason}`);
+    else if (attempts === TRIES_BEFORE_TELLING)
+      await tell(caseId, `A call to ${name} has not gone through, and is still being tried: ${reason}`);
+    await outbound.failed(call, { reason, isRefusal, waitMs });
+    return waitMs;
+  }
+
+  return {
+    queue: service.kind,
+    concurrency: 1,
+    async run({ isHeld }) {
+      let waitMs: number | undefined;
+      while (await isHeld()) {
+        const call = await outbound.take(service.kind);
+        if (!call) break;
+        await service.perform(call).then(
+          (wasSent) => (wasSent ? outbound.sent(call) : outbound.drop(call)),
+          async (error: unknown) => void (waitMs = (await recordFailure(call, error)) ?? waitMs),
+        );
+      }
+      return waitMs;
+    },
+  };
+}

@@ -1,0 +1,69 @@
+// One HTTP request to an outside service, and what its failure means.
+import { connectionTrouble, reasonOf } from "../domain/connection.js";
+import { codeOf } from "../domain/errors.js";
+import { clip, oneLine } from "../domain/text.js";
+import { retryAfterMs } from "../domain/timing.js";
+
+const TIMEOUT_MS = 10_000;
+/** Besides 5xx, the statuses that say "not now". */
+const NOT_NOW = [407, 408, 409, 425, 429];
+const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
+
+/** The message holds no secret. */
+export class CallFailure extends Error {
+  override readonly name = "CallFailure";
+
+  constructor(
+    message: string,
+    /** `busy`: it had no effect, and may pass later. `unclear`: it may have had its effect. */
+    readonly result: "refused" | "busy" | "unclear",
+    /** The service's `Retry-After`, or 0. */
+    readonly afterMs = 0,
+  ) {
+    super(message);
+  }
+}
+
+export interface Request {
+  method: "GET" | "POST" | "PUT";
+  url: string;
+  headers?: Record<string, string>;
+  /** JSON. */
+  body?: string;
+  /** What a refusal might quote. Without them, the answer's body is never read. */
+  secrets?: string[];
+}
+
+/** Gives the body of a 2xx, and throws a `CallFailure` for anything else. It follows no redirect. */
+export async function request({ method, url, headers, body, secrets }: Request): Promise<string> {
+  const { response, text } = await fetch(url, {
+    method,
+    headers: { "content-type": "application/json", ...headers },
+    body,
+    redirect: "manual",
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  })
+    .then(async (response) => ({
+      response,
+      text: (await (secrets ? response.text() : response.body?.cancel())) ?? "",
+    }))
+    .catch((error: unknown) => {
+      throw new CallFailure(reasonOf(error), wasNeverSent(error) ? "busy" : "unclear");
+    });
+  if (response.ok) return text;
+
+  const { status } = response;
+  const result = status >= 500 ? "unclear" : NOT_NOW.includes(status) ? "busy" : "refused";
+  const isJson = /json/.test(response.headers.get("content-type") ?? "");
+  const said = (secrets ?? []).reduce(
+    (rest, secret) => rest.replaceAll(secret, "[REDACTED]"),
+    isJson ? text : "",
+  );
+  const reason = clip(oneLine(`HTTP ${status} ${said}`), 300);
+  throw new CallFailure(reason, result, retryAfterMs(response.headers.get("retry-after")));
+}
+
+function wasNeverSent(error: unknown): boolean {
+  const code = error instanceof Error ? codeOf(error.cause) : undefined;
+  return connectionTrouble(error) !== null || NEVER_CONNECTED.includes(code ?? "");
+}

@@ -1,0 +1,25 @@
+import type { Service } from "../../actions/handler.js";
+import { pagerDutyService } from "../../actions/pagerduty.js";
+import { ticketService } from "../../actions/tickets.js";
+import { webhookService } from "../../actions/webhook.js";
+import type { Store } from "../../store/index.js";
+import { createPages } from "../../store/pages.js";
+import type { Db } from "../../store/tables.js";
+import { createTickets } from "../../store/tickets.js";
+import type { Settings } from "../config/settings.js";
+
+/** Those that are configured. `slackUrl` is the workspace's address, if this process knows it. */
+export function outsideServices(
+  settings: Settings,
+  db: Db,
+  store: Store,
+  slackUrl?: string | null,
+): Service[] {
+  const { webhook, pagerduty, jira, dashboardUrl } = settings;
+  const places = { slack: slackUrl ?? "https://slack.com", dashboard: dashboardUrl ?? null };
+  return [
+    webhook && webhookService(webhook, places),
+    pagerduty && pagerDutyService(pagerduty, createPages(db), places),
+    jira && ticketService(jira, store, createTickets(db), places),
+  ].flatMap((service) => service ?? []);
+}
