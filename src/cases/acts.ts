@@ -1,10 +1,11 @@
 // The one way in which a person acts on a case, from Slack or anywhere else. The case needs no thread.
-import { noSuchCase, whyNot, type Act, type Regrouping } from "../domain/acts.js";
+import { isTicking, noSuchCase, whyNot, type Act, type Regrouping, type Ticking } from "../domain/acts.js";
 import type { CaseChange } from "../domain/change.js";
 import { rightFor, type Right } from "../domain/commands.js";
 import { verdictOf } from "../domain/incident.js";
 import type { Person } from "../domain/journal.js";
 import { approve, disownReaction, reject, REPLY_ON_ITS_WAY } from "./approval.js";
+import { tick } from "./checklist.js";
 import { reopenOnRequest, setVerdict, stop, tellStatus } from "./control.js";
 import { askEmployee } from "./employee.js";
 import { regrouping } from "./incidents/correct.js";
@@ -64,6 +65,10 @@ export async function actOn(services: ActServices, caseId: number, actor: Actor,
     if (act.name === "approve" && act.emoji) await disownReaction(change, by, act.version);
     return { status: "refused", text: refusal };
   };
+  if (isTicking(act))
+    return services.writer.changeWide(caseId, (change) =>
+      settle(change, () => tick(change, act, by, accounts)),
+    );
   if (act.name !== "merge" && act.name !== "split")
     return services.writer.change(caseId, (change) =>
       settle(change, () => perform(change, said, act, services)),
@@ -85,7 +90,7 @@ function relay(change: CaseChange, { author, text }: NewReply, { name }: Act, pl
 async function perform(
   change: CaseChange,
   said: NewReply,
-  act: Exclude<Act, Regrouping>,
+  act: Exclude<Act, Regrouping | Ticking>,
   services: ActServices,
 ): Promise<string | null> {
   const by = said.author;

@@ -11,6 +11,7 @@ import { journalNote, type Person } from "../domain/journal.js";
 import type { UsualEvent } from "../domain/outbound.js";
 import { oneLine } from "../domain/text.js";
 import { signalOf } from "../report/signal.js";
+import { startChecklist } from "./checklist.js";
 import type { ApprovalSettings } from "./services.js";
 import { learn, unlearn } from "./precedents.js";
 import { endStanding, offer } from "./standing-approvals.js";
@@ -38,6 +39,7 @@ export async function approve(
   const next = inAdvance ? [] : [await learn(change, by, precedentDays), await offer(change)];
   const label = signalOf(change.file).label.toLowerCase();
   change.post({ kind: "notice", text: oneLine(`${by.name} approved ${what}: ${label}. ${next.join(" ")}`) });
+  startChecklist(change, by);
   if (webhookKeyPrefix !== null) {
     change.queueWebhook(approvalKey(webhookKeyPrefix, file, inAdvance), approvalEvent(file, by, inAdvance));
   }

@@ -6,6 +6,7 @@ import { accuses, type Verdict } from "../domain/verdict.js";
 import { isCredible } from "../domain/findings.js";
 import { journalNote, type Person } from "../domain/journal.js";
 import { clip, count } from "../domain/text.js";
+import { ownProgress } from "../report/checklist.js";
 import { signalOf } from "../report/signal.js";
 import { approve } from "./approval.js";
 import type { ApprovalSettings, ReplyLimits } from "./services.js";
@@ -47,7 +48,7 @@ function standing(file: CaseFile): string {
     case "awaiting_approval":
       return `is awaiting approval: ${verdict}.`;
     case "approved":
-      return `was approved by ${currentApproval(file)?.by.name}: ${verdict}.`;
+      return `was approved by ${currentApproval(file)?.by.name}: ${verdict}. ${ownProgress(file) ?? ""}`.trim();
     case "rejected":
       return `was rejected at version ${file.version}, so no verdict stands.`;
     default:

@@ -1,4 +1,4 @@
-import { noSuchCase } from "../domain/acts.js";
+import { noSuchCase, type Act } from "../domain/acts.js";
 import type { Inbound } from "../domain/inbound.js";
 import { actInChat } from "./acts.js";
 import { approveAll } from "./approve-all.js";
@@ -40,7 +40,9 @@ export function handleEvent(services: CaseServices, event: Inbound): Promise<voi
     case "command":
       return takeCommand(services, event);
     case "ticket_button":
-      return takeTicketButton(services, event);
+      return takePress(services, event, { name: "ticket" });
+    case "step_button":
+      return takePress(services, event, { name: event.press, steps: [event.step], text: "" });
     case "employee_button":
       return takeEmployeeButton(services, event);
     case "employee_answer":
@@ -52,11 +54,12 @@ export function handleEvent(services: CaseServices, event: Inbound): Promise<voi
   }
 }
 
-async function takeTicketButton(
+async function takePress(
   services: CaseServices,
-  press: Extract<Inbound, { kind: "ticket_button" }>,
+  press: Extract<Inbound, { kind: "ticket_button" | "step_button" }>,
+  act: Act,
 ): Promise<void> {
   const file = await services.cases.read(press.caseId);
   if (file?.thread?.channel !== press.channel) return services.chat.whisper(press, noSuchCase(press.caseId));
-  return actInChat(services, file.id, { ...press, isInThread: true }, { name: "ticket" });
+  return actInChat(services, file.id, { ...press, isInThread: true }, act);
 }

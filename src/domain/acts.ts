@@ -7,6 +7,10 @@ import type { Verdict } from "./verdict.js";
 /** `other` is a case of the incident that is to be joined. */
 export type Regrouping = { name: "merge"; other: number } | { name: "split" };
 
+/** A number is a step's place in the checklist, and a string its id. `text` is a redacted note or reason. */
+export type Ticking =
+  { name: "done" | "undo" | "skip"; steps: (number | string)[]; text: string } | { name: "close" };
+
 export type Act =
   /**
    * `version` is the conclusion that the person saw, and null if they saw none. `emoji` is their reaction.
@@ -27,6 +31,7 @@ export type Act =
   /** `term` says when the standing approval is to expire, and may be empty. */
   | { name: "preapprove"; term: string }
   | Regrouping
+  | Ticking
   | { name: "stop" | "status" | "revoke" | "endPreapproval" | "acceptYes" | "take" | "release" | "ticket" };
 
 /** What nobody may do in a case about themselves. */
@@ -42,7 +47,12 @@ const NOT_FOR_ONESELF: Partial<Record<Act["name"], string>> = {
   take: "take it",
   merge: "merge it",
   split: "split it",
+  close: "close it",
 };
+
+export function isTicking(act: Act): act is Ticking {
+  return act.name === "close" || "steps" in act;
+}
 
 /** The same for a case that does not exist and one that is hidden. */
 export function noSuchCase(caseId: number): string {
@@ -57,6 +67,8 @@ export function whyNot(file: CaseFile, act: Act, accounts: readonly string[] = [
   const barred = act.name === "reject" && file.verdict === "benign" ? undefined : NOT_FOR_ONESELF[act.name];
   if (barred && isAbout(file, accounts))
     return `Case ${file.id} is about your own account, so another approver must ${barred}.`;
+  if ("steps" in act && isAbout(file, accounts))
+    return `Case ${file.id} is about your own account, so somebody else must mark its steps.`;
   if (act.name === "stop" && !isRunning(file.state))
     return "This case is not running, so there is nothing to stop.";
   if (act.name === "take" && file.owner) return `${file.owner.name} has already taken case ${file.id}.`;

@@ -24,6 +24,8 @@ export interface CommandEntry {
   /** What follows the name and the case, for help. */
   takes?: string;
   help: string;
+  /** The numbers that follow it are steps. */
+  onSteps?: true;
   /** Other words that people try. They get a hint. */
   alike?: string[];
   /**
@@ -35,6 +37,7 @@ export interface CommandEntry {
 
 const ANY_CASE = { right: "mayInvestigate", onCase: true } as const;
 const APPROVERS = { right: "mayApprove", onCase: true } as const;
+const STEPS = { ...ANY_CASE, onSteps: true } as const;
 const LISTING = { right: "mayInvestigate", onCase: false } as const;
 const TEACHING = { right: "mayApprove", onCase: false } as const;
 
@@ -63,10 +66,28 @@ export const COMMANDS: readonly CommandEntry[] = [
     means: { name: "release" },
   },
   {
+    name: "done",
+    ...STEPS,
+    takes: "<step>",
+    help: "ticks a step",
+    alike: ["tick"],
+    means: readSteps("done"),
+  },
+  {
+    name: "undo",
+    ...STEPS,
+    takes: "<step>",
+    help: "unticks it",
+    alike: ["untick"],
+    means: readSteps("undo"),
+  },
+  { name: "skip", ...STEPS, takes: "<step> <why>", help: "skips it", means: readSteps("skip") },
+  { name: "close", ...APPROVERS, help: "closes it with steps left", means: { name: "close" } },
+  {
     name: "approve",
     ...APPROVERS,
     help: "approves the conclusion",
-    alike: ["accept", "close"],
+    alike: ["accept"],
     means: { name: "approve", version: null },
   },
   { name: "reject", ...APPROVERS, help: "rejects it", means: { name: "reject", version: null } },
@@ -223,6 +244,29 @@ function readMerge(rest: string): Meaning | Hint | null {
   const number = /^#?(\d{1,9})(?:,? please)?[.!]?$/i.exec(text)?.[1];
   if (number) return { name: "merge", other: Number(number) };
   return /^[\d\s#,?]*$/.test(text) ? hint('Give one other case\'s number, as in "merge 41".') : null;
+}
+
+/** "Done 2 hours ago" and "skip the proxy" steer. */
+function readSteps(name: "done" | "undo" | "skip"): (rest: string) => Meaning | Hint | null {
+  // A reason may itself open with a number.
+  const between = name === "skip" ? ",? and |, ?" : ",? and |, ?| ";
+  const form = new RegExp(
+    String.raw`^(?:steps? )?(#?\d{1,9}(?:(?:${between})#?\d{1,9})*)((?:[\s:,]|[.!]+(?!\S)).*)?$`,
+    "is",
+  );
+  return (rest) => {
+    const said = withoutLead(rest).replace(/^with /i, "");
+    const [, numbers, after = ""] = form.exec(said) ?? [];
+    const example = name === "skip" ? "skip 2 the host is gone" : `${name} 1, 3`;
+    const help = hint(
+      `Nothing was done. Give step numbers${name === "skip" ? " and why" : ""}: "${example}".`,
+    );
+    if (!numbers) return /^(?:all|steps?)?[\d\s#,.!–-]*$/i.test(said) ? help : null;
+    const text = withoutLead(after);
+    if (ASKS.test(text) || (name !== "skip" && text !== "" && !/^\s*[:,.-]/.test(after))) return null;
+    if (name === "skip" && text === "") return help;
+    return { name, steps: numbers.match(/\d+/g)?.map(Number) ?? [], text };
+  };
 }
 
 function readPreapproval(rest: string): Meaning {

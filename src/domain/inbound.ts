@@ -54,6 +54,16 @@ export type Inbound =
     }
   /** A press of "File ticket". */
   | { kind: "ticket_button"; channel: string; threadTs: string | null; user: string; caseId: number }
+  /** A press on a checklist. `step` is the step's id. */
+  | {
+      kind: "step_button";
+      channel: string;
+      threadTs: string | null;
+      user: string;
+      caseId: number;
+      press: "done" | "undo";
+      step: string;
+    }
   /** A press in the employee's direct message. */
   | { kind: "employee_answer"; channel: string; user: string; token: string; answer: EmployeeAnswer }
   /** An approving or rejecting reaction was taken back. */

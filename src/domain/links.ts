@@ -1,5 +1,6 @@
 // What one case knows of its place in an incident.
 import type { Severity } from "./alert.js";
+import type { Checklist, JointChecklist } from "./checklist.js";
 import type { Person } from "./journal.js";
 import type { Verdict } from "./verdict.js";
 
@@ -46,6 +47,10 @@ export interface Links {
   ticketAskedAt: string | null;
   /** Its incident's verdict, while its own is benign and that is not. */
   against: Verdict | null;
+  /** Its latest, which may have ended. `checklistOf` gives the one in force. */
+  checklist?: Checklist;
+  /** What the last final report in its thread was as of. */
+  reported?: string;
 }
 
 export const NO_LINKS: Links = {
@@ -78,6 +83,8 @@ export interface Summary {
   events: { at: string; text: string }[];
   /** What approving it approves. */
   covers: { caseId: number; version: number }[];
+  /** Its members' steps, which a message of their own shows. */
+  checklist?: JointChecklist;
 }
 
 /** A button names its edition. A reaction has only its time, in milliseconds. */

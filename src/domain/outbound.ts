@@ -1,6 +1,7 @@
 // Calls to outside services. A change to a case queues them, and `actions` makes them.
 import type { Severity } from "./alert.js";
-import type { Case, Thread } from "./case.js";
+import type { Thread } from "./case.js";
+import { hasStepsLeft, type Holder } from "./checklist.js";
 import type { Entity } from "./entity.js";
 import type { Verdict } from "./verdict.js";
 
@@ -60,6 +61,6 @@ export interface Call extends NewCall {
 }
 
 /** Whether an incident with these members, or a case that is in none, needs nothing more of anybody. */
-export function isClosed(members: readonly Pick<Case, "state">[]): boolean {
-  return members.every(({ state }) => state === "approved");
+export function isClosed(members: readonly Holder[]): boolean {
+  return members.every((member) => member.state === "approved" && !hasStepsLeft(member));
 }

@@ -19,6 +19,10 @@ export type Post =
   | { kind: "ticket" }
   /** An incident's summary, in its first thread. Posted once, then edited. */
   | { kind: "incident" }
+  /** The steps of the case, or of the incident whose first thread this is. Posted once, then edited. */
+  | { kind: "checklist" }
+  /** The final report, as a file. It says how things stood at the closing, so it is written then. */
+  | { kind: "final"; filename: string; title: string; markdown: string }
   /** The direct message to the employee. Posted once, then edited. */
   | { kind: "employee" }
   /** The employee answered "Yes", which an approver may accept. Posted once, then edited. */
@@ -63,6 +67,7 @@ export function messageKey(post: Post): string | null {
     case "yes":
     case "incident":
     case "ticket":
+    case "checklist":
       return post.kind;
     case "round":
       return `round:${post.round}`;
@@ -87,6 +92,7 @@ export function isRedrawn({ kind }: Post): boolean {
     "yes",
     "incident",
     "ticket",
+    "checklist",
   ].includes(kind);
 }
 

@@ -1,10 +1,11 @@
 // The queue, which App Home, `/investigate list` and the digest all show.
 import type { Severity } from "./alert.js";
 import type { Case } from "./case.js";
+import type { Holder } from "./checklist.js";
 import type { Standing } from "./incident.js";
 
-/** A case is in one list at most, and an incident in the first that any member is in. Only an approved case is closed. */
-export const LISTS = ["yours", "waiting", "running", "stopped", "closed"] as const;
+/** A case is in one list at most, and an incident in the first that any member is in. */
+export const LISTS = ["yours", "waiting", "steps", "running", "stopped", "closed"] as const;
 export type ListName = (typeof LISTS)[number];
 export type PerList = Partial<Record<ListName, number>>;
 
@@ -14,7 +15,7 @@ export const LARGEST_BATCH = 50;
 
 export interface QueueQuery {
   channels: readonly string[];
-  /** The open cases that this person has taken are `yours`. */
+  /** The open cases that this person has taken, or whose steps they own, are `yours`. */
   user?: string;
   /** A list with no size is left out. */
   sizes: PerList;
@@ -24,9 +25,9 @@ export interface QueueQuery {
 }
 
 /** A case that is in an incident stands for all of it, as its most urgent member. */
-export interface QueueItem extends Case {
+export interface QueueItem extends Case, Pick<Holder, "links"> {
   /** Those in the channels asked for. Empty for a case that is in no incident. */
-  members: (Standing & Pick<Case, "id" | "thread" | "owner">)[];
+  members: (Standing & Holder & Pick<Case, "thread">)[];
 }
 
 export interface QueuePage {

@@ -43,7 +43,9 @@ export function readCommand(said: string, place: Place): Command | null {
   const entry = COMMANDS.find(({ name }) => name === word);
   if (entry) return readAs(entry, rest, place, true);
   if (isCourtesy(word)) return null;
-  const meant = COMMANDS.find((each) => isNearMiss(word, each) && readAs(each, rest, place, false));
+  // "Node 2 is down" is no slip for "done 2".
+  const likely = COMMANDS.filter(({ onSteps }) => !onSteps || /^[\s\d,#]+$/.test(rest));
+  const meant = likely.find((each) => isNearMiss(word, each) && readAs(each, rest, place, false));
   return meant ? didYouMean(meant.name + rest, place) : null;
 }
 
@@ -84,14 +86,16 @@ function readAs(entry: CommandEntry, rest: string, place: Place, isExact: boolea
 }
 
 function withText(
-  { name, onCase }: CommandEntry,
+  { name, onCase, onSteps }: CommandEntry,
   read: (rest: string) => Meaning | Hint | null,
   rest: string,
   place: Place,
 ): Command | null {
   const [, label, number, after = ""] = CASE_NUMBER.exec(rest) ?? [];
   // A note or a question may itself open with a number.
-  const isSetApart = label !== "" || (name !== "ask" && (place === "channel" || !after));
+  const isSetApart = onSteps
+    ? place === "channel" || /case/i.test(label ?? "")
+    : label !== "" || (name !== "ask" && (place === "channel" || !after));
   // The one number of "merge 41" is the other case's.
   const isCase = onCase && number !== undefined && (name === "merge" ? /\d/.test(after) : isSetApart);
   const meaning = read(isCase ? after : rest);

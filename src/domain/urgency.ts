@@ -35,6 +35,7 @@ export function priorityOf(post: Post, file: CaseFile): number {
     case "whisper":
     case "employee":
     case "yes":
+    case "checklist":
     case "announcement":
       return CLASS.awaited;
     case "notice":
@@ -46,6 +47,7 @@ export function priorityOf(post: Post, file: CaseFile): number {
     case "escalation":
       return news(true);
     case "report":
+    case "final":
     case "reaction":
       return CLASS.usual + rank;
     case "repeat":

@@ -1,6 +1,7 @@
 // What the status card and a repeat's line say. They draw nothing else, so comparing these shows when to edit them.
 import { currentConclusion, isRunning, type CaseFile } from "../domain/case.js";
 import { count } from "../domain/text.js";
+import { ownProgress } from "./checklist.js";
 import { incidentText } from "./incident.js";
 import { signalOf, type Colour } from "./signal.js";
 import { recheckStanding, standingOf } from "./standing.js";
@@ -38,6 +39,7 @@ export function cardOf(file: CaseFile): Card {
     { text: incidentText(file).join(" ") },
     { text: file.endReason },
     { text: decision && approvalText(decision) },
+    { text: ownProgress(file) },
     { text: recheckStanding(file) },
   ];
   return {

@@ -53,7 +53,18 @@ export function changedCalls(before: CaseFile, after: CaseFile, posts: readonly 
 /** What a ticket is made from. An edit replaces whatever it touches. */
 function ticketed(file: CaseFile): unknown[] {
   const { incidentId, state, version, needsPerson, owner, alert, links } = file;
-  return [incidentId, state, version, needsPerson, owner, alert, links.ticketAskedAt, latestTimeline(file)];
+  const { ticketAskedAt, checklist } = links;
+  return [
+    incidentId,
+    state,
+    version,
+    needsPerson,
+    owner,
+    alert,
+    ticketAskedAt,
+    checklist,
+    latestTimeline(file),
+  ];
 }
 
 function escalationsIn(before: CaseFile, after: CaseFile, posts: readonly Post[]): Escalation[] {

@@ -6,6 +6,7 @@ import type { Conclusion } from "../domain/conclusion.js";
 import type { Post } from "../domain/outbox.js";
 import type { Round } from "../domain/round.js";
 import { cardOf, repeatLineOf } from "./card.js";
+import { shownChecklist } from "./checklist.js";
 import { foldedLineOf } from "./folded.js";
 import { employeeText } from "./people.js";
 import { inThread, sectionsOf } from "./sections.js";
@@ -42,6 +43,7 @@ export function changedPosts(before: CaseFile, after: CaseFile, messages: readon
       escalates: escalate && !setBy,
     })),
     ...messages.filter(({ kind }) => kind !== "root"),
+    ...ifChanged({ kind: "checklist" }, shownChecklist),
     ...ifChanged({ kind: "ticket" }, ({ links }) => links.ticket),
     ...answers,
     ...(after.employee ? ifChanged({ kind: "employee" }, ({ employee }) => employee?.answer) : []),

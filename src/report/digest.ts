@@ -22,6 +22,7 @@ const MOST_RULES = 3;
 
 const SECTIONS: [title: string, read: Section][] = [
   ["Needs someone", fromQueue("waiting", MOST_LINES)],
+  ["Steps left", fromQueue("steps", MOST_LINES)],
   ["Open incidents", openIncidents],
   ["Stopped with no verdict", fromQueue("stopped", 2)],
   ["Approved in advance", approvedInAdvance],
@@ -42,17 +43,17 @@ export function digestReader(from: DigestSources): ReadDigest {
 }
 
 function caseLine(shown: Case): DigestLine {
-  const { name, thread, label, owners } = glanceAt(shown);
+  const { name, thread, label, work } = glanceAt(shown);
   const facts = [
     clip(shown.alert.title, 80),
     label,
     signalOf(shown).waitsFor === "person" && "needs a person",
-    owners.length > 0 && `taken by ${owners.join(", ")}`,
+    ...work,
   ];
   return { link: { text: name, thread }, text: facts.filter(Boolean).join(" · ") };
 }
 
-function fromQueue(list: "waiting" | "stopped", size: number): Section {
+function fromQueue(list: "waiting" | "steps" | "stopped", size: number): Section {
   return async ({ cases }, { channels }) => {
     const [page] = await cases.queue({ channels, sizes: { [list]: size } });
     return { total: page?.total, lines: page?.cases.map(caseLine) ?? [] };
@@ -60,7 +61,7 @@ function fromQueue(list: "waiting" | "stopped", size: number): Section {
 }
 
 async function openIncidents({ cases }: DigestSources, { channels }: DigestScope): Promise<Content> {
-  const sizes = { waiting: MOST_LINES, running: MOST_LINES };
+  const sizes = { waiting: MOST_LINES, steps: MOST_LINES, running: MOST_LINES };
   const pages = await cases.queue({ channels, sizes, onlyIncidents: true });
   return {
     total: pages.reduce((sum, { total }) => sum + total, 0),

@@ -1,6 +1,7 @@
 // What is said of an incident: its summary, and a line in each member's thread. Code writes all of it.
 import { isDeepStrictEqual } from "node:util";
 import { isRunning, latestTimeline, type CaseFile } from "../domain/case.js";
+import { jointChecklist } from "../domain/checklist.js";
 import {
   caseList,
   verdictOf,
@@ -13,6 +14,7 @@ import { isFollower, type Summary } from "../domain/links.js";
 import { clip, count, grouped, unique } from "../domain/text.js";
 import { RANK } from "../domain/urgency.js";
 import { VERDICTS } from "../domain/verdict.js";
+import { progressText } from "./checklist.js";
 import { STATE_WORDS } from "./wording.js";
 
 const MOST = { values: 4, cases: 6, events: 10, characters: 240 };
@@ -42,8 +44,20 @@ export function incidentText(file: CaseFile): string[] {
 /** Whether a change to a member may call for a new summary. */
 export function changesIncident(before: CaseFile, after: CaseFile): boolean {
   const shown = (file: CaseFile): unknown[] => {
-    const { incidentId, state, version, needsPerson, alert, links } = file;
-    return [incidentId, state, version, needsPerson, alert, links.role, links.tie, latestTimeline(file)];
+    const { incidentId, state, version, needsPerson, alert, links, owner } = file;
+    const { role, tie, checklist } = links;
+    return [
+      incidentId,
+      state,
+      version,
+      needsPerson,
+      alert,
+      role,
+      tie,
+      checklist,
+      owner,
+      latestTimeline(file),
+    ];
   };
   return after.incidentId !== null && !isDeepStrictEqual(shown(before), shown(after));
 }
@@ -141,7 +155,8 @@ function standingLines(members: readonly Member[]): string[] {
     const ids = members.filter(test).map(({ id }) => id);
     return ids.length > 0 ? clip(`${name}: ${caseList(ids)}.`, MOST.characters) : [];
   });
-  return [`${counts.join(", ")}.`, ...lists];
+  const checklist = jointChecklist(members);
+  return [`${counts.join(", ")}.`, ...lists, checklist ? `${progressText(checklist)}.` : ""];
 }
 
 function caseLine(member: Member): string {

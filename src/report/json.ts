@@ -1,12 +1,13 @@
 import { currentConclusion, latestTimeline, usageOf } from "../domain/case.js";
 import type { Approval, CaseFile, CaseState, Reply, Usage } from "../domain/case.js";
+import { checklistOf, type Checklist } from "../domain/checklist.js";
 import type { CheckRun, Precedent, Recheck } from "../domain/checks.js";
 import type { Conclusion } from "../domain/conclusion.js";
 import type { Verdict } from "../domain/verdict.js";
 import { resultText } from "../domain/evidence-text.js";
 import type { Evidence, EvidenceSummary } from "../domain/evidence.js";
 import { findingLabel, type Finding } from "../domain/findings.js";
-import type { JournalEntry } from "../domain/journal.js";
+import type { JournalEntry, Person } from "../domain/journal.js";
 import type { People, Testimony } from "../domain/people.js";
 import type { Mode, Round } from "../domain/round.js";
 import type { Timeline } from "../domain/timeline.js";
@@ -44,10 +45,13 @@ export interface Report extends Omit<People, "accounts"> {
   precedent: Precedent | null;
   testimony: Testimony[];
   incident: { id: number; caseIds: number[] } | null;
+  /** The case's own steps, while their approval stands. */
+  checklist: (Checklist & { owner: Person }) | null;
 }
 
 export function reportJson(file: CaseFile, evidence: Evidence[]): Report {
   const conclusion = currentConclusion(file);
+  const checklist = checklistOf(file);
   return {
     id: file.id,
     state: file.state,
@@ -78,6 +82,7 @@ export function reportJson(file: CaseFile, evidence: Evidence[]): Report {
     testimony: conclusion?.testimony ?? [],
     employee: file.employee,
     incident: file.incidentId === null ? null : { id: file.incidentId, caseIds: file.incidentCases },
+    checklist: checklist && { ...checklist, owner: file.owner ?? checklist.approvedBy },
   };
 }
 

@@ -16,6 +16,7 @@ import {
   precedentOrigin,
   timelineGrade,
   utcMinute,
+  withoutInvitations,
 } from "./wording.js";
 
 /** All of its text is untrusted, except `lead`. */
@@ -60,8 +61,6 @@ const SECTIONS = {
   challenge: { title: "Challenge" },
   precedent: { title: "Precedent" },
 };
-
-const INVITATION = /^Reply (?:with|here|in (?:the|this) thread)\b.*|,? or reply (?:with|here)\b[^.]*/;
 
 /** Those that have something to say. With no conclusion, they hold what is known so far. */
 export function sectionsOf(file: CaseFile, conclusion: Conclusion | undefined): Section[] {
@@ -157,7 +156,7 @@ function sentences(rank: number, texts: readonly string[] = [], lead?: string): 
 
 /** A case with no thread has nowhere to reply, whoever wrote the step. */
 function steps({ thread }: CaseFile, texts: readonly string[] = []): Point[] {
-  const possible = thread ? texts : texts.map((text) => text.replace(INVITATION, "")).filter(Boolean);
+  const possible = thread ? texts : withoutInvitations(texts);
   return possible.flatMap((text) => sentences(RANK.nextSteps, [text]));
 }
 

@@ -4,6 +4,7 @@ import { runsOn } from "../domain/checks.js";
 import type { Conclusion } from "../domain/conclusion.js";
 import type { Round } from "../domain/round.js";
 import { count } from "../domain/text.js";
+import { stepsToTick } from "./checklist.js";
 import { signalOf, verdictLabel, type Colour } from "./signal.js";
 import { approvalText, latestRuns, utcMinute } from "./wording.js";
 
@@ -36,20 +37,22 @@ export function standingOf(file: CaseFile, conclusion: Conclusion): Standing {
     warning: isCurrent ? rejected : `This is version ${version}, which no longer stands.`,
     decisions: file.approvals.filter((approval) => approval.version === version).map(approvalText),
     canBeDecided,
-    approving: canBeDecided ? approvingText(conclusion) : null,
+    approving: canBeDecided ? approvingText(file, conclusion) : null,
     needsPerson: isCurrent && waitsFor === "person" ? file.needsPerson : null,
   };
 }
 
-function approvingText({ onApproval, wrongIf, nextSteps }: Conclusion): string {
+function approvingText(file: CaseFile, conclusion: Conclusion): string {
+  const { onApproval, wrongIf, nextSteps } = conclusion;
+  const staysOpen = stepsToTick(file, conclusion).length > 0;
   const days = wrongIf.length > 0 ? (onApproval?.precedentDays ?? 0) : 0;
   const effects = [
-    "closes the case",
+    staysOpen ? "starts a checklist" : "closes the case",
     onApproval?.callsWebhook && "calls your webhook",
     days > 0 && `reuses these checks on this rule's alerts for ${count(days, "day")}`,
   ].flatMap((effect) => effect || []);
-  const yours = nextSteps.length > 0 ? " The steps are left to you." : "";
-  return `Approving (or ✅) ${new Intl.ListFormat("en-GB").format(effects)}.${yours}`;
+  const next = staysOpen ? " The case closes once that is done." : " The steps are left to you.";
+  return `Approving (or ✅) ${new Intl.ListFormat("en-GB").format(effects)}.${nextSteps.length > 0 ? next : ""}`;
 }
 
 /** False for a round that is closed, or that a stop, a failure or a later version cut short. */

@@ -41,6 +41,13 @@ export function escalationOf({
   return thread === null ? "needs attention" : "escalated";
 }
 
+const INVITATION = /^Reply (?:with|here|in (?:the|this) thread)\b.*|,? or reply (?:with|here)\b[^.]*/;
+
+/** The steps, without what only invites a reply. */
+export function withoutInvitations(steps: readonly string[]): string[] {
+  return steps.map((text) => text.replace(INVITATION, "")).filter(Boolean);
+}
+
 export function cutAlertNote(alert: Alert): string {
   return `The alert was cut: ${count(alert.cut, "character")} at its end went unread.`;
 }

@@ -1,13 +1,14 @@
 import { sql } from "kysely";
 import { z } from "zod";
 import type { CaseThread, CatchUpStore, Cursor, Heard } from "../domain/catch-up.js";
+import { STEPS_LEFT } from "./checklists.js";
 import { firstValue } from "./installation.js";
 import type { Db } from "./tables.js";
 import { inMilliseconds, json } from "./values.js";
 
 const DAY_MS = 86_400_000;
 const IS_HELD = sql<boolean>`state = 'pending' and attempts = 0 and not_before > now()`;
-const IS_CLOSED = sql<boolean>`cases.state in ('approved', 'stopped', 'failed')`;
+const IS_CLOSED = sql<boolean>`(cases.state in ('approved', 'stopped', 'failed') and not ${STEPS_LEFT})`;
 
 const time = z.iso.datetime().transform(Date.parse);
 const cursorSchema = z.object({ from: time, readTo: time.nullable() });

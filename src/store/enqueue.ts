@@ -22,6 +22,7 @@ const HANDLING: Partial<Record<Post["kind"], { method?: string; ordered: boolean
   announcement: { ordered: false },
   repeat: { ordered: false },
   report: { method: "file", ordered: true },
+  final: { method: "file", ordered: false },
   rows: { method: "file", ordered: true },
   whisper: { method: "whisper", ordered: false },
   employee: { method: "employee", ordered: false },

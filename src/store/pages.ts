@@ -1,7 +1,8 @@
 // Only the holder of the `page` queue's lease writes here.
 import { sql, type RawBuilder } from "kysely";
-import type { Case } from "../domain/case.js";
+import type { Holder } from "../domain/checklist.js";
 import type { Cause } from "../domain/outbound.js";
+import { HOLDING } from "./checklists.js";
 import type { Db } from "./tables.js";
 
 export interface OpenPage {
@@ -14,7 +15,7 @@ export interface OpenPage {
 
 export interface PageStore {
   /** The case's incident, or the case alone, and the pages that they hold, newest first. */
-  around(caseId: number): Promise<{ members: Pick<Case, "state">[]; pages: OpenPage[] }>;
+  around(caseId: number): Promise<{ members: Holder[]; pages: OpenPage[] }>;
   open(caseId: number, key: string, cause: Cause): Promise<void>;
   /** The case too now holds this open page. */
   share(caseId: number, key: string): Promise<void>;
@@ -33,7 +34,7 @@ export function createPages(db: Db): PageStore {
     async around(caseId) {
       const ids = withSiblings(caseId);
       const { rows } = await sql<Awaited<ReturnType<PageStore["around"]>>>`select
-        (select json_agg(json_build_object('state', state)) from cases where id in ${ids}) as members,
+        (select json_agg(each) from (select id, state, ${HOLDING} from cases where id in ${ids}) as each) as members,
         (select coalesce(json_agg(each order by "ageMs", key), '[]') from (
           select key, cause, extract(epoch from now() - at) * 1000 as "ageMs", bool_or(case_id not in ${ids}) as "isShared"
           from pages where key in (select key from pages where case_id in ${ids}) group by key, cause, at

@@ -10,6 +10,7 @@ import {
   type QueueReader,
 } from "../domain/queue.js";
 import { DERIVED, toCase } from "./case-file.js";
+import { HOLDING, STEPS_LEFT } from "./checklists.js";
 import { STANDING } from "./incidents.js";
 import type { Db } from "./tables.js";
 import { json } from "./values.js";
@@ -22,7 +23,7 @@ const NEEDS_PERSON = sql`(needs_person is not null or state in ('rejected', 'fai
 const NOT_BENIGN = sql`select incident_id from cases where incident_id is not null
   and (state not in ('awaiting_approval', 'approved') or verdict is distinct from 'benign')`;
 /** Closed cases go by when they closed. */
-const BY_URGENCY = sql`case when state = 'approved' then updated_at end desc,
+const BY_URGENCY = sql`case when list = 'closed' then updated_at end desc,
   (select escalate ${CURRENT}) is true desc, severity = 'critical' desc, severity = 'high' desc,
   ${NEEDS_PERSON} desc, id`;
 
@@ -33,17 +34,23 @@ export function createQueueReader(db: Db): QueueReader {
 async function readQueue(db: Db, query: QueueQuery): Promise<QueuePage[]> {
   const { channels, user, sizes, pages = {}, onlyIncidents } = query;
   const isSeen = sql`channel = any(${channels}::text[])`;
+  // Until somebody takes the case or a part of its incident, the steps are the approver's.
+  const ownsSteps = sql`coalesce(
+    (select bool_or(owner ->> 'id' = ${user ?? null}) from cases as part
+      where part.id = cases.id or part.incident_id = cases.incident_id),
+    links #>> '{checklist,approvedBy,id}' = ${user ?? null})`;
   const items = sql`
     select distinct on (coalesce(incident_id, id)) id, incident_id, list,
       row_number() over (order by ${BY_URGENCY}) as urgency
     from cases, lateral (select case
+        when ${STEPS_LEFT} then case when ${ownsSteps} then 'yours' else 'steps' end
         when state = 'approved' then 'closed'
         when state = 'stopped' then 'stopped'
         when owner ->> 'id' = ${user ?? null} then 'yours'
         when state = 'awaiting_approval' or ${NEEDS_PERSON} then 'waiting'
         else 'running' end as list) named
     where ${isSeen} and not is_hunt ${onlyIncidents ? sql`and incident_id is not null` : sql``}
-      and (state <> 'approved' or updated_at > now() - ${CLOSED_DAYS} * interval '1 day')
+      and (state <> 'approved' or updated_at > now() - ${CLOSED_DAYS} * interval '1 day' or ${STEPS_LEFT})
     order by coalesce(incident_id, id), array_position(${[...LISTS]}::text[], list), urgency`;
   const listed = sql<Omit<QueuePage, "page" | "cases"> & { id: number; place: number }>`(
     select id, incident_id, list, (${json(sizes)}::jsonb ->> list)::integer as size,
@@ -52,7 +59,7 @@ async function readQueue(db: Db, query: QueueQuery): Promise<QueuePage[]> {
       (count(incident_id) over (partition by list))::integer as incidents
     from (${items}) as items)`;
   const members = sql<QueueItem["members"]>`(select coalesce(json_agg(each order by id), '[]') from (
-    select ${STANDING}, owner from cases where incident_id = listed.incident_id and ${isSeen}) as each)`;
+    select ${STANDING}, ${HOLDING}, owner from cases where incident_id = listed.incident_id and ${isSeen}) as each)`;
   const wanted = sql`coalesce((${json(pages)}::jsonb ->> list)::integer, 0)`;
   const rows = await db
     .selectFrom(listed.as("listed"))
@@ -66,7 +73,7 @@ async function readQueue(db: Db, query: QueueQuery): Promise<QueuePage[]> {
     const own = rows.filter((row) => row.list === list);
     if (!own[0]) return [];
     const { place, size, total, incidents } = own[0];
-    const cases = own.map((row) => ({ ...toCase(row), members: row.members }));
+    const cases = own.map((row) => ({ ...toCase(row), links: row.links, members: row.members }));
     return { list, page: place / size, size, total, incidents, cases };
   });
 }

@@ -15,7 +15,7 @@ async function paging() {
   return { ...rig, pd, retracted };
 }
 
-it("pages once for an incident through a 429, an accepted 500 and a lost answer, and resolves it when all are approved", async () => {
+it("pages once for an incident through a 429, an accepted 500 and a lost answer, and resolves it when all steps are done", async () => {
   const { pd, open, act, conclude, send, later, notices, states } = await paging();
   const [a, b] = [await open(), await open()];
   await act(b, { name: "merge", other: a });
@@ -50,8 +50,10 @@ it("pages once for an incident through a 429, an accepted 500 and a lost answer,
 
   await act(a, "approve").then(send);
   expect(pd.open()).toEqual([true]);
+  await act(b, "approve").then(send);
+  expect(pd.open()).toEqual([true]);
   pd.faults.push({ status: 502 }, { status: 500, accept: true });
-  await act(b, "approve");
+  await act(b, { name: "done", steps: [1], text: "" });
   await later(3);
   expect(pd.open()).toEqual([false]);
   expect(await states()).toEqual(["sent", "sent"]);
@@ -76,9 +78,10 @@ it("keeps one page through a merge, and after a split until both sides are close
   expect(pd.open()).toEqual([false, true]);
 
   await act(a, { name: "split" });
-  for (const id of [b, c]) await act(id, "approve").then(send);
+  for (const id of [a, b, c]) await act(id, "approve").then(send);
+  await act(b, { name: "close" }).then(send);
   expect(pd.open()).toEqual([false, true]);
-  await act(a, "approve").then(send);
+  await act(a, { name: "close" }).then(send);
   expect(pd.open()).toEqual([false, false]);
 });
 
@@ -89,6 +92,7 @@ it("resolves the page when the last open member is split off", async () => {
   await conclude(a, { verdict: "benign" });
   await conclude(b);
   for (const id of [a, b]) await act(id, "approve").then(send);
+  await act(a, { name: "close" }).then(send);
   expect(pd.open()).toEqual([true]);
   await act(c, { name: "split" }).then(send);
   expect(pd.open()).toEqual([false]);

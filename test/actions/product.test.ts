@@ -50,6 +50,9 @@ it("pings and pages once before the conclusion, files by the button, and resolve
 
   pd.faults.push({ status: 500 });
   await slack.react(IDS.maya, conclusion!, "white_check_mark");
+  await slack.waitFor(() => JSON.stringify(jira.issues).includes("Still open: 0 of 1 step done"));
+  expect(pd.requests).toHaveLength(1);
+  await slack.reply(IDS.maya, root, "close");
   await slack.waitFor(() => pd.requests.length >= 2);
   await product.restart();
   await slack.waitFor(() => !pd.alerts[0]!.isOpen && JSON.stringify(jira.issues).includes("approved by"));

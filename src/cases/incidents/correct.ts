@@ -5,6 +5,7 @@ import type { CaseChange, WideChange } from "../../domain/change.js";
 import { journalNote, type Person } from "../../domain/journal.js";
 import { isFollower } from "../../domain/links.js";
 import { unique } from "../../domain/text.js";
+import { reportIfClosed } from "../closing.js";
 import { reopen } from "../reopen.js";
 import type { ActServices } from "../services.js";
 import { audienceOf, endSummary, enter, investigateAlone, move } from "./link.js";
@@ -96,6 +97,7 @@ async function leave(change: CaseChange, summary: string): Promise<void> {
   endSummary(change, summary);
   change.update({ incidentId: null });
   change.link({ tie: null, home: null, against: null });
+  reportIfClosed(change);
   if (!isFollower(links)) return;
   if (isRunning(state)) return investigateAlone(change);
   if (state === "awaiting_approval")

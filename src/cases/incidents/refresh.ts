@@ -2,10 +2,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { isRunning } from "../../domain/case.js";
 import type { WideChange } from "../../domain/change.js";
+import { jointChecklist } from "../../domain/checklist.js";
 import { caseList, verdictAgainst, verdictOf, type Member } from "../../domain/incident.js";
 import { count } from "../../domain/text.js";
 import { MINUTE_MS } from "../../domain/time/stamp.js";
 import { summaryOf } from "../../report/incident.js";
+import { holdersAmong } from "../checklist.js";
+import { reportIncidentIfClosed } from "../closing.js";
 import { reopen } from "../reopen.js";
 import { roleOf } from "./rules.js";
 
@@ -32,11 +35,13 @@ export async function refreshIncident(change: WideChange): Promise<void> {
 
   // Reopening a case has the incident refreshed again.
   if (await takeInFollowers(change, members)) return;
-  const summary = summaryOf(incident);
+  const checklist = jointChecklist(await holdersAmong(change, members));
+  const summary = { ...summaryOf(incident), ...(checklist && { checklist }) };
   await change.other(members[0]?.id ?? change.file.id, (edit) => {
     const shown = edit.file.summary;
     if (!isDeepStrictEqual({ ...summary, number: shown?.number }, shown)) edit.summarise(summary);
   });
+  await reportIncidentIfClosed(change, incident);
 }
 
 async function takeInFollowers(change: WideChange, members: readonly Member[]): Promise<boolean> {

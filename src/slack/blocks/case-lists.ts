@@ -30,6 +30,7 @@ type Site = string | null;
 const TITLES: Record<ListName, string> = {
   yours: "Yours",
   waiting: "Needs someone",
+  steps: "Steps left",
   running: "Running",
   stopped: "Stopped with no verdict",
   closed: `Closed in the last ${CLOSED_DAYS} days`,
@@ -107,7 +108,9 @@ function listGroups(lists: QueuePage[], site: Site, offers?: Group[]): Group[] {
     const rows = cases.map((each, index): Group => {
       const { id } = each;
       const action = list === "yours" ? press("Release", "release", id) : press("Take", "take", id);
-      const controls = list === "waiting" && glanceAt(each).owners.length > 0 ? [] : [buttonRow([action])];
+      // An approver who owns the steps has taken nothing, and so has nothing to release.
+      const isOffered = list === "yours" ? each.owner !== null : glanceAt(each).owners.length === 0;
+      const controls = isOffered ? [buttonRow([action])] : [];
       return { ...(index === 0 && { title, ruled: true }), items: items.slice(index, index + 1), controls };
     });
     const isLast = lists[nth + 1]?.list !== "waiting";
@@ -145,7 +148,7 @@ function severityOf(severity: Severity): string[] {
 
 function caseItem(listed: Case, rank: number, site: Site): Item {
   const { alert, escalate } = listed;
-  const { name, thread, colour, label, state, owners } = glanceAt(listed);
+  const { name, thread, colour, label, state, work } = glanceAt(listed);
   // These are pointers to a thread that has the whole text, so a cut here is not announced.
   const facts = unique([
     state,
@@ -153,7 +156,7 @@ function caseItem(listed: Case, rank: number, site: Site): Item {
     utcMinute(listed.updatedAt),
     ...(escalate ? ["escalated"] : []),
     ...severityOf(alert.severity),
-    ...(owners.length > 0 ? [`taken by ${inline(owners.join(", "), 40).text}`] : []),
+    ...work.map((fact) => inline(fact, 50).text),
   ]);
   const need =
     signalOf(listed).waitsFor === "person" ? `\n✋ ${inline(listed.needsPerson ?? "", 160).text}` : "";

@@ -2,6 +2,7 @@ import type { CaseFile } from "../../domain/case.js";
 import type { Post } from "../../domain/outbox.js";
 import { answerMessage } from "./answer.js";
 import { burstMessage } from "./burst.js";
+import { checklistMessage } from "./checklist.js";
 import { retractionMessage } from "./checks.js";
 import { conclusionMessage } from "./conclusion.js";
 import type { Message } from "./fit.js";
@@ -13,7 +14,7 @@ import { repeatMessage, rootMessage, textMessage } from "./simple.js";
 import { statusCard } from "./status.js";
 
 /** The posts that are messages, not files or reactions. */
-export type MessagePost = Exclude<Post, { kind: "report" | "rows" | "reaction" }>;
+export type MessagePost = Exclude<Post, { kind: "report" | "final" | "rows" | "reaction" }>;
 
 export interface RenderedPost extends Message {
   /** It is also shown in the channel. */
@@ -66,6 +67,8 @@ export function renderPost(post: MessagePost, file: CaseFile, options: RenderOpt
       };
     case "escalation":
       return { ...escalationMessage(file, post.ping ? options.onCall : null), broadcast: post.ping };
+    case "checklist":
+      return quiet(checklistMessage(file));
     case "ticket":
       return quiet(ticketMessage(file));
     case "employee":

@@ -19,9 +19,13 @@ export function reportFile(file: CaseFile, version: number): Upload {
   return {
     filename: `case-${file.id}-v${version}.md`,
     title: `Case ${file.id} report, version ${version}`,
-    // Defanging adds square brackets, which Markdown would read as a link if a round one came next.
-    content: defangReport(reportMarkdown(file, version), file).replaceAll("](", "] ("),
+    content: defanged(reportMarkdown(file, version), file),
   };
+}
+
+export function defanged(markdown: string, file: CaseFile): string {
+  // Defanging adds square brackets, which Markdown would read as a link if a round one came next.
+  return defangReport(markdown, file).replaceAll("](", "] (");
 }
 
 export async function upload(to: Destination, rootTs: string, file: Upload): Promise<Delivery> {

@@ -5,7 +5,7 @@ import { rowsFile } from "../../report/csv.js";
 import { renderPost } from "../blocks/index.js";
 import type { Destination, Sender } from "./destination.js";
 import { failedDelivery } from "./failure.js";
-import { reportFile, upload } from "./files.js";
+import { defanged, reportFile, upload } from "./files.js";
 import { createLinks, type LinkTo } from "./links.js";
 import { deliverMessage } from "./message.js";
 import { matchReaction } from "./reaction.js";
@@ -72,6 +72,10 @@ async function deliver(
       return SENT;
     case "report":
       return upload(to, rootTs, reportFile(file, post.version));
+    case "final": {
+      const { filename, title, markdown } = post;
+      return upload(to, rootTs, { filename, title, content: defanged(markdown, file) });
+    }
     case "rows": {
       const calls = await evidence(file.questions[post.question - 1]?.answer?.evidenceIds ?? []);
       return upload(to, rootTs, rowsFile(file, post.question, calls));

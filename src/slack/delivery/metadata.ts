@@ -28,6 +28,8 @@ export function metadataFor({ id, caseId, post }: OutboxItem, file: CaseFile): M
         event_type: "casethread_incident",
         event_payload: { ...ids, incidentId: file.summary?.incidentId ?? caseId },
       };
+    case "checklist":
+      return { event_type: "casethread_checklist", event_payload: ids };
     case "answer":
       return { event_type: "casethread_answer", event_payload: { ...ids, question: post.question } };
     case "employee":

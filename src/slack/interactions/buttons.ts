@@ -5,6 +5,7 @@ import type { CaseFile } from "../../domain/case.js";
 import type { Inbound, MessageRef } from "../../domain/inbound.js";
 import { ANSWERS, type EmployeeAnswer } from "../../domain/people.js";
 import type { EvidenceTarget } from "../blocks/actions.js";
+import { STEP_ACTION } from "../blocks/checklist.js";
 import { detailsModal } from "../blocks/details.js";
 import { roundsModal } from "../blocks/folded.js";
 import { ACTIONS, evidenceIdsFor, evidenceModal, messageModal, parseEvidenceValue } from "../blocks/index.js";
@@ -27,7 +28,7 @@ const VIEWS: [string, string, Draw][] = [
 type ToEvent = (press: MessageRef & { user: string; threadTs: string | null; value: string }) => Inbound;
 
 /** The buttons that change a case. */
-const EVENTS: [string, ToEvent][] = [
+const EVENTS: [string | RegExp, ToEvent][] = [
   [ACTIONS.approve, decision("approved")],
   [
     ACTIONS.approveIncident,
@@ -44,6 +45,7 @@ const EVENTS: [string, ToEvent][] = [
       return { kind: "ticket_button", channel, user, threadTs, caseId };
     },
   ],
+  [new RegExp(`^${STEP_ACTION}\\d+$`), stepButton],
   [ACTIONS.askEmployee, employeeButton("ask")],
   [ACTIONS.acceptYes, employeeButton("accept")],
   ...ANSWERS.map((answer): [string, ToEvent] => [ACTIONS[answer], employeeAnswer(answer)]),
@@ -99,6 +101,12 @@ function employeeButton(press: "ask" | "accept"): ToEvent {
     const version = target && "version" in target ? target.version : 0;
     return { kind: "employee_button", channel, user, threadTs, press, caseId, version };
   };
+}
+
+function stepButton({ channel, user, threadTs, value }: Parameters<ToEvent>[0]): Inbound {
+  const [, word, caseId = 0, step = ""] = /^(done|undo) (\d{1,9}) ([\d.]{1,40})$/.exec(value) ?? [];
+  const press = word === "undo" ? "undo" : "done";
+  return { kind: "step_button", channel, user, threadTs, caseId: Number(caseId), press, step };
 }
 
 function employeeAnswer(answer: EmployeeAnswer): ToEvent {

@@ -8,7 +8,7 @@ import { COULD_NOT_READ, orElse } from "./answer.js";
 import type { Context, Showing } from "./context.js";
 import { approvableChannels, visibleChannels } from "./visible-cases.js";
 
-const SIZES: PerList = { yours: 5, waiting: 15, running: 10, stopped: 5, closed: 10 };
+const SIZES: PerList = { yours: 5, waiting: 15, steps: 10, running: 10, stopped: 5, closed: 10 };
 /** A failure replaces the old view too, which may list cases that the person can no longer read. */
 const FAILED = noticeView(COULD_NOT_READ);
 

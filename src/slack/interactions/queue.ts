@@ -13,7 +13,7 @@ import { caseFor } from "./on-case.js";
 import { approvableChannels, visibleChannels } from "./visible-cases.js";
 
 /** A message holds far less than App Home. */
-const SIZES: PerList = { waiting: 7, running: 3, stopped: 2, closed: 2 };
+const SIZES: PerList = { waiting: 7, steps: 3, running: 3, stopped: 2, closed: 2 };
 const SOURCES_WAIT_MS = 3_000;
 const TITLE = "Casethread";
 const NOT_SAVED = "Casethread could not save that. If it does not show, please try again.";
