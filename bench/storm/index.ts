@@ -63,7 +63,7 @@ export async function benchStorm({ folder, parts, cases, database, ...storm }: O
   return checks;
 }
 
-function startPostgres(): string {
+export function startPostgres(): string {
   process.on("exit", () => execFileSync("bash", [".ci/postgres", "stop"]));
   return execFileSync("bash", [".ci/postgres", "start"], { encoding: "utf8", stdio: "pipe" }).trim();
 }
