@@ -68,8 +68,9 @@ async function measure({ db }: Rig, sent: Map<string, Sent>): Promise<Check[]> {
     from (select thread_ts as ts, id as id_ from cases union all select ts, case_id from repeats) as alerts`.execute(
     db,
   );
-  if (rows.filter((row) => row.isDecided || row.isCovered).length !== sent.size)
-    throw new Error("Some alerts were not settled, so the figures would mean nothing.");
+  const failed = await db.selectFrom("evidence").select("case_id").where("status", "=", "error").execute();
+  if (failed.length > 0 || rows.filter((row) => row.isDecided || row.isCovered).length !== sent.size)
+    throw new Error("A search failed or an alert was not settled, so the figures would mean nothing.");
 
   const intrusionOf = ({ ts }: Row): number | null => sent.get(ts)?.intrusion ?? null;
   const hostile = rows.filter(intrusionOf);

@@ -12,7 +12,7 @@ import type { Post } from "./outbox.js";
 import type { People, StoredFact } from "./people.js";
 import type { AskedQuestion, CitedAnswer } from "./questions.js";
 import type { Round } from "./round.js";
-import type { StandingApproval, TrackRecord } from "./standing-approval.js";
+import type { Counted, StandingApproval, TrackRecord } from "./standing-approval.js";
 import { clip } from "./text.js";
 
 const LONGEST_QUESTION = 8_000;
@@ -239,7 +239,7 @@ export interface CaseChange extends CaseEdit {
   trackRecord(): Promise<TrackRecord>;
   giveStanding(by: Person, expiresAt: string): Promise<void>;
   /** Gives those that it ended. */
-  endStanding(reason: string, reach: "here" | "everywhere"): Promise<StandingApproval[]>;
+  endStanding(reason: string, reach: "here" | "everywhere"): Promise<Counted[]>;
   /** True, and noted, unless every one of the entities was the subject of a ping since `since`. */
   claimPing(entities: readonly string[], since: Date): Promise<boolean>;
   /** Whoever is investigating can write no more, and aborts its calls. */

@@ -14,13 +14,14 @@ export interface StandingApproval extends InAdvance {
   rule: string;
   channel: string;
   by: Person;
-  /** How many cases it has approved. */
-  covered: number;
   /** Without a precedent's checks it covers nothing. */
   hasChecks: boolean;
   /** Null while it is in force. */
   endReason: string | null;
 }
+
+/** With how many cases it has approved. */
+export type Counted = StandingApproval & { covered: number };
 
 /** `approved` counts the rule's benign precedents that stand, and so only people's own approvals that do. */
 export interface TrackRecord {

@@ -11,7 +11,7 @@ import type { Seen, Summary } from "./links.js";
 import type { ModelReply, ModelRequest } from "./model.js";
 import type { StoredFact } from "./people.js";
 import type { Mode } from "./round.js";
-import type { StandingApproval } from "./standing-approval.js";
+import type { Counted } from "./standing-approval.js";
 import type { Submission } from "./submission.js";
 
 export interface NewCase {
@@ -60,7 +60,7 @@ export interface CaseFinder extends CaseReader {
   /** Those that have not ended or been forgotten, newest first. */
   facts(): Promise<StoredFact[]>;
   /** Those in force, and then those that ended in the last week and were not given again. */
-  standingApprovals(): Promise<StandingApproval[]>;
+  standingApprovals(): Promise<Counted[]>;
   /** The messages that show the case's conclusions, oldest first. */
   postedConclusions(caseId: number): Promise<{ version: number; ts: string }[]>;
   /** Newest first, and at most 50. */

@@ -1,7 +1,7 @@
 // How many approvals incidents and standing approvals would have left. docs/replay.md has the assumptions.
 import { growthOf } from "../alerts/growth.js";
 import { placementOf } from "../cases/incidents/rules.js";
-import { alertValues, timeOf } from "../cases/incidents/values.js";
+import { alertValues, officeKeys, timeOf } from "../cases/incidents/values.js";
 import type { Alert } from "../domain/alert.js";
 import { verdictAgainst, type Member } from "../domain/incident.js";
 import { keyOf, NO_LINKS } from "../domain/links.js";
@@ -9,9 +9,7 @@ import { isEarned, ONE_IN } from "../domain/standing-approval.js";
 import { grouped, unique } from "../domain/text.js";
 import { DAY_MS } from "../domain/time/stamp.js";
 import { accuses, type Verdict } from "../domain/verdict.js";
-
-/** How far back alerts show a value to be common. */
-const HABIT_MS = 14 * DAY_MS;
+import { HABIT_MS } from "../store/incidents.js";
 
 export interface Replayed {
   alert: Alert;
@@ -80,7 +78,7 @@ function linked(cases: readonly Replayed[], windowMs: number): (Member & { own: 
       mode: "team",
       thread: null,
       needsPerson: null,
-      links: { ...NO_LINKS, at, values, rare: keys },
+      links: { ...NO_LINKS, at, values, rare: keys, common: officeKeys(alert) },
       last: verdict && { verdict, escalate: false, at: "" },
     };
     const earlier = (key: string): Member[] => naming.get(key) ?? [];

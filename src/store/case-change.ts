@@ -5,7 +5,7 @@ import type { Precedent } from "../domain/checks.js";
 import type { MessageRef } from "../domain/inbound.js";
 import type { Member } from "../domain/incident.js";
 import type { Person } from "../domain/journal.js";
-import type { StandingApproval, TrackRecord } from "../domain/standing-approval.js";
+import type { Counted, StandingApproval, TrackRecord } from "../domain/standing-approval.js";
 import { readPeers } from "./incidents.js";
 import { addPrecedent, revokePrecedents, withdrawPrecedent } from "./precedents.js";
 import { endStanding, giveStanding, lockRule, standingFor, trackRecord } from "./standing-approvals.js";
@@ -86,7 +86,7 @@ export class LockedChange extends CaseEdit implements CaseChange {
     return giveStanding(this.trx, this.file, by, expiresAt);
   }
 
-  endStanding(reason: string, reach: "here" | "everywhere"): Promise<StandingApproval[]> {
+  endStanding(reason: string, reach: "here" | "everywhere"): Promise<Counted[]> {
     return endStanding(this.trx, this.file, reason, reach);
   }
 

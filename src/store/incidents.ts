@@ -14,7 +14,7 @@ import { isVisible } from "./visibility.js";
 
 /** The first half of our advisory locks' keys. The second is an incident's id, or 0 for all. */
 const LOCKS = sql.lit(1_669_427_301);
-const HABIT_MS = 14 * DAY_MS;
+export const HABIT_MS = 14 * DAY_MS;
 /** In a storm the nearest few say as much as all. A case that is passed over links itself when its turn comes. */
 const MOST_NEIGHBOURS = sql.lit(50);
 const MOST_SIBLINGS = sql.lit(40);

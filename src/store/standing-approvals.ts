@@ -1,7 +1,7 @@
 import { sql, type RawBuilder } from "kysely";
 import type { Case } from "../domain/case.js";
 import type { Person } from "../domain/journal.js";
-import type { StandingApproval, TrackRecord } from "../domain/standing-approval.js";
+import type { Counted, StandingApproval, TrackRecord } from "../domain/standing-approval.js";
 import { HAS_CHECKS, STANDS } from "./precedents.js";
 import type { Db } from "./tables.js";
 import { iso, json } from "./values.js";
@@ -13,16 +13,11 @@ const IN_FORCE = sql`ended_at is null and expires_at > now()`;
 const COLUMNS = sql`id, case_id as "caseId", rule, channel, giver as by, ${iso("given_at")} as "givenAt",
   ${iso("expires_at")} as "expiresAt",
   coalesce(end_reason, case when expires_at <= now() then 'it expired' end) as "endReason",
-  (select count(*)::integer from approvals where at >= own.given_at and in_advance is not null
-    and in_advance -> 'id' = to_jsonb(own.id)) as covered,
   exists (select from precedents where rule = own.rule and channel = own.channel
     and ${STANDS} and ${HAS_CHECKS}) as "hasChecks"`;
-
-async function where(db: Db, condition: RawBuilder<unknown>): Promise<StandingApproval[]> {
-  const query = sql<StandingApproval>`
-    select ${COLUMNS} from standing_approvals as own where ${condition} order by ${IN_FORCE} desc, id desc`;
-  return (await query.execute(db)).rows;
-}
+/** Too slow to read for every case. */
+const COVERED = sql`(select count(*)::integer from approvals where at >= own.given_at and in_advance is not null
+    and in_advance -> 'id' = to_jsonb(own.id)) as covered`;
 
 function ofRule({ alert, thread }: Case): RawBuilder<unknown> {
   return sql`rule = ${alert.rule} and channel = ${thread?.channel ?? null}`;
@@ -33,15 +28,19 @@ export async function lockRule(trx: Db, { alert }: Case): Promise<void> {
 }
 
 export async function standingFor(db: Db, of: Case): Promise<StandingApproval | undefined> {
-  return of.thread ? (await where(db, sql`${ofRule(of)} and ${IN_FORCE}`))[0] : undefined;
+  if (!of.thread) return undefined;
+  const { rows } = await sql<StandingApproval>`
+    select ${COLUMNS} from standing_approvals as own where ${ofRule(of)} and ${IN_FORCE}`.execute(db);
+  return rows[0];
 }
 
-export function listStanding(db: Db): Promise<StandingApproval[]> {
-  return where(
-    db,
-    sql`coalesce(ended_at, expires_at) > now() - interval '7 days' and not exists (
-      select from standing_approvals where rule = own.rule and channel = own.channel and id > own.id)`,
-  );
+export async function listStanding(db: Db): Promise<Counted[]> {
+  const { rows } = await sql<Counted>`
+    select ${COLUMNS}, ${COVERED} from standing_approvals as own
+    where coalesce(ended_at, expires_at) > now() - interval '7 days' and not exists (
+      select from standing_approvals where rule = own.rule and channel = own.channel and id > own.id)
+    order by ${IN_FORCE} desc, id desc`.execute(db);
+  return rows;
 }
 
 export async function trackRecord(db: Db, of: Case): Promise<TrackRecord> {
@@ -67,11 +66,11 @@ export async function endStanding(
   of: Case,
   reason: string,
   reach: "here" | "everywhere",
-): Promise<StandingApproval[]> {
+): Promise<Counted[]> {
   await lockRule(trx, of);
-  const { rows } = await sql<StandingApproval>`
+  const { rows } = await sql<Counted>`
     update standing_approvals as own set ended_at = now(), end_reason = ${reason}
     where ${reach === "here" ? ofRule(of) : sql`rule = ${of.alert.rule}`} and ${IN_FORCE}
-    returning ${COLUMNS}`.execute(trx);
+    returning ${COLUMNS}, ${COVERED}`.execute(trx);
   return rows;
 }

@@ -134,9 +134,9 @@ export function takeBackIncident(
   });
 }
 
-/** One notice under the summary tells of them all. */
+/** One notice under the summary tells of them all. What is for the whole channel is still said. */
 async function quietly(member: CaseChange, act: () => Promise<void>): Promise<void> {
   const before = member.posts.length;
   await act();
-  member.posts.splice(before);
+  member.posts.push(...member.posts.splice(before).filter(({ kind }) => kind === "announcement"));
 }

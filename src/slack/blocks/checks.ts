@@ -1,7 +1,7 @@
 // Checks and precedents, as the thread shows them.
 import type { CaseFile } from "../../domain/case.js";
 import { retractedBy, type Precedent } from "../../domain/checks.js";
-import type { StandingApproval } from "../../domain/standing-approval.js";
+import type { Counted } from "../../domain/standing-approval.js";
 import { count } from "../../domain/text.js";
 import { rankAt } from "../../report/shed.js";
 import { utcMinute } from "../../report/wording.js";
@@ -60,7 +60,7 @@ export function precedentListMessage(precedents: readonly Precedent[]): Message 
   });
 }
 
-export function standingListMessage(all: readonly StandingApproval[]): Message {
+export function standingListMessage(all: readonly Counted[]): Message {
   const items = all.map(({ caseId, rule, by, expiresAt, covered, hasChecks, endReason }, index) => {
     const idle = hasChecks ? "" : ", but idle until a person approves new checks";
     const term = endReason === null ? `until ${utcMinute(expiresAt)}${idle}` : `ended: ${endReason}`;
