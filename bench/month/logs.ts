@@ -1,4 +1,5 @@
 // The month's records in memory, behind the real log tools. A record is there once its time has come.
+import { nth } from "../../src/company/random.js";
 import { mentions } from "../../src/domain/indicators/mentions.js";
 import { grouped } from "../../src/domain/text.js";
 import type { SourceRecord } from "../../src/domain/tools.js";
@@ -37,7 +38,7 @@ export function logsAt(records: readonly SourceRecord[], now: () => number): Log
       text: Object.values(fields).join("\n"),
     };
   });
-  const [{ ms: first = 0, fields = {} } = {}] = rows;
+  const { ms: first, fields } = nth(rows, 0);
   const named = (names: string[]): Map<string, null> => new Map(names.map((name) => [name, null]));
 
   function matching({ from = 0, to = Infinity, conditions }: Filter, order: unknown): Row[] {
