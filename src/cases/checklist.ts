@@ -65,8 +65,8 @@ export async function tick(
   const named = chosen.length === 1 ? ` (${clip(chosen[0]?.text ?? "", 200)})` : "";
   const isWaiting = steps.every((step) => step.mark) && members?.some(({ state }) => state !== "approved");
   const rest = isWaiting ? " The incident stays open until all of its cases are approved." : "";
-  const text = `${by.name} marked ${stepsText(numbers)}${named} as ${as ?? "to do"}. ${progressText({ steps })}.`;
-  change.post({ kind: "notice", text: text + rest, isReceipt: true });
+  const did = `${by.name} marked ${stepsText(numbers)}${named} as ${as ?? "to do"}.`;
+  change.post({ kind: "notice", text: `${did} ${progressText({ steps })}.${rest}`, isReceipt: true });
   return null;
 }
 
@@ -91,7 +91,7 @@ function choose({ steps }: JointChecklist, act: Ticking): JointChecklist["steps"
   const missing = act.steps.find((_, index) => !steps[places[index] ?? -1]);
   if (typeof missing === "string") return STALE;
   if (missing !== undefined)
-    return `There is no step ${missing}, so nothing was done. The checklist has ${count(steps.length, "step")}.`;
+    return `There is no step ${missing}, so nothing was done. The list has ${count(steps.length, "step")}.`;
   const named = steps.filter((_, place) => places.includes(place));
   if (named.some(changes)) return named.filter(changes);
   const mark = named[0]?.mark;
@@ -110,8 +110,8 @@ function markSteps(edit: CaseEdit, words: readonly string[], mark: Step["mark"],
   // The queue goes by when a case last changed.
   edit.update({});
   // The Director takes an entry for its author's word, so a step's own words, which a model wrote, stay out.
-  const text = `Marked ${stepsText(numbers)} of version ${own.version} as ${mark?.as ?? "to do"}. ${mark?.note ?? ""}`;
-  edit.addJournal([journalNote("decision", "medium", text.trim())], by);
+  const text = `Marked ${stepsText(numbers)} of version ${own.version} as ${mark?.as ?? "to do"}.`;
+  edit.addJournal([journalNote("decision", "medium", `${text} ${mark?.note ?? ""}`.trim())], by);
   reportIfClosed(edit);
 }
 

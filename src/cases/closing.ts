@@ -12,7 +12,8 @@ function closingOf(members: readonly Member[]): string | null {
   if (!isClosed(members)) return null;
   const times = members
     .filter(({ links, last }) => !isFollower(links) && last?.verdict !== "benign")
-    .flatMap((each) => [each.last?.at, ...(checklistOf(each)?.steps ?? []).map(({ mark }) => mark?.at)]);
+    .flatMap((each) => [each.last?.at, ...(checklistOf(each)?.steps ?? []).map(({ mark }) => mark?.at)])
+    .map((at = "") => at);
   return [members[0]?.incidentId, times.sort().at(-1)].join();
 }
 

@@ -1,6 +1,5 @@
 // An approved malicious conclusion's steps. Each case keeps its own, so they go with it through a merge or a
 // split, and an incident shows its members' as one list.
-import type { Case } from "./case.js";
 import type { Person } from "./journal.js";
 import { grouped, oneLine, unique } from "./text.js";
 
@@ -19,7 +18,11 @@ export interface Checklist {
 }
 
 /** A case, as far as its checklist goes. */
-export interface Holder extends Pick<Case, "id" | "state" | "version">, Partial<Pick<Case, "owner">> {
+export interface Holder {
+  id: number;
+  state: string;
+  version: number;
+  owner?: Person | null;
   links: { checklist?: Checklist | null };
 }
 
@@ -45,7 +48,7 @@ export function wordsOf({ text }: Pick<Step, "text">): string {
   return oneLine(text).toLowerCase().replace(/\.$/, "");
 }
 
-/** In the order of approval, so that a later one renumbers nothing. A shared step is done once it is in every case. */
+/** In order of approval, so that a later one renumbers nothing. A shared step is left if any case has it left. */
 export function jointChecklist(holders: readonly Holder[]): JointChecklist | null {
   const lists = holders
     .flatMap((holder) => {

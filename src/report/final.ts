@@ -18,7 +18,7 @@ import { approvalText, utcMinute, utcParts } from "./wording.js";
 
 const MOST_EVENTS = 60;
 
-/** `files` are all of the members, and `first` holds the summary. `incident` is null for a case that is in none. */
+/** `files` are all the members, and `first` holds the summary. `incident` is null for a case in none. */
 export function finalReport(
   first: CaseFile,
   files: readonly CaseFile[],

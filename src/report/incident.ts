@@ -44,8 +44,9 @@ export function incidentText(file: CaseFile): string[] {
 /** Whether a change to a member may call for a new summary. */
 export function changesIncident(before: CaseFile, after: CaseFile): boolean {
   const shown = (file: CaseFile): unknown[] => {
-    const { incidentId, state, version, needsPerson, alert, links, owner } = file;
+    const { incidentId, state, version, needsPerson, alert, links } = file;
     const { role, tie, checklist } = links;
+    const owner = checklist || file.summary?.checklist ? file.owner : null;
     return [
       incidentId,
       state,

@@ -52,7 +52,8 @@ function approvingText(file: CaseFile, conclusion: Conclusion): string {
     days > 0 && `reuses these checks on this rule's alerts for ${count(days, "day")}`,
   ].flatMap((effect) => effect || []);
   const next = staysOpen ? " The case closes once that is done." : " The steps are left to you.";
-  return `Approving (or ✅) ${new Intl.ListFormat("en-GB").format(effects)}.${nextSteps.length > 0 ? next : ""}`;
+  const does = new Intl.ListFormat("en-GB").format(effects);
+  return `Approving (or ✅) ${does}.${nextSteps.length > 0 ? next : ""}`;
 }
 
 /** False for a round that is closed, or that a stop, a failure or a later version cut short. */

@@ -87,12 +87,10 @@ it("makes of one intruder's storm one ping, one summary, a line each and one app
   await product.until(last, "approved");
   await settled();
   expect(new Set(await product.states())).toEqual(new Set(["approved"]));
-  expect(
-    slack
-      .messages()
-      .slice(before)
-      .map(({ text }) => text),
-  ).toEqual([expect.stringContaining("maya approved incident 1")]);
+  expect(slack.messages().slice(before)).toMatchObject([
+    { text: expect.stringContaining("maya approved incident 1") },
+    { text: expect.stringContaining("Checklist: 0 of 1 step done"), thread_ts: roots[0]!.ts },
+  ]);
 
   // A reply gets a follower the team, and the batch has not used up the first case's one reopening.
   await slack.reply(IDS.sam, last, "This host holds the payroll.");

@@ -54,7 +54,7 @@ it("tells of a takeover briefly, with every step, and has the analysis one press
   const text = shownText(conclusion);
   expect(text).toContain("A stolen session of maya@example.com sent the database to evil[.]com. What to do");
   expect(text).toContain(STEPS.join(" ").replace("evil.com", "evil[.]com"));
-  expect(text).toMatch(/Could be wrong Not seen: How the session.*Approving \(or ✅\) closes the case\./);
+  expect(text).toMatch(/Could be wrong Not seen: How the session.*Approving \(or ✅\) starts a checklist\./);
   expect(text.split(" ").length).toBeLessThan(110);
 
   const round = product.posts(root, "round")[0]!;
