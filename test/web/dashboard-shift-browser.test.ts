@@ -82,7 +82,7 @@ async function backKeepsThePlaceAndFilters(page: Page) {
   const last = page.getByRole("link", { name: /^5 / });
   await page.getByText("21 cases from").waitFor();
   await last.scrollIntoViewIfNeeded();
-  await page.waitForFunction("history.state?.scrollY > 0");
+  await expect.poll(() => page.evaluate("history.state?.scrollY > 0"), SOON).toBe(true);
   const place = await scrolled(page);
 
   for (const isReloaded of [false, true]) {
