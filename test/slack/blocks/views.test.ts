@@ -83,7 +83,7 @@ describe("lists of cases", () => {
 
   it("link to each thread and say why a person is needed", () => {
     const cases = [threeRoundCase({ needsPerson: "Rejected twice." })];
-    const view = homeView([{ list: "waiting", page: 0, size: 1, total: 1, cases }], [], site);
+    const view = homeView([{ list: "waiting", page: 0, size: 1, total: 1, incidents: 0, cases }], [], site);
     expect(ofType("link", view)).toMatchObject([
       { url: expect.stringContaining(`${site}archives/`), text: "Case 41" },
     ]);
