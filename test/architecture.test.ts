@@ -17,7 +17,7 @@ const CORE = [
 
 /** Each folder may import itself, `domain`, and these. `cli` wires everything together. */
 const MAY_IMPORT: Record<string, string[]> = {
-  actions: ["store", "workers", "network", "report", "slack"],
+  actions: ["store", "workers", "network", "report", "slack", "cases", "toolsets"],
   cases: ["alerts", "report"],
   eval: ["company", "alerts", "investigation", "roles", "evidence", "report", "logs", "toolsets"],
   evidence: ["alerts", "redaction"],

@@ -3,6 +3,7 @@ import { connectionTrouble } from "../domain/connection.js";
 import { messageOf } from "../domain/errors.js";
 import type { HealthCheck } from "../domain/health.js";
 import { tryConnecting } from "../network/index.js";
+import type { ActionSettings } from "./definition.js";
 import { connectJira, type JiraSettings } from "./jira.js";
 import type { PagerDutySettings } from "./pagerduty.js";
 
@@ -12,6 +13,17 @@ const JIRA_PERMISSIONS = ["BROWSE_PROJECTS", "CREATE_ISSUES", "EDIT_ISSUES"];
 export function checkWebhook({ url }: { url: string }): Promise<HealthCheck> {
   const fix = "Check CASETHREAD_WEBHOOK_URL. Approvals are sent again until the receiver answers.";
   return checkWay("Webhook", new URL(url), fix);
+}
+
+/** Undefined for a tool that a command serves. */
+export function addressOf({ request, server }: ActionSettings): string | undefined {
+  return "url" in request ? request.url : server?.url;
+}
+
+export async function checkAction(name: string, settings: ActionSettings): Promise<HealthCheck> {
+  const url = addressOf(settings);
+  if (url) return checkWay(`Action ${name}`, new URL(url), `Check the address in actions.${name}.`);
+  return { name: `Action ${name}`, status: "ok", detail: "Its settings are valid. Its server was not started." };
 }
 
 /** Only an event can prove the key. */

@@ -10,21 +10,34 @@ import type { Store } from "../store/index.js";
 import type { Handler } from "../workers/scheduler.js";
 import { CallFailure } from "./request.js";
 
-/** `refusals` end a call. A receiver may refuse by mistake while it is being deployed, so it gets about a day. */
-const KINDS: Record<CallKind, { name: string; longestWaitMs: number; refusals: number }> = {
+interface Kind {
+  name: string;
+  longestWaitMs: number;
+  /** So many end a call. */
+  refusals: number;
+  /** Its first try is its last, however that ends. */
+  atMostOnce?: true;
+}
+
+/** A receiver may refuse by mistake while it is being deployed, so it gets about a day. */
+const KINDS: Record<CallKind, Kind> = {
   webhook: { name: "your webhook", longestWaitMs: HOUR_MS, refusals: 36 },
   page: { name: "PagerDuty", longestWaitMs: MINUTE_MS, refusals: 1 },
   ticket: { name: "Jira", longestWaitMs: 2 * MINUTE_MS, refusals: 1 },
+  action: { name: "an action's service", longestWaitMs: 0, refusals: 1, atMostOnce: true },
 };
 /** The thread is told when so many tries have failed. */
 const TRIES_BEFORE_TELLING = 3;
+const CUT_SHORT = "Casethread was interrupted before it had stored an answer.";
 
 export interface Service {
   kind: CallKind;
   /** The derived calls that it wants. */
   types: readonly Payload["type"][];
-  /** False if there was nothing to send. It is run again after any failure or crash. */
+  /** False if there was nothing to send. Unless `atMostOnce`, it is run again after any failure or crash. */
   perform(call: Call): Promise<boolean>;
+  /** Tells people that a call has ended in failure, in place of the loop's own words. */
+  giveUp?(call: Call, failure: CallFailure): Promise<void>;
 }
 
 export function outboundHandler(
@@ -32,7 +45,7 @@ export function outboundHandler(
   service: Service,
   logger: Logger,
 ): Handler {
-  const { name, longestWaitMs, refusals } = KINDS[service.kind];
+  const { name, longestWaitMs, refusals, atMostOnce = false } = KINDS[service.kind];
 
   /** The same words are said at most once an hour, however many calls fail. */
   function tell(caseId: number, text: string): Promise<void> {
@@ -51,16 +64,23 @@ export function outboundHandler(
     const { message: reason, result } = failure;
     const isRefusal = result === "refused";
     const askedMs = Math.min(failure.afterMs, HOUR_MS);
-    const isFinal = isRefusal && call.refusals + 1 >= refusals;
+    const isFinal = atMostOnce || (isRefusal && call.refusals + 1 >= refusals);
     const waitMs = isFinal ? null : Math.max(askedMs, backoffMs(attempts - 1, 1_000, longestWaitMs));
 
     logger.warn({ caseId, type: payload.type, reason, waitMs }, `A call to ${name} failed`);
     if (askedMs > 0) await outbound.pause(kind, askedMs);
-    if (isFinal) await tell(caseId, `A call to ${name} was refused, and will not be tried again: ${reason}`);
+    if (isFinal && service.giveUp) await service.giveUp(call, failure);
+    else if (isFinal) await tell(caseId, `A call to ${name} was refused, and will not be tried again: ${reason}`);
     else if (attempts === TRIES_BEFORE_TELLING)
       await tell(caseId, `A call to ${name} has not gone through, and is still being tried: ${reason}`);
-    await outbound.failed(call, { reason, isRefusal, waitMs });
+    const state = !isFinal ? "pending" : result === "unclear" ? result : "refused";
+    await outbound.failed(call, { reason, isRefusal, state, waitMs: waitMs ?? 0 });
     return waitMs;
+  }
+
+  async function attempt(call: Call): Promise<boolean> {
+    if (atMostOnce && call.attempts > 1) throw new CallFailure(CUT_SHORT, "unclear");
+    return service.perform(call);
   }
 
   return {
@@ -71,7 +91,7 @@ export function outboundHandler(
       while (await isHeld()) {
         const call = await outbound.take(service.kind);
         if (!call) break;
-        await service.perform(call).then(
+        await attempt(call).then(
           (wasSent) => (wasSent ? outbound.sent(call) : outbound.drop(call)),
           async (error: unknown) => void (waitMs = (await recordFailure(call, error)) ?? waitMs),
         );

@@ -3,8 +3,10 @@ import { connectionTrouble, reasonOf } from "../domain/connection.js";
 import { codeOf } from "../domain/errors.js";
 import { clip, oneLine } from "../domain/text.js";
 import { retryAfterMs } from "../domain/timing.js";
+import { boundedResponse } from "../toolsets/http.js";
 
 const TIMEOUT_MS = 10_000;
+const LARGEST_ANSWER_MB = 1;
 /** Besides 5xx, the statuses that say "not now". */
 const NOT_NOW = [407, 408, 409, 425, 429];
 const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
@@ -25,18 +27,18 @@ export class CallFailure extends Error {
 }
 
 export interface Request {
-  method: "GET" | "POST" | "PUT";
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
   url: string;
   headers?: Record<string, string>;
-  /** JSON. */
+  /** JSON, unless a header says otherwise. */
   body?: string;
   /** What a refusal might quote. Without them, the answer's body is never read. */
   secrets?: string[];
 }
 
-/** Gives the body of a 2xx, and throws a `CallFailure` for anything else. It follows no redirect. */
-export async function request({ method, url, headers, body, secrets }: Request): Promise<string> {
-  const { response, text } = await fetch(url, {
+/** Gives the answer whatever its status, and throws a `CallFailure` if none came. It follows no redirect. */
+export function exchange({ method, url, headers, body, secrets }: Request): Promise<{ response: Response; text: string }> {
+  return fetch(url, {
     method,
     headers: { "content-type": "application/json", ...headers },
     body,
@@ -45,22 +47,31 @@ export async function request({ method, url, headers, body, secrets }: Request):
   })
     .then(async (response) => ({
       response,
-      text: (await (secrets ? response.text() : response.body?.cancel())) ?? "",
+      text: (await (secrets ? boundedResponse(response, LARGEST_ANSWER_MB).text() : response.body?.cancel())) ?? "",
     }))
     .catch((error: unknown) => {
       throw new CallFailure(reasonOf(error), wasNeverSent(error) ? "busy" : "unclear");
     });
+}
+
+/** For a status other than 2xx. */
+export function resultOf(status: number): CallFailure["result"] {
+  return status >= 500 ? "unclear" : NOT_NOW.includes(status) ? "busy" : "refused";
+}
+
+/** Gives the body of a 2xx, and throws a `CallFailure` for anything else. */
+export async function request(sent: Request): Promise<string> {
+  const { response, text } = await exchange(sent);
   if (response.ok) return text;
 
   const { status } = response;
-  const result = status >= 500 ? "unclear" : NOT_NOW.includes(status) ? "busy" : "refused";
   const isJson = /json/.test(response.headers.get("content-type") ?? "");
-  const said = (secrets ?? []).reduce(
+  const said = (sent.secrets ?? []).reduce(
     (rest, secret) => rest.replaceAll(secret, "[REDACTED]"),
     isJson ? text : "",
   );
   const reason = clip(oneLine(`HTTP ${status} ${said}`), 300);
-  throw new CallFailure(reason, result, retryAfterMs(response.headers.get("retry-after")));
+  throw new CallFailure(reason, resultOf(status), retryAfterMs(response.headers.get("retry-after")));
 }
 
 function wasNeverSent(error: unknown): boolean {

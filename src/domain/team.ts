@@ -1,4 +1,5 @@
 // What the loop needs from its roles. There are two teams: one of models, and the sweep.
+import type { ActionRule } from "./actions.js";
 import type { CaseFile } from "./case.js";
 import type { Precedent } from "./checks.js";
 import type { Challenge, ConclusionDraft, ReplyOutcome, Written } from "./conclusion.js";
@@ -60,6 +61,8 @@ export interface View {
   budget: BudgetLeft;
   /** Set while the Director may propose asking the employee. */
   askEmployee?: EmployeeSettings | null;
+  /** Those that it may propose. */
+  actions?: readonly ActionRule[];
 }
 
 /** A role's only way to its tools. */

@@ -1,4 +1,5 @@
 // The steps from the draft to the conclusion, and the rechecks after it.
+import { propose } from "../cases/actions.js";
 import { mayPing } from "../cases/escalation.js";
 import { cover } from "../cases/in-advance.js";
 import { currentConclusion } from "../domain/case.js";
@@ -14,6 +15,7 @@ import { testChecks } from "./checks/wrong-if.js";
 import { direct, markRead } from "./director-tasks.js";
 import { stepForLogs } from "./loading.js";
 import { asDrafted, canInvestigate, draftRuns, restsOnPrecedent } from "./next-step.js";
+import { checkProposals } from "./proposals.js";
 import { taskOf, type Run } from "./run.js";
 import { personNeeded, settleConclusion } from "./verdict.js";
 
@@ -69,6 +71,7 @@ export async function conclude(run: Run, given: View, written: Written): Promise
   const required = standing && precedentHolds(view.file) ? view.file.precedent?.checks : [];
   const tested = await testChecks(run, view, written.conclusion, "conclusion", required);
   const conclusion = await settleConclusion(run.record, written, view, tested);
+  const proposals = await checkProposals(run.record, view, conclusion, written.conclusion.actions);
   const { webhookKeyPrefix, precedentDays } = run.investigator;
   const onApproval = {
     callsWebhook: webhookKeyPrefix !== null,
@@ -90,7 +93,8 @@ export async function conclude(run: Run, given: View, written: Written): Promise
       const ping = conclusion.escalate && (await mayPing(change, conclusion.verdict));
       if (conclusion.verdict === "benign")
         change.link({ against: verdictAgainst("benign", await change.peers()) });
-      change.addConclusion({ ...conclusion, onApproval, ping });
+      const caveats = [...conclusion.caveats, ...proposals.dropped, ...(await propose(change, proposals.kept))];
+      change.addConclusion({ ...conclusion, caveats, onApproval, ping });
       if (conclusion.wrongIf.length > 0) change.scheduleRechecks(run.investigator.recheckMinutes);
       const isSettled = conclusion.verdict === "benign" && conclusion.testimony?.length;
       const needsPerson = isSettled

@@ -1,10 +1,12 @@
 import { setMaxListeners } from "node:events";
 import type { Giver } from "../cases/in-advance.js";
+import type { ActionRule } from "../domain/actions.js";
 import type { Alert } from "../domain/alert.js";
 import { isAtRest, openRound, type CaseFile } from "../domain/case.js";
 import type { Precedent } from "../domain/checks.js";
 import { isBlindSpot } from "../domain/findings.js";
 import type { Sibling } from "../domain/incident.js";
+import { isFollower } from "../domain/links.js";
 import type { EmployeeSettings } from "../domain/people.js";
 import type { Mode } from "../domain/round.js";
 import type { Redactor } from "../domain/redactor.js";
@@ -48,6 +50,7 @@ export interface Investigator {
   judgeGiver: (standing: StandingApproval) => Promise<Giver>;
   /** Null while asking the employee is off. */
   askEmployee: EmployeeSettings | null;
+  actions?: readonly ActionRule[];
 }
 
 /** One worker's go at one case. */
@@ -111,8 +114,10 @@ export function startRun(investigator: Investigator, record: CaseRecord, signal:
       const blindSpots = [...unproven.slice(-MOST_UNPROVEN), ...missed, ...sources.blindSpots];
       const budget = budgetLeft(file, investigator.budget);
       const askEmployee = file.thread && !file.employee ? investigator.askEmployee : null;
+      // A proposal is confirmed in its thread, and a follower's has only one line.
+      const actions = file.thread && !isFollower(file.links) ? investigator.actions : [];
       const view = { file, roster, loading, blindSpots, guidance, precedents, budget, askEmployee };
-      return { ...view, siblings: siblings?.found, models, teamUsesOpening };
+      return { ...view, actions, siblings: siblings?.found, models, teamUsesOpening };
     },
   };
 }

@@ -2,10 +2,12 @@ import { InputError } from "../domain/errors.js";
 import { outcomeSchema, type Action, type Outcome } from "./protocol.js";
 import type { Message, MessageRef, Sent, SlackStandIn } from "./slack/index.js";
 import { markUp } from "./slack/typing.js";
-import type { Sandbox } from "./types.js";
+import type { SampleAlert, Sandbox } from "./types.js";
 
 /** `// aside` and `/usr/bin/curl` are ordinary text. */
 const SLASH_COMMAND = /^\/[a-z][\w-]*(\s|$)/i;
+/** A model takes minutes to conclude, and the next alert does not wait for that. */
+const LONGEST_PAUSE_MS = 5_000;
 
 function posted({ channel, ts }: Sent): Outcome {
   return { posted: { channel, ts } };
@@ -42,13 +44,27 @@ async function say(slack: SlackStandIn, action: Extract<Action, { type: "say" }>
   return {};
 }
 
+/** Each follows the conclusion of the one before, so that a visitor can watch the incident grow. */
+async function postLater(slack: SlackStandIn, first: Sent, { later = [] }: SampleAlert): Promise<void> {
+  let root = first;
+  const isConcluded = (): boolean =>
+    slack.thread(root).some(({ metadata }) => metadata?.event_type === "casethread_conclusion");
+  for (const message of later) {
+    await slack.waitFor(isConcluded, LONGEST_PAUSE_MS).catch(() => undefined);
+    root = await slack.postAlert(message);
+  }
+}
+
 /** Does what a visitor asked for, within what Slack's own client would let that person do. */
 export async function perform({ slack, samples }: Sandbox, action: Action): Promise<Outcome> {
   switch (action.type) {
     case "post_sample": {
       const sample = samples.find(({ id }) => id === action.sample);
       if (!sample) throw new InputError("There is no such sample alert.");
-      return posted(await slack.postAlert(sample.message));
+      const first = await slack.postAlert(sample.message);
+      // It fails only when the sandbox is closing.
+      postLater(slack, first, sample).catch(() => undefined);
+      return posted(first);
     }
     case "post_alert":
       return posted(await slack.postAlert(markUp(slack, action.text)));

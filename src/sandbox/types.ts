@@ -7,6 +7,8 @@ export interface SampleAlert {
   description: string;
   /** What the alerting tool posts to Slack. */
   message: { text: string; blocks?: readonly unknown[]; attachments?: readonly unknown[]; username: string };
+  /** More alerts of the same intrusion, which follow one by one. */
+  later?: SampleAlert["message"][];
 }
 
 export interface Sandbox {

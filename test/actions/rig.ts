@@ -11,6 +11,7 @@ import { outsideServices } from "../../src/cli/wiring/outbound.js";
 import type { Act } from "../../src/domain/acts.js";
 import type { Conclusion } from "../../src/domain/conclusion.js";
 import { silentLogger } from "../../src/domain/logger.js";
+import { createRedactor } from "../../src/redaction/index.js";
 import type { Database } from "../../src/store/database.js";
 import { createStore } from "../../src/store/index.js";
 import { subscribe } from "../../src/store/outbound.js";
@@ -18,6 +19,7 @@ import { aConclusion, MAYA } from "../support/case-files.js";
 import { ALERT, scratchFolder } from "../support/incident.js";
 import { aJob } from "../support/job.js";
 
+export const redactor = createRedactor("test");
 export const ATTACK = { verdict: "malicious", escalate: true, headline: "the database was taken" } as const;
 
 export async function settingsFor(config: object, env: Record<string, string> = {}) {
@@ -32,14 +34,14 @@ export async function startRig({ db }: Database, config: object, env?: Record<st
   const acts = await actServices(settings, db, store);
   await subscribe(
     db,
-    outsideServices(settings, db, store).flatMap(({ types }) => types),
+    outsideServices(settings, db, store, redactor).flatMap(({ types }) => types),
   );
   let opened = 0;
 
   /** Makes the calls that are due. As after a restart, nothing is kept in memory from the last time. */
   async function send() {
     const fresh = createStore(db);
-    for (const service of outsideServices(settings, db, fresh))
+    for (const service of outsideServices(settings, db, fresh, redactor))
       await outboundHandler(fresh, service, silentLogger).run(aJob(""));
   }
 
@@ -86,5 +88,5 @@ export async function startRig({ db }: Database, config: object, env?: Record<st
 
   const states = async () =>
     (await db.selectFrom("webhooks").select("state").orderBy("id").execute()).map(({ state }) => state);
-  return { store, send, later, open, conclude, act, notices, states };
+  return { acts, store, send, later, open, conclude, act, notices, states };
 }

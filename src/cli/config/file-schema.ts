@@ -10,6 +10,7 @@ import { isS3 } from "../../logs/s3/address.js";
 import { splunkSettings } from "../../logs/backends/splunk/settings.js";
 import { trinoSettings } from "../../logs/backends/trino/index.js";
 import { athenaSettings } from "../../logs/backends/athena/index.js";
+import { actionSettings } from "./actions.js";
 import { digestSettings } from "./digest.js";
 import { jiraSettings, pagerDutySettings } from "./outbound.js";
 import { checkProviders, provider } from "./providers.js";
@@ -115,6 +116,7 @@ export const fileSchema = z.strictObject({
   digest: digestSettings.optional(),
   pagerduty: pagerDutySettings.optional(),
   jira: jiraSettings.optional(),
+  actions: z.record(name, actionSettings).default({}),
   outsiderFields: listOf(text).default([]),
   retentionDays: positive.optional(),
   concurrency: whole.max(200).default(4),

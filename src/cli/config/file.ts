@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { InputError, messageOf } from "../../domain/errors.js";
 import { mapValues } from "../../domain/json.js";
+import { isObject } from "../../formats/fields/json.js";
 import { isS3 } from "../../logs/s3/address.js";
 import { readText } from "../../toolsets/text-files.js";
 import { parseYamlText } from "../../toolsets/yaml-text.js";
@@ -24,8 +25,28 @@ export async function loadConfigFile(
   if (name === undefined) return fileSchema.parse({});
 
   const path = resolve(folder, name);
-  const content = expand(parseYaml(await readText(path), name) ?? {}, variables, name);
-  return withAbsolutePaths(parseSettings(fileSchema, retyped(fileSchema, content), name), dirname(path));
+  const written = parseYaml(await readText(path), name) ?? {};
+  const file = parseSettings(fileSchema, retyped(fileSchema, expand(written, variables, name)), name);
+  const used = variablesIn(isObject(written) && written.actions, variables);
+  const actions = mapValues(file.actions, (action) => ({ ...action, variables: used }));
+  return withAbsolutePaths({ ...file, actions, toolsets: withoutActionTools(file, name) }, dirname(path));
+}
+
+function variablesIn(written: unknown, variables: Variables): Record<string, string> {
+  const names = [...JSON.stringify(written ?? null).matchAll(VARIABLE)].map(([, , name = ""]) => name);
+  return Object.fromEntries(names.map((name) => [name, variables[name] ?? ""]));
+}
+
+/** By name alone, since two settings may reach one server in different ways. */
+function withoutActionTools({ actions, toolsets }: ConfigFile, file: string): ConfigFile["toolsets"] {
+  const requests = Object.values(actions).flatMap(({ request, undo }) => [request, undo ?? request]);
+  const tools = requests.flatMap((request) => ("tool" in request ? request.tool : []));
+  return mapValues(toolsets, (toolset) => {
+    if (toolset.type !== "mcp") return toolset;
+    const allow = toolset.allow.filter((tool) => !tools.includes(tool));
+    if (allow.length > 0) return { ...toolset, allow };
+    throw new InputError(`${file}: a toolset allows only ${toolset.allow.join(", ")}, and no role may use an action's tool.`);
+  });
 }
 
 function parseYaml(text: string, name: string): unknown {
@@ -82,6 +103,10 @@ function withAbsolutePaths(file: ConfigFile, folder: string): ConfigFile {
     ...file,
     logs: file.logs.map((source) => ({ ...source, path: absoluteLogPath(folder, source.path) })),
     toolsets: mapValues(file.toolsets, located),
+    actions: mapValues(file.actions, ({ server, ...action }) => ({
+      ...action,
+      server: server?.cwd ? { ...server, cwd: absolute(server.cwd) } : server,
+    })),
     runbooks: file.runbooks.map(absolute),
     organisation: file.organisation && absolute(file.organisation),
   };

@@ -1,3 +1,4 @@
+import { definitions } from "../../actions/definition.js";
 import type { ActServices } from "../../cases/services.js";
 import { budgetLeft } from "../../investigation/budget.js";
 import { mayWeighReplies } from "../../investigation/next-step.js";
@@ -22,6 +23,7 @@ export async function actServices(
     mayWeighReplies: (file) => mayWeighReplies({ file, budget: budgetLeft(file, settings.budgets), models }),
     webhookKeyPrefix: settings.webhook && (await installationId(db)),
     hasJira: settings.jira !== undefined,
+    actions: definitions(settings.actions),
     precedentDays: settings.precedentDays,
   };
 }

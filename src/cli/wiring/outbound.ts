@@ -1,7 +1,11 @@
+import { actionService } from "../../actions/approved.js";
+import { definitions } from "../../actions/definition.js";
 import type { Service } from "../../actions/handler.js";
 import { pagerDutyService } from "../../actions/pagerduty.js";
 import { ticketService } from "../../actions/tickets.js";
 import { webhookService } from "../../actions/webhook.js";
+import type { Redactor } from "../../domain/redactor.js";
+import { withNetworkVariables } from "../../network/child.js";
 import type { Store } from "../../store/index.js";
 import { createPages } from "../../store/pages.js";
 import type { Db } from "../../store/tables.js";
@@ -13,13 +17,17 @@ export function outsideServices(
   settings: Settings,
   db: Db,
   store: Store,
+  redactor: Redactor,
   slackUrl?: string | null,
 ): Service[] {
-  const { webhook, pagerduty, jira, dashboardUrl } = settings;
+  const { webhook, pagerduty, jira, dashboardUrl, network } = settings;
+  const actions = definitions(settings.actions);
+  const envOf = (env = {}): Record<string, string> => withNetworkVariables(env, network);
   const places = { slack: slackUrl ?? "https://slack.com", dashboard: dashboardUrl ?? null };
   return [
     webhook && webhookService(webhook, places),
     pagerduty && pagerDutyService(pagerduty, createPages(db), places),
     jira && ticketService(jira, store, createTickets(db), places),
-  ].flatMap((service) => service ?? []);
+    actions.length > 0 && actionService(store, actions, redactor, envOf),
+  ].flatMap((service) => service || []);
 }

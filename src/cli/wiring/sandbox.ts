@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { RequestHandler, Router } from "express";
+import type { ActionSettings } from "../../actions/definition.js";
 import { InputError } from "../../domain/errors.js";
 import { loopbackOnly, sandboxRouter } from "../../sandbox/index.js";
 import { SAMPLES, writeSampleData } from "../../sandbox/samples/index.js";
@@ -11,6 +12,18 @@ import type { Settings } from "../config/settings.js";
 import type { Context } from "./database.js";
 
 const LOOPBACK = ["127.0.0.1", "localhost", "::1"];
+
+/** It has no address and no server, so there is nothing that it could call. */
+const PRETEND: ActionSettings = {
+  title: "Pretend to suspend the Okta user",
+  parameters: { user: { kind: "account", pattern: String.raw`.+@example\.com`, fields: [] } },
+  protected: [],
+  approvers: 1,
+  request: { tool: "pretend_to_suspend", arguments: { user: "{user}" } },
+  undo: { tool: "pretend_to_unsuspend", arguments: { user: "{user}" } },
+  headers: {},
+  variables: {},
+};
 
 export interface Sandbox {
   /** The user's, pointed at the stand-in and with the sample data added. */
@@ -44,10 +57,11 @@ export async function sandboxSettings(settings: Settings): Promise<Settings> {
     indicators: [...settings.indicators, ...indicators],
     askEmployee:
       settings.askEmployee === null ? null : { minutes: 30, domain: "example.com", ...settings.askEmployee },
-    // Nothing that happens in the sandbox may wake a person or touch a real ticket.
+    // Nothing that happens in the sandbox may wake a person or touch a real ticket or account.
     webhook: null,
     pagerduty: undefined,
     jira: undefined,
+    actions: { suspend_user: PRETEND },
   };
 }
 
@@ -80,7 +94,8 @@ export async function startSandbox({ settings, logger, closers }: Context): Prom
       const posted = slack
         .messages()
         .filter((message) => message.thread_ts === undefined || message.thread_ts === message.ts);
-      const sample = SAMPLES[posted.length % SAMPLES.length];
+      const single = SAMPLES.filter(({ later }) => !later);
+      const sample = single[posted.length % single.length];
       if (sample) await slack.postAlert(sample.message);
     },
   };

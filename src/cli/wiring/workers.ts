@@ -67,6 +67,7 @@ export async function startWorkers(
     ...(await createInvestigator(settings, sources.experts, redactor)),
     recheckMinutes: settings.recheckMinutes,
     webhookKeyPrefix: acts.webhookKeyPrefix,
+    actions: acts.actions,
     ...(chat && { judgeGiver: (standing) => judgeGiver(chat.access, chat.slack.chat, standing) }),
   };
   // So that the first alert does not wait for the logs to load.
@@ -86,7 +87,7 @@ export async function startWorkers(
     run: ({ key }) =>
       store.writer.changeWide(Number(key), (change) => refreshAndUncover(change, acts.webhookKeyPrefix)),
   });
-  const outside = outsideServices(settings, database.db, store, slack?.url);
+  const outside = outsideServices(settings, database.db, store, redactor, slack?.url);
   if (serves)
     await subscribe(
       database.db,

@@ -9,6 +9,7 @@ import { briefed } from "../prompt/brief.js";
 import { draftSection } from "../prompt/channels.js";
 import { checkGuide } from "../prompt/checks.js";
 import { dataSection, promptOf, section } from "../prompt/layout.js";
+import { actionGuide } from "./actions.js";
 import { ASK_ALL, ASK_EACH, DECIDE, DRAFT, FINALISE, FOLLOW_UP, HUNT, QUESTION } from "./prompts.js";
 import * as schemas from "./schemas.js";
 
@@ -53,6 +54,10 @@ export function modelDirector(plan: ModelPlan, record: CaseRecord): Director {
     );
   }
 
+  async function guides({ view }: Task): Promise<string> {
+    return promptOf(await checkGuide(view, record), await actionGuide(view, record));
+  }
+
   async function ask(task: Task): Promise<Questions> {
     const experts = task.view.roster.map(({ name }) => name);
     if (task.phase === "discovery") {
@@ -72,8 +77,7 @@ export function modelDirector(plan: ModelPlan, record: CaseRecord): Director {
     decide: (task) => perform(task, "decide", schemas.decision, DECIDE),
 
     async draft(task) {
-      const schema = task.view.askEmployee ? schemas.proposingDraft : schemas.draft;
-      return perform(task, "draft", schema, DRAFT, await checkGuide(task.view, record));
+      return perform(task, "draft", schemas.concluding(task.view).draft, DRAFT, await guides(task));
     },
 
     async followUp(task) {
@@ -105,13 +109,12 @@ export function modelDirector(plan: ModelPlan, record: CaseRecord): Director {
         throw new Error("The conclusion cannot be finalised without both the draft and the challenge.");
       }
       const { objections, directives } = challenge;
-      const final: typeof schemas.final = task.view.askEmployee ? schemas.proposingFinal : schemas.final;
-      const schema = final.refine(
+      const schema = schemas.concluding(task.view).final.refine(
         ({ answers, anotherRound }) => anotherRound || answers.length >= directives.length,
         `Give one answer for each of the ${directives.length} directives.`,
       );
       const challenged = promptOf(
-        await checkGuide(task.view, record),
+        await guides(task),
         draftSection("Your draft", draft),
         dataSection("The challenge", "challenge", [
           ...(objections.length > 0 ? objections.map((text) => `Objection: ${text}`) : ["No objections."]),

@@ -23,6 +23,9 @@ export const FINALISE = `The Critic has challenged your draft. Answer each direc
 conclusion or by saying why it stands, and give the whole final conclusion. Ask for another round only if an \
 objection could change the verdict and the Experts' data could settle it; then note in the Journal what to ask.`;
 
+export const ACTIONS = `Actions that you may propose, and the only values that they take. An approver decides, and you \
+cannot run one. Propose one only if the findings show that its target is compromised or hostile`;
+
 const TO_ANSWER = `If the findings or earlier answers settle it, write the answer in under 60 plain words, \
 with the findings that it rests on and no Experts. If they ask to see rows or evidence, set showRows, and \
 code attaches every row. If it needs the data, name each Expert whose data could hold the answer, and \

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { RELATIONS } from "../../domain/checks.js";
 import { VERDICTS } from "../../domain/verdict.js";
 import { ENTRY_TYPES, PRIORITIES } from "../../domain/journal.js";
+import type { View } from "../../domain/team.js";
 import { choice } from "../model/structured.js";
 
 const journal = z.array(
@@ -87,9 +88,9 @@ export const questionsForEach = z.object({
   replyOutcomes,
 });
 
-export const draft = z.object({ journal, conclusion, replyOutcomes: replyOutcomes.default([]) });
+const draft = z.object({ journal, conclusion, replyOutcomes: replyOutcomes.default([]) });
 
-export const final = z.object({
+const final = z.object({
   journal,
   answers: z.array(z.string()).describe("One short answer for each directive, in order"),
   anotherRound: z.boolean(),
@@ -97,17 +98,24 @@ export const final = z.object({
   replyOutcomes,
 });
 
-/** Only where the employee can be asked, so that no other case pays for the field. */
-const proposing = conclusion.extend({
-  askEmployee: z
-    .boolean()
-    .default(false)
-    .describe(
-      "Propose messaging the account's owner, if only they can say it was them. An intruder may read it",
-    ),
-});
-export const proposingDraft = draft.extend({ conclusion: proposing });
-export const proposingFinal = final.extend({ conclusion: proposing });
+const askEmployee = z
+  .boolean()
+  .default(false)
+  .describe("Propose messaging the account's owner, if only they can say it was them. An intruder may read it");
+
+const actions = z
+  .array(z.object({ name: z.string(), values: z.array(z.object({ parameter: z.string(), value: z.string() })) }))
+  .default([])
+  .describe("Usually empty. Up to three of the listed actions, each with one listed value for each parameter");
+
+/** A field is there only where it can be used, so that no other case pays for it. */
+export function concluding(view: View): { draft: typeof draft; final: typeof final } {
+  let own: typeof conclusion = conclusion;
+  if (view.askEmployee) own = own.extend({ askEmployee });
+  if (view.actions?.length) own = own.extend({ actions });
+  if (own === conclusion) return { draft, final };
+  return { draft: draft.extend({ conclusion: own }), final: final.extend({ conclusion: own }) };
+}
 
 export const answerPlan = z.object({
   experts: z

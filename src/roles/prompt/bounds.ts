@@ -53,6 +53,7 @@ const KINDS = {
   checks: { most: 6_000, share: 2 },
   retracted: { most: 6_000, share: 2 },
   precedent: { most: 6_000, share: 2, alike: ALL },
+  actions: { most: 6_000, share: 1, alike: ALL },
   review: { most: 4_000, share: 2 },
   /** An answer that is sent back for repair, or what a model said between its tool calls. */
   said: { most: 20_000, share: 1 },

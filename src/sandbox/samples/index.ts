@@ -11,6 +11,7 @@ import type { SampleAlert } from "../types.js";
 import { exposedCredential } from "./exposed-credential.js";
 import { kernelModule } from "./kernel-module.js";
 import { leakedKey } from "./leaked-key.js";
+import { takeover, takeoverAlerts, THIEF } from "./takeover.js";
 
 export { SAMPLE_SECRET } from "./exposed-credential.js";
 
@@ -18,7 +19,7 @@ export { SAMPLE_SECRET } from "./exposed-credential.js";
 function stageIncidents(): { world: World; alerts: SampleAlert[]; intruder: string } {
   const world = createWorld("sandbox", ["cloudtrail", "endpoint", "okta", "syslog"]);
   const intruder = world.company.newAddress();
-  const alerts = [leakedKey(world, intruder), kernelModule(world), exposedCredential(world)];
+  const alerts = [leakedKey(world, intruder), kernelModule(world), exposedCredential(world), takeoverAlerts(world.company)];
   return { world, alerts, intruder };
 }
 
@@ -29,10 +30,11 @@ export async function writeSampleData(dir: string): Promise<{ logs: string[]; in
   const { world, intruder } = stageIncidents();
   workingWeek(world);
   nightlyJobs(world);
+  takeover(world);
 
   await mkdir(dir, { recursive: true });
   const logs = await Promise.all(logFiles(world).map(({ name, text }) => keep(join(dir, name), text)));
-  return { logs, indicators: [await keep(join(dir, "known-bad.csv"), threatList(world, [intruder]))] };
+  return { logs, indicators: [await keep(join(dir, "known-bad.csv"), threatList(world, [intruder, THIEF]))] };
 }
 
 /** A file that is already right is left alone, so that it is not ingested again. */

@@ -21,6 +21,8 @@ const MIN_START_MS = 30_000;
 export interface Connection {
   listTools(): Promise<ServerTool[]>;
   callTool(name: string, args: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult>;
+  /** As `callTool`, but never sent again, whatever the answer. */
+  callOnce(name: string, args: Record<string, unknown>): Promise<CallToolResult>;
   close(): Promise<void>;
 }
 
@@ -92,6 +94,8 @@ export function createConnection(
       ),
     callTool: (name, args, signal) =>
       request((client) => client.callTool({ name, arguments: args }, { timeout, signal }), isSessionGone),
+    callOnce: (name, args) =>
+      request((client) => client.callTool({ name, arguments: args }, { timeout }), () => false),
     close: async () => {
       if (current) await end(current);
     },

@@ -1,19 +1,18 @@
 import { createHash } from "node:crypto";
-import { unescape } from "node:querystring";
 import type { Tool as ServerTool } from "@modelcontextprotocol/client";
 import { connectionTrouble } from "../../domain/connection.js";
 import { messageOf } from "../../domain/errors.js";
 import type { Redactor } from "../../domain/redactor.js";
-import { clip, oneLine, unique } from "../../domain/text.js";
+import { clip, unique } from "../../domain/text.js";
 import type { Tool, ToolResult, Toolset, ToolsetState } from "../../domain/tools.js";
 import type { Mappings } from "../../formats/mappings/index.js";
 import { answer } from "../answer.js";
 import { argumentChecker } from "./arguments.js";
-import { createConnection } from "./connection.js";
 import { echoOf } from "./echo.js";
-import { createLogin, tokenTrouble } from "./oauth.js";
+import { tokenTrouble } from "./oauth.js";
 import { readResult } from "./result.js";
-import { endpointOf, type McpSettings } from "./settings.js";
+import { openServer } from "./server.js";
+import type { McpSettings } from "./settings.js";
 
 export { type McpSettings, mcpSettings } from "./settings.js";
 
@@ -28,26 +27,8 @@ export function createMcpToolset(
   redactor: Redactor,
   mappings: Mappings,
 ): Toolset {
-  const timeout = Math.ceil(settings.timeoutSeconds * 1000);
-  const login =
-    settings.url && settings.oauth ? createLogin(settings.url, settings.oauth, timeout) : undefined;
-  const connection = createConnection(endpointOf(name, settings), login, timeout);
+  const { connection, timeout, safeMessage } = openServer(name, settings, redactor);
   const allowed = unique(settings.allow);
-
-  /** A server that fails may print its settings, or repeat the header that it refused. */
-  async function safeMessage(error: unknown): Promise<string> {
-    const given = Object.values({ ...settings.env, ...settings.headers }).flatMap((value) =>
-      value.split(" "),
-    );
-    const passwords = given.flatMap((value) => URL.parse(value)?.password ?? []);
-    const secrets = [
-      ...given.filter((value) => value.length >= 8),
-      ...passwords.flatMap((password) => [password, unescape(password)]),
-      ...(login?.secrets() ?? []),
-    ].filter(Boolean);
-    const message = secrets.reduce((text, secret) => text.replaceAll(secret, "[hidden]"), messageOf(error));
-    return clip(oneLine(await redactor.text(message)), 1000);
-  }
 
   async function call(tool: string, args: Record<string, unknown>, signal: AbortSignal): Promise<ToolResult> {
     const result = await connection.callTool(tool, args, signal).catch(async (error: unknown) => {

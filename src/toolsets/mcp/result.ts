@@ -55,7 +55,7 @@ export async function readResult(
   return reading.failed && rows.length === 0 ? { ...result, status: "error" } : result;
 }
 
-function textsOf({ content }: CallToolResult): string[] {
+export function textsOf({ content }: CallToolResult): string[] {
   return content.flatMap((part) => {
     if (part.type === "text") return [part.text];
     return part.type === "resource" && "text" in part.resource ? [part.resource.text] : [];

@@ -15,7 +15,7 @@ const oauthSettings = z.strictObject({
 });
 export type OAuthSettings = z.infer<typeof oauthSettings>;
 
-export const mcpSettings = z.strictObject({
+export const serverSettings = z.strictObject({
   command: z.string().min(1).optional(),
   args: z.array(text).optional(),
   /** The server's whole environment, but for the network settings. */
@@ -24,9 +24,13 @@ export const mcpSettings = z.strictObject({
   url: httpUrl.optional(),
   headers: z.record(z.string(), text).optional(),
   oauth: oauthSettings.optional(),
+  timeoutSeconds: z.number().positive().max(3600).default(60),
+});
+export type ServerSettings = z.infer<typeof serverSettings>;
+
+export const mcpSettings = serverSettings.extend({
   /** Exact tool names. A server's own claim that a tool is read-only grants nothing. */
   allow: z.array(z.string().min(1)).min(1),
-  timeoutSeconds: z.number().positive().max(3600).default(60),
 });
 export type McpSettings = z.infer<typeof mcpSettings>;
 
@@ -34,7 +38,7 @@ export type Endpoint =
   | { command: string; args: string[]; env: Record<string, string>; cwd: string | undefined }
   | { url: string; headers: Record<string, string> };
 
-export function endpointOf(name: string, settings: McpSettings): Endpoint {
+export function endpointOf(name: string, settings: ServerSettings): Endpoint {
   const { command, args, env, cwd, url, headers, oauth } = settings;
   if (command !== undefined && url === undefined && headers === undefined && oauth === undefined) {
     return { command, args: args ?? [], env: env ?? {}, cwd };
