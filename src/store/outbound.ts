@@ -54,8 +54,9 @@ export function queueCalls(
 export interface Failure {
   reason: string;
   isRefusal: boolean;
-  /** Null if it is not to be tried again. */
-  waitMs: number | null;
+  /** Only a `pending` call is tried again, after `waitMs`. */
+  state: "pending" | "refused" | "unclear";
+  waitMs: number;
 }
 
 export interface OutboundStore {
@@ -89,10 +90,10 @@ export function createOutbound(db: Db): OutboundStore {
       run(
         sql`delete from webhooks where case_id = ${caseId} and kind = ${kind} and state = 'pending' and id > ${id}`,
       ),
-    failed: ({ id }, { reason, isRefusal, waitMs }) =>
+    failed: ({ id }, { reason, isRefusal, state, waitMs }) =>
       run(sql`
         update webhooks set error = ${reason}, refusals = refusals + ${Number(isRefusal)},
-          state = ${waitMs === null ? "refused" : "pending"}, not_before = ${inMilliseconds(waitMs ?? 0)}
+          state = ${state}, not_before = ${inMilliseconds(waitMs)}
         where id = ${id} and state = 'pending'`),
     pause: (kind, waitMs) =>
       run(sql`

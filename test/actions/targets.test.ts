@@ -8,7 +8,7 @@ import type { CaseRecord } from "../../src/domain/store.js";
 import { fits, isProtected, type Parameter } from "../../src/domain/targets.js";
 import type { View } from "../../src/domain/team.js";
 import { checkProposals } from "../../src/investigation/proposals.js";
-import { aCaseFile, aFinding } from "../support/case-files.js";
+import { aCase, aFinding } from "../support/case-files.js";
 import { scratchFolder } from "../support/incident.js";
 import { settingsFor } from "./rig.js";
 
@@ -133,7 +133,7 @@ describe("a proposal", () => {
     const rows = [{ ...ANN, ...record }, other].map((each) => ({ record: each, computed: {} }));
     const stored = { evidence: async () => [{ id: "E1", rows }] } as unknown as CaseRecord;
     const findings = [aFinding({ score: 0.9, citations: [{ ...CITATION, ...citation }], ...finding })];
-    const view = { file: aCaseFile({ findings, mode: "team" }), actions: [await define(rule)] } as unknown as View;
+    const view = { file: aCase({ findings, mode: "team" }), actions: [await define(rule)] } as unknown as View;
     const asked = [{ name: "suspend", values: [{ parameter: "user", value }] }];
     const { kept, dropped } = await checkProposals(stored, view, { verdict: "malicious", heldBack: [], ...verdict }, asked);
     return [...kept.map(({ requests }) => requests[0]!.text), ...dropped].join();
