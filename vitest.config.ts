@@ -7,7 +7,7 @@ const SLOW = [
   "test/web/dashboard{,-input,-checks}.test.ts",
   "test/sandbox/page.test.ts",
   // With servers that are killed, and an embedded database that is damaged.
-  "test/faults/{run,shutdown,embedded}.test.ts",
+  "test/faults/{run,shutdown,embedded,action}.test.ts",
   // With a process for each command. The upgrade test runs the main ones in the quick suite.
   "test/cli/{serve,commands}.test.ts",
   "test/replay/command.test.ts",

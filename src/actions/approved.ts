@@ -42,7 +42,8 @@ export function actionService(
 
   async function answerTo({ caseId, payload }: Call): Promise<Answer> {
     const file = await cases.read(caseId);
-    const found = file && payload.type === "action.send" ? allowed(file, payload, rules) : "Its case is gone.";
+    const found =
+      file && payload.type === "action.send" ? allowed(file, payload, rules) : "Its case is gone.";
     if (typeof found === "string") return notSent(found);
     const { action, request, rule } = found;
     const waitedMs = Date.now() - Date.parse(request.confirmations.at(-1)?.at ?? "");
@@ -99,7 +100,10 @@ async function overHttp(
     const { response, text } = await exchange({ method, url, headers, body: JSON.stringify(body), secrets });
     // A redirect can be how a service says that it has acted.
     const isUnclear = response.status < 400 || resultOf(response.status) === "unclear";
-    return { result: response.ok ? "done" : isUnclear ? "unclear" : "failed", text: `HTTP ${response.status} ${text}` };
+    return {
+      result: response.ok ? "done" : isUnclear ? "unclear" : "failed",
+      text: `HTTP ${response.status} ${text}`,
+    };
   } catch (error) {
     const wasNeverSent = error instanceof CallFailure && error.result === "busy";
     return wasNeverSent ? notSent(messageOf(error)) : { result: "unclear", text: messageOf(error) };
@@ -114,6 +118,7 @@ async function tokenFor(oauth: NonNullable<ActionSettings["oauth"]>): Promise<st
   const headers = { "content-type": "application/x-www-form-urlencoded" };
   const { response, text } = await exchange({ method: "POST", url, headers, body, secrets: [clientSecret] });
   const token = tokenAnswer.safeParse(parseJson(text)).data?.access_token;
-  if (!response.ok || !token) throw new Error(`oauth.tokenUrl answered HTTP ${response.status}, with no token.`);
+  if (!response.ok || !token)
+    throw new Error(`oauth.tokenUrl answered HTTP ${response.status}, with no token.`);
   return token;
 }

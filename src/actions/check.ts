@@ -23,7 +23,11 @@ export function addressOf({ request, server }: ActionSettings): string | undefin
 export async function checkAction(name: string, settings: ActionSettings): Promise<HealthCheck> {
   const url = addressOf(settings);
   if (url) return checkWay(`Action ${name}`, new URL(url), `Check the address in actions.${name}.`);
-  return { name: `Action ${name}`, status: "ok", detail: "Its settings are valid. Its server was not started." };
+  return {
+    name: `Action ${name}`,
+    status: "ok",
+    detail: "Its settings are valid. Its server was not started.",
+  };
 }
 
 /** Only an event can prove the key. */

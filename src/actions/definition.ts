@@ -1,9 +1,8 @@
 // An operator's action: how values go into its request, and what of it may be shown.
 import { createHash } from "node:crypto";
-import type { ActionRule } from "../domain/actions.js";
+import type { ActionRule, Parameter, Target } from "../domain/actions.js";
 import { mapValues } from "../domain/json.js";
 import { formsOf, SHORTEST_SECRET } from "../domain/secrets.js";
-import type { Parameter, Target } from "../domain/targets.js";
 import type { ServerSettings } from "../toolsets/mcp/settings.js";
 import type { Request } from "./request.js";
 
@@ -82,9 +81,17 @@ function textOf(request: Template): string {
 
 /** Puts each secret's mark in its place, also where it is quoted in an address or in JSON. */
 export function hidden(text: string, secrets: readonly [secret: string, mark: string][]): string {
-  const quoted = (form: string): string[] => [form, encodeURIComponent(form), JSON.stringify(form).slice(1, -1)];
+  const quoted = (form: string): string[] => [
+    form,
+    encodeURIComponent(form),
+    JSON.stringify(form).slice(1, -1),
+  ];
   return secrets
-    .flatMap(([secret, mark]) => formsOf(secret).flatMap(quoted).map((form) => ({ form, mark })))
+    .flatMap(([secret, mark]) =>
+      formsOf(secret)
+        .flatMap(quoted)
+        .map((form) => ({ form, mark })),
+    )
     .filter(({ form }) => form.length >= SHORTEST_SECRET)
     .sort((a, b) => b.form.length - a.form.length)
     .reduce((rest, { form, mark }) => rest.split(form).join(mark), text);

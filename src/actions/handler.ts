@@ -70,7 +70,8 @@ export function outboundHandler(
     logger.warn({ caseId, type: payload.type, reason, waitMs }, `A call to ${name} failed`);
     if (askedMs > 0) await outbound.pause(kind, askedMs);
     if (isFinal && service.giveUp) await service.giveUp(call, failure);
-    else if (isFinal) await tell(caseId, `A call to ${name} was refused, and will not be tried again: ${reason}`);
+    else if (isFinal)
+      await tell(caseId, `A call to ${name} was refused, and will not be tried again: ${reason}`);
     else if (attempts === TRIES_BEFORE_TELLING)
       await tell(caseId, `A call to ${name} has not gone through, and is still being tried: ${reason}`);
     const state = !isFinal ? "pending" : result === "unclear" ? result : "refused";

@@ -37,7 +37,13 @@ export interface Request {
 }
 
 /** Gives the answer whatever its status, and throws a `CallFailure` if none came. It follows no redirect. */
-export function exchange({ method, url, headers, body, secrets }: Request): Promise<{ response: Response; text: string }> {
+export function exchange({
+  method,
+  url,
+  headers,
+  body,
+  secrets,
+}: Request): Promise<{ response: Response; text: string }> {
   return fetch(url, {
     method,
     headers: { "content-type": "application/json", ...headers },
@@ -47,7 +53,9 @@ export function exchange({ method, url, headers, body, secrets }: Request): Prom
   })
     .then(async (response) => ({
       response,
-      text: (await (secrets ? boundedResponse(response, LARGEST_ANSWER_MB).text() : response.body?.cancel())) ?? "",
+      text:
+        (await (secrets ? boundedResponse(response, LARGEST_ANSWER_MB).text() : response.body?.cancel())) ??
+        "",
     }))
     .catch((error: unknown) => {
       throw new CallFailure(reasonOf(error), wasNeverSent(error) ? "busy" : "unclear");

@@ -52,7 +52,8 @@ export function allowed<Rule extends ActionRule>(
   const action = file.actions[ref.action - 1];
   const request = action?.requests[ref.request];
   if (!action || !request) return `Case ${file.id} has no such action.`;
-  if (!stands(file, action, request)) return `Version ${action.version}, which proposed it, no longer stands.`;
+  if (!stands(file, action, request))
+    return `Version ${action.version}, which proposed it, no longer stands.`;
   const rule = rules.find(({ name }) => name === action.name);
   if (!rule || rule.offer(action.targets, request.isUndo)?.digest !== request.digest)
     return `actions.${action.name} has changed in casethread.yml since this was proposed.`;
@@ -74,18 +75,28 @@ export function confirmAction(
   const found = allowed(file, ref, rules);
   if (typeof found === "string") return `Nothing was sent. ${found}`;
   const { action, request } = found;
-  if (request.state !== "open") return `That has already been confirmed. ${requestText(file, action, request)}`;
+  if (request.state !== "open")
+    return `That has already been confirmed. ${requestText(file, action, request)}`;
   if (request.confirmations.some((earlier) => earlier.by.id === by.id))
     return "You have already confirmed this. It needs another approver too.";
 
   const confirmations = [...request.confirmations, { by, at: now }];
   const isEnough = confirmations.length >= request.approvers;
-  put(edit, action, action.requests.with(ref.request, { ...request, confirmations, state: isEnough ? "confirmed" : "open" }));
+  put(
+    edit,
+    action,
+    action.requests.with(ref.request, { ...request, confirmations, state: isEnough ? "confirmed" : "open" }),
+  );
   const what = actionName(action, request.isUndo);
   edit.addJournal([journalNote("action", "high", `Confirmed ${what}.`)], by);
   if (isEnough) {
     const payload = { type: "action.send", action: ref.action, request: ref.request } as const;
-    edit.calls.push({ kind: "action", caseId: file.id, key: `action-${file.id}-${ref.action}-${ref.request}`, payload });
+    edit.calls.push({
+      kind: "action",
+      caseId: file.id,
+      key: `action-${file.id}-${ref.action}-${ref.request}`,
+      payload,
+    });
   } else edit.post({ kind: "notice", text: `${by.name} confirmed ${what}. It needs one more approver.` });
   return null;
 }
@@ -106,7 +117,10 @@ export function recordAnswer(
   const ended = { ...request, state: result, answer: { text, at: edit.now } };
   const undo = rules.find(({ name }) => name === action.name)?.offer(action.targets, true);
   const next = result === "failed" ? request : request.isUndo ? undefined : undo;
-  put(edit, action, [...action.requests.with(ref.request, ended), ...(next && !isLate ? [opened(next)] : [])]);
+  put(edit, action, [
+    ...action.requests.with(ref.request, ended),
+    ...(next && !isLate ? [opened(next)] : []),
+  ]);
   const told = requestText(edit.file, action, ended);
   edit.addJournal([journalNote("action", result === "done" ? "high" : "critical", told)]);
   edit.post({ kind: "notice", text: told, isReceipt: true });

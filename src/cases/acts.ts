@@ -4,6 +4,7 @@ import type { CaseChange } from "../domain/change.js";
 import { rightFor, type Right } from "../domain/commands.js";
 import { verdictOf } from "../domain/incident.js";
 import type { Person } from "../domain/journal.js";
+import { confirmAction } from "./actions.js";
 import { approve, disownReaction, reject, REPLY_ON_ITS_WAY } from "./approval.js";
 import { tick } from "./checklist.js";
 import { reopenOnRequest, setVerdict, stop, tellStatus } from "./control.js";
@@ -131,6 +132,8 @@ async function perform(
       return endPreapproval(change, by);
     case "ticket":
       return askForTicket(change, by, services.hasJira);
+    case "confirmAction":
+      return confirmAction(change, by, act, services.actions);
     case "take":
       return take(change, by);
     case "release":

@@ -8,6 +8,7 @@ import { journalNote, type Person } from "../domain/journal.js";
 import { clip, count } from "../domain/text.js";
 import { ownProgress } from "../report/checklist.js";
 import { signalOf } from "../report/signal.js";
+import { openProposals, propose } from "./actions.js";
 import { approve } from "./approval.js";
 import type { ApprovalSettings, ReplyLimits } from "./services.js";
 import { unlearn } from "./precedents.js";
@@ -107,6 +108,7 @@ export async function setVerdict(
 
   change.update({ phase: "conclude", leaning: null, endReason: null });
   change.addConclusion(ruledConclusion(file, version, ruling));
+  if (accuses(verdict)) await propose(change, openProposals(file));
   await approve(change, by, null, settings);
   return null;
 }

@@ -41,6 +41,8 @@ export function handleEvent(services: CaseServices, event: Inbound): Promise<voi
       return takeCommand(services, event);
     case "ticket_button":
       return takePress(services, event, { name: "ticket" });
+    case "action_button":
+      return takePress(services, event, { name: "confirmAction", ...event.ref });
     case "step_button":
       return takePress(services, event, { name: event.press, steps: [event.step], text: "" });
     case "employee_button":
@@ -56,7 +58,7 @@ export function handleEvent(services: CaseServices, event: Inbound): Promise<voi
 
 async function takePress(
   services: CaseServices,
-  press: Extract<Inbound, { kind: "ticket_button" | "step_button" }>,
+  press: Extract<Inbound, { kind: "ticket_button" | "action_button" | "step_button" }>,
   act: Act,
 ): Promise<void> {
   const file = await services.cases.read(press.caseId);

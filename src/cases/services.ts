@@ -1,3 +1,4 @@
+import type { ActionRule } from "../domain/actions.js";
 import type { CaseFile } from "../domain/case.js";
 import type { Access, Chat, Directory } from "../domain/chat.js";
 import type { Right } from "../domain/commands.js";
@@ -32,6 +33,7 @@ export interface CaseServices {
   webhookKeyPrefix: string | null;
   /** Whether a ticket can be asked for. */
   hasJira?: boolean;
+  actions?: readonly ActionRule[];
   /** How long an approved verdict is remembered. With 0 none is. */
   precedentDays: number;
   /** Null while asking the employee is off. */
@@ -45,7 +47,7 @@ export type ApprovalSettings = Pick<CaseServices, "webhookKeyPrefix" | "preceden
 export type ReplyLimits = Pick<CaseServices, "maxReopens" | "mayWeighReplies">;
 
 /** What is needed to act on a case. `chat` is null for people who are not from Slack. */
-export type ActServices = Pick<CaseServices, "cases" | "writer" | "hasJira"> &
+export type ActServices = Pick<CaseServices, "cases" | "writer" | "hasJira" | "actions"> &
   ApprovalSettings &
   ReplyLimits & { chat: Pick<Directory, "profile" | "channel"> | null };
 

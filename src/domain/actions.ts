@@ -1,6 +1,22 @@
 // Approved actions: an operator defines one, a conclusion proposes it, people confirm it, and code sends it once.
 import type { Person } from "./journal.js";
-import type { Parameter, Target } from "./targets.js";
+
+export const TARGET_KINDS = ["account", "host", "address", "domain", "credential", "hash", "id"] as const;
+
+export interface Parameter {
+  kind: (typeof TARGET_KINDS)[number];
+  /** The whole value must match it. */
+  pattern: string;
+  /** The fields that may give it. With none, those that give its kind's facets. */
+  fields: string[];
+}
+
+export interface Target {
+  parameter: string;
+  value: string;
+  /** What its records call it, when the value is an id from some other field. */
+  aliases: string[];
+}
 
 /** What an approver confirms. It holds no secret. */
 export interface Offer {

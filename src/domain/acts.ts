@@ -1,7 +1,8 @@
 // What a person can do to a case, wherever they ask for it. `cases/acts.ts` does it.
+import type { RequestRef } from "./actions.js";
 import { currentConclusion, isRunning, currentApproval, unreadReplies, type CaseFile } from "./case.js";
 import type { Person } from "./journal.js";
-import { isAbout } from "./subject.js";
+import { accountOf, isAbout } from "./subject.js";
 import type { Verdict } from "./verdict.js";
 
 /** `other` is a case of the incident that is to be joined. */
@@ -30,6 +31,7 @@ export type Act =
   | { name: "askEmployee"; proposedIn: number; to: Person; minutes: number }
   /** `term` says when the standing approval is to expire, and may be empty. */
   | { name: "preapprove"; term: string }
+  | ({ name: "confirmAction" } & RequestRef)
   | Regrouping
   | Ticking
   | { name: "stop" | "status" | "revoke" | "endPreapproval" | "acceptYes" | "take" | "release" | "ticket" };
@@ -43,6 +45,7 @@ const NOT_FOR_ONESELF: Partial<Record<Act["name"], string>> = {
   vouch: "vouch in it",
   acceptYes: "vouch in it",
   askEmployee: "ask the employee",
+  confirmAction: "confirm its actions",
   stop: "stop it",
   take: "take it",
   merge: "merge it",
@@ -69,6 +72,10 @@ export function whyNot(file: CaseFile, act: Act, accounts: readonly string[] = [
     return `Case ${file.id} is about your own account, so another approver must ${barred}.`;
   if ("steps" in act && isAbout(file, accounts))
     return `Case ${file.id} is about your own account, so somebody else must mark its steps.`;
+  const targets = act.name === "confirmAction" ? file.actions[act.action - 1]?.targets : undefined;
+  const names = targets?.flatMap(({ value, aliases }) => [value, ...aliases]).map(accountOf);
+  if (names && isAbout({ ...file, accounts: names }, accounts))
+    return "Its target is your own account, so another approver must confirm it.";
   if (act.name === "stop" && !isRunning(file.state))
     return "This case is not running, so there is nothing to stop.";
   if (act.name === "take" && file.owner) return `${file.owner.name} has already taken case ${file.id}.`;

@@ -1,3 +1,4 @@
+import type { Action } from "./actions.js";
 import type { Alert } from "./alert.js";
 import type { CheckRun, Precedent, Recheck } from "./checks.js";
 import type { Challenge, Conclusion, ConclusionDraft, ReplyOutcome, Written } from "./conclusion.js";
@@ -151,6 +152,7 @@ export interface CaseFile extends Case, People {
   replies: Reply[];
   questions: AskedQuestion[];
   approvals: Approval[];
+  actions: Action[];
   evidence: EvidenceSummary[];
   modelCalls: ModelCallSummary[];
   scans: Scan[];

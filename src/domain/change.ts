@@ -31,6 +31,7 @@ type Patch = Partial<
     | "folded"
     | "incidentId"
     | "progress"
+    | "actions"
     | keyof People
   >
 >;
@@ -246,6 +247,8 @@ export interface CaseChange extends CaseEdit {
   revokeLease(): Promise<void>;
   /** Its incident's members that were investigated or have pinged. Whoever asks next waits for this change. */
   peers(): Promise<Member[]>;
+  /** The other members that have proposed any. Whoever asks next waits for this change. */
+  actionsInIncident(): Promise<Pick<CaseFile, "id" | "state" | "version" | "actions">[]>;
 }
 
 /** A change that may reach other cases. Only one runs at a time, and what it reads lacks its own case's edits. */

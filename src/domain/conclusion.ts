@@ -1,3 +1,4 @@
+import type { AskedAction } from "./actions.js";
 import type { Check } from "./checks.js";
 import type { Person } from "./journal.js";
 import type { Fact, Proposal, Testimony } from "./people.js";
@@ -27,6 +28,8 @@ export interface ConclusionDraft {
   wrongIf?: Check[];
   /** The Director proposes asking the employee whether it was them. */
   askEmployee?: boolean;
+  /** Only in a draft. Those that code keeps are the case's `actions`. */
+  actions?: AskedAction[];
 }
 
 export interface Challenge {

@@ -1,3 +1,4 @@
+import type { RequestRef } from "./actions.js";
 import type { Seen } from "./links.js";
 import type { EmployeeAnswer } from "./people.js";
 import type { Redactor } from "./redactor.js";
@@ -54,6 +55,15 @@ export type Inbound =
     }
   /** A press of "File ticket". */
   | { kind: "ticket_button"; channel: string; threadTs: string | null; user: string; caseId: number }
+  /** An approver has confirmed one request of an action. */
+  | {
+      kind: "action_button";
+      channel: string;
+      threadTs: string | null;
+      user: string;
+      caseId: number;
+      ref: RequestRef;
+    }
   /** A press on a checklist. `step` is the step's id. */
   | {
       kind: "step_button";

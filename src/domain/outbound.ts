@@ -1,4 +1,5 @@
 // Calls to outside services. A change to a case queues them, and `actions` makes them.
+import type { RequestRef } from "./actions.js";
 import type { Severity } from "./alert.js";
 import type { Thread } from "./case.js";
 import { hasStepsLeft, type Holder } from "./checklist.js";
@@ -6,7 +7,7 @@ import type { Entity } from "./entity.js";
 import type { Verdict } from "./verdict.js";
 
 /** Each has a queue of its own. */
-export const CALL_KINDS = ["webhook", "page", "ticket"] as const;
+export const CALL_KINDS = ["webhook", "page", "ticket", "action"] as const;
 export type CallKind = (typeof CALL_KINDS)[number];
 
 export const USUAL_EVENTS = ["case.approved", "case.retracted"] as const;
@@ -40,6 +41,7 @@ export type Payload =
   | UsualEvent
   | (News & { type: ExtraEvent })
   | (Escalation & { type: "page.trigger" })
+  | (RequestRef & { type: "action.send" })
   /** These say only that the case's incident has changed. What to send is worked out when their turn comes. */
   | { type: "page.review" | "ticket.update" };
 

@@ -23,6 +23,8 @@ export type Post =
   | { kind: "checklist" }
   /** The final report, as a file. It says how things stood at the closing, so it is written then. */
   | { kind: "final"; filename: string; title: string; markdown: string }
+  /** A proposed action, and what came of it. Posted once, then edited. */
+  | { kind: "action"; number: number }
   /** The direct message to the employee. Posted once, then edited. */
   | { kind: "employee" }
   /** The employee answered "Yes", which an approver may accept. Posted once, then edited. */
@@ -73,6 +75,8 @@ export function messageKey(post: Post): string | null {
       return `round:${post.round}`;
     case "conclusion":
       return `conclusion:${post.version}`;
+    case "action":
+      return `action:${post.number}`;
     case "burst":
       return `burst:${post.from}`;
     default:
@@ -93,6 +97,7 @@ export function isRedrawn({ kind }: Post): boolean {
     "incident",
     "ticket",
     "checklist",
+    "action",
   ].includes(kind);
 }
 

@@ -1,25 +1,9 @@
 // What an action may be aimed at: the kinds of value, and the targets that an operator protects.
+import type { Parameter, Target } from "./actions.js";
 import { shortName } from "./entity.js";
 import { networkKey, parseAddress, parseNetworks } from "./indicators/networks.js";
 import { accountOf, loginOf } from "./subject.js";
 import type { FacetName } from "./tools.js";
-
-export const TARGET_KINDS = ["account", "host", "address", "domain", "credential", "hash", "id"] as const;
-
-export interface Parameter {
-  kind: (typeof TARGET_KINDS)[number];
-  /** The whole value must match it. */
-  pattern: string;
-  /** The fields that may give it. With none, those that give its kind's facets. */
-  fields: string[];
-}
-
-export interface Target {
-  parameter: string;
-  value: string;
-  /** What its records call it, when the value is an id from some other field. */
-  aliases: string[];
-}
 
 interface Kind {
   facets: FacetName[];
@@ -54,7 +38,8 @@ const KINDS: Record<Parameter["kind"], Kind> = {
 
 const LONGEST_VALUE = 200;
 /** What a reader cannot see, a value that was cut or redacted, and a step along a path. */
-const UNFIT = /[\p{C}\p{Default_Ignorable_Code_Point}…]|[^\S ]|^ | $|\[REDACTED|(?:^|[\\/])\.\.?(?:[\\/;]|$)/u;
+const UNFIT =
+  /[\p{C}\p{Default_Ignorable_Code_Point}…]|[^\S ]|^ | $|\[REDACTED|(?:^|[\\/])\.\.?(?:[\\/;]|$)/u;
 
 export function facetsOf({ kind }: Parameter): FacetName[] {
   return KINDS[kind].facets;

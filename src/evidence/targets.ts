@@ -1,9 +1,9 @@
 // The values that a case's evidence lets an action be aimed at.
-import type { ActionRule } from "../domain/actions.js";
+import type { ActionRule, Parameter, Target } from "../domain/actions.js";
 import type { CaseFile } from "../domain/case.js";
 import { isCredible } from "../domain/findings.js";
 import type { CaseRecord } from "../domain/store.js";
-import { facetsOf, fits, isProtected, spellingsOf, type Parameter, type Target } from "../domain/targets.js";
+import { facetsOf, fits, isProtected, spellingsOf } from "../domain/targets.js";
 import { grouped, unique } from "../domain/text.js";
 import type { SourceRecord } from "../domain/tools.js";
 import { quotedRecords } from "./alerted-record.js";

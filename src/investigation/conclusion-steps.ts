@@ -93,7 +93,11 @@ export async function conclude(run: Run, given: View, written: Written): Promise
       const ping = conclusion.escalate && (await mayPing(change, conclusion.verdict));
       if (conclusion.verdict === "benign")
         change.link({ against: verdictAgainst("benign", await change.peers()) });
-      const caveats = [...conclusion.caveats, ...proposals.dropped, ...(await propose(change, proposals.kept))];
+      const caveats = [
+        ...conclusion.caveats,
+        ...proposals.dropped,
+        ...(await propose(change, proposals.kept)),
+      ];
       change.addConclusion({ ...conclusion, caveats, onApproval, ping });
       if (conclusion.wrongIf.length > 0) change.scheduleRechecks(run.investigator.recheckMinutes);
       const isSettled = conclusion.verdict === "benign" && conclusion.testimony?.length;

@@ -1,9 +1,9 @@
 // Turns the actions that the Director asks for into those that code stands behind.
 import type { Proposed } from "../cases/actions.js";
-import { opened, type ActionRule, type AskedAction } from "../domain/actions.js";
+import { opened, type ActionRule, type AskedAction, type Target } from "../domain/actions.js";
 import type { Conclusion } from "../domain/conclusion.js";
 import type { CaseRecord } from "../domain/store.js";
-import { isProtected, type Target } from "../domain/targets.js";
+import { isProtected } from "../domain/targets.js";
 import type { View } from "../domain/team.js";
 import { unique } from "../domain/text.js";
 import type { SourceRecord } from "../domain/tools.js";

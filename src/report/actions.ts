@@ -38,7 +38,10 @@ export function requestText(file: Standing, action: Action, request: ActionReque
     `${hasFallen ? "No longer proposed" : STATE_WORDS[state]}: ${actionName(action, isUndo)}.`,
     state === "unclear" && MAY_HAVE_LANDED,
     who && `Confirmed by ${who}.`,
-    state === "open" && !hasFallen && approvers > 1 && `It needs ${who ? "one more approver" : "two approvers"}.`,
+    state === "open" &&
+      !hasFallen &&
+      approvers > 1 &&
+      `It needs ${who ? "one more approver" : "two approvers"}.`,
     answer && `Answer at ${utcMinute(answer.at)}: ${answer.text}`,
   ]
     .filter(Boolean)

@@ -5,6 +5,7 @@ import { runsOn } from "../domain/checks.js";
 import type { Conclusion } from "../domain/conclusion.js";
 import type { Post } from "../domain/outbox.js";
 import type { Round } from "../domain/round.js";
+import { actionView } from "./actions.js";
 import { cardOf, repeatLineOf } from "./card.js";
 import { shownChecklist } from "./checklist.js";
 import { foldedLineOf } from "./folded.js";
@@ -42,6 +43,9 @@ export function changedPosts(before: CaseFile, after: CaseFile, messages: readon
       version,
       escalates: escalate && !setBy,
     })),
+    ...after.actions.flatMap(({ number }) =>
+      ifChanged({ kind: "action", number }, (file) => actionView(file, number)),
+    ),
     ...messages.filter(({ kind }) => kind !== "root"),
     ...ifChanged({ kind: "checklist" }, shownChecklist),
     ...ifChanged({ kind: "ticket" }, ({ links }) => links.ticket),

@@ -6,6 +6,7 @@ import { caseList, type Incident } from "../domain/incident.js";
 import { isFollower } from "../domain/links.js";
 import type { Post } from "../domain/outbox.js";
 import { grouped } from "../domain/text.js";
+import { requestText } from "./actions.js";
 import { markText, ownerText, progressText } from "./checklist.js";
 import { writeDocument, type Entry, type Part } from "./document.js";
 import { gravestFirst, summaryOf, timelineOf } from "./incident.js";
@@ -46,7 +47,7 @@ export function finalReport(
     {
       title: "What was done",
       aside: checklist ? prose(`${progressText(checklist)}, ${ownerText(checklist)}`, 300) : undefined,
-      entries: entries(RANK.verdict, [...steps, ...ofAll(actionsIn)], 0),
+      entries: entries(RANK.verdict, [...steps, ...ofAll(actionsIn), ...ofAll(answersIn)], 0),
     },
     {
       title: "Approvals",
@@ -92,6 +93,15 @@ function timelinePart(first: CaseFile, incident: Incident | null): Part {
   });
   const aside = leftOut > 0 ? `${leftOut} more are in the cases' own reports` : undefined;
   return { title: "Timeline", aside, entries: entries(RANK.facts, lines) };
+}
+
+/** What came of each action that was confirmed. */
+function answersIn(file: CaseFile): string[] {
+  return file.actions.flatMap((action) =>
+    action.requests.flatMap((request) =>
+      request.state === "open" ? [] : requestText(file, action, request),
+    ),
+  );
 }
 
 /** Only entries in a person's name, since the Director can write any other. */

@@ -1,3 +1,4 @@
+import type { Action } from "../domain/actions.js";
 import { currentConclusion, latestTimeline, usageOf } from "../domain/case.js";
 import type { Approval, CaseFile, CaseState, Reply, Usage } from "../domain/case.js";
 import { checklistOf, type Checklist } from "../domain/checklist.js";
@@ -40,6 +41,7 @@ export interface Report extends Omit<People, "accounts"> {
   rounds: Omit<Round, "timeline">[];
   replies: Reply[];
   approvals: Approval[];
+  actions: Action[];
   checkRuns: CheckRun[];
   rechecks: Recheck[];
   precedent: Precedent | null;
@@ -75,6 +77,7 @@ export function reportJson(file: CaseFile, evidence: Evidence[]): Report {
     rounds: file.rounds.map(withoutTimeline),
     replies: file.replies,
     approvals: file.approvals,
+    actions: file.actions,
     checkRuns: file.checkRuns,
     rechecks: file.rechecks,
     precedent: file.precedent,

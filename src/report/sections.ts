@@ -5,6 +5,7 @@ import type { Conclusion, Statement } from "../domain/conclusion.js";
 import { expertTitle } from "../domain/round.js";
 import { count, unique } from "../domain/text.js";
 import { clockText, type Timeline, type TimelineEvent } from "../domain/timeline.js";
+import { actionLines } from "./actions.js";
 import { incidentText } from "./incident.js";
 import { employeeText, factText, openProposal } from "./people.js";
 import { MESSAGE_RANK, RANK } from "./ranks.js";
@@ -55,6 +56,7 @@ const SECTIONS = {
   checks: { title: "This is wrong if", inMessage: MESSAGE_RANK.checks },
   doubt: { title: "Could be wrong", inMessage: MESSAGE_RANK.doubt },
   replies: { title: "Replies", inMessage: MESSAGE_RANK.replies },
+  actions: { title: "Actions" },
   facts: { title: "Facts" },
   timeline: { title: "Timeline" },
   notSeen: { title: "Not seen" },
@@ -76,6 +78,13 @@ export function sectionsOf(file: CaseFile, conclusion: Conclusion | undefined): 
     section("incident", sentences(RANK.limits, incidentText(file))),
     ...peopleSections(file, conclusion),
     section("nextSteps", steps(file, conclusion?.nextSteps)),
+    section(
+      "actions",
+      sentences(
+        RANK.nextSteps,
+        file.actions.flatMap((action) => actionLines(file, action)),
+      ),
+    ),
     section("concerns", statements(RANK.concerns, conclusion?.otherConcerns)),
     section("caveats", sentences(RANK.limits, conclusion?.caveats)),
     section("facts", statements(RANK.facts, conclusion?.facts)),

@@ -108,6 +108,15 @@ export class LockedChange extends CaseEdit implements CaseChange {
     return readPeers(this.trx, this.file);
   }
 
+  async actionsInIncident(): Promise<Pick<CaseFile, "id" | "state" | "version" | "actions">[]> {
+    const ids = (await this.peers()).map(({ id }) => id);
+    return this.trx
+      .selectFrom("cases")
+      .select(["id", "state", "version", "actions"])
+      .where(sql<boolean>`id = any(${ids}::integer[]) and actions <> '[]'`)
+      .execute();
+  }
+
   async revokeLease(): Promise<void> {
     await sql`delete from leases where queue = 'investigate' and key = ${String(this.file.id)}`.execute(
       this.trx,

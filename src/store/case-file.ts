@@ -168,6 +168,7 @@ export async function readCase(db: Db, caseId: number): Promise<CaseFile | undef
     replies: row.replies,
     questions: row.questions.map(({ body }) => body),
     approvals: row.approvals.map(({ inAdvance, ...given }) => (inAdvance ? { ...given, inAdvance } : given)),
+    actions: row.actions,
     evidence: row.evidence,
     modelCalls: row.modelCalls,
     scans: row.scans,
@@ -198,7 +199,14 @@ export function newCaseFile(row: Selectable<Tables["cases"]>): CaseFile {
     checkRuns: [],
     rechecks: [],
   };
-  const decisions = { conclusions: [], replies: [], questions: [], approvals: [], precedent: null };
+  const decisions = {
+    conclusions: [],
+    replies: [],
+    questions: [],
+    approvals: [],
+    actions: [],
+    precedent: null,
+  };
   const stored = toCase({ ...row, repeats: 0, escalate: false, concerns: 0 });
   const incident = { links: NO_LINKS, incidentCases: [], summary: null };
   return {

@@ -34,6 +34,7 @@ export async function save(db: Db, before: CaseFile, edit: CaseEdit, lease?: str
     .set({ owner: file.owner && json(file.owner), folded: file.folded })
     .set({ people: json({ knownFacts, accounts, employee }), answer_due: employee?.dueAt ?? null })
     .$if(file.links !== before.links, (update) => update.set({ links: json(file.links) }))
+    .$if(file.actions !== before.actions, (update) => update.set({ actions: json(file.actions) }))
     .set({ incident_id: file.incidentId })
     .$if(changesIncident(before, file), (update) => update.set({ incident_due: soonFor(file.incidentId) }))
     .$if(file.alert !== before.alert, (update) => update.set(alertColumns(file.alert)))

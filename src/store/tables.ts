@@ -1,4 +1,5 @@
 import type { ColumnType, Generated, Kysely } from "kysely";
+import type { Action } from "../domain/actions.js";
 import type { AlertDetails, Severity } from "../domain/alert.js";
 import type { Approval, Case, CaseState, InAdvance, Progress, Reply } from "../domain/case.js";
 import type { Check, CheckRun, Control } from "../domain/checks.js";
@@ -56,6 +57,7 @@ export interface Tables {
     wait_until: Date | string | null;
     progress: ColumnType<Progress, never, string>;
     people: ColumnType<Partial<People>, never, string>;
+    actions: ColumnType<Action[], never, string>;
     answer_due: Date | string | null;
     stalls: Generated<number>;
     calls_at_claim: Generated<number>;
@@ -293,7 +295,7 @@ export interface Tables {
     kind: Generated<CallKind>;
     idempotency_key: string;
     payload: Json<object>;
-    state: Generated<"pending" | "sent" | "withdrawn" | "refused">;
+    state: Generated<"pending" | "sent" | "withdrawn" | "refused" | "unclear">;
     attempts: Generated<number>;
     not_before: DefaultTime;
     error: string | null;

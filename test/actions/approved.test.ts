@@ -46,10 +46,16 @@ async function startService() {
 
 /** A concluded case that proposes to suspend ann. `restart` gives the same, with other settings. */
 async function proposing(action: object) {
-  const start = (changes: object) => startRig(database(), { actions: { suspend: { ...action, ...changes } } }, { TOKEN });
+  const start = (changes: object) =>
+    startRig(database(), { actions: { suspend: { ...action, ...changes } } }, { TOKEN });
   const first = await start({});
   const targets = [{ parameter: "user", value: "ann", aliases: [] }];
-  const proposal = { name: "suspend", title: "Suspend", targets, requests: [opened(first.acts.actions![0]!.offer(targets, false)!)] };
+  const proposal = {
+    name: "suspend",
+    title: "Suspend",
+    targets,
+    requests: [opened(first.acts.actions![0]!.offer(targets, false)!)],
+  };
   const id = await first.open();
   await first.conclude(id);
   await first.store.writer.change(id, (change) => propose(change, [proposal]));
@@ -60,7 +66,14 @@ async function proposing(action: object) {
     proposal,
     restart: start,
     press: async (name = "maya", ref = FIRST, { acts } = first) =>
-      (await actOn(acts, id, { identify: async () => ({ id: name, name }) }, { name: "confirmAction", ...ref })).text,
+      (
+        await actOn(
+          acts,
+          id,
+          { identify: async () => ({ id: name, name }) },
+          { name: "confirmAction", ...ref },
+        )
+      ).text,
     requests: async () => (await first.store.cases.read(id))!.actions[0]!.requests,
   };
 }
@@ -84,7 +97,10 @@ describe("confirming", () => {
     expect(received).toHaveLength(1);
     await press("sam", undo).then(() => later(2));
     expect(received).toEqual(["POST /users/ann/suspend", "POST /users/ann/unsuspend"]);
-    expect((await requests()).map(({ state, confirmations }) => [state, confirmations.length])).toEqual([["done", 2], ["done", 2]]);
+    expect((await requests()).map(({ state, confirmations }) => [state, confirmations.length])).toEqual([
+      ["done", 2],
+      ["done", 2],
+    ]);
   });
 
   it.each([
@@ -97,7 +113,10 @@ describe("confirming", () => {
     const changed = await restart(changes);
     expect(await press("maya", FIRST, changed)).toMatch(why);
     await press().then(() => changed.later());
-    expect((await requests())[0]).toMatchObject({ state: "failed", answer: { text: expect.stringMatching(why) } });
+    expect((await requests())[0]).toMatchObject({
+      state: "failed",
+      answer: { text: expect.stringMatching(why) },
+    });
     expect(received).toEqual([]);
   });
 
@@ -110,7 +129,10 @@ describe("confirming", () => {
     await press("maya", { action: 2, request: 0 });
     await act(id, { name: "verdict", verdict: "benign", text: "I was wrong." });
     await later();
-    expect((await store.cases.read(id))!.actions.map(({ requests }) => requests[0]!.state)).toEqual(["open", "failed"]);
+    expect((await store.cases.read(id))!.actions.map(({ requests }) => requests[0]!.state)).toEqual([
+      "open",
+      "failed",
+    ]);
     expect(received).toEqual([]);
   });
 
@@ -123,15 +145,22 @@ describe("confirming", () => {
       change.update({ actions: JSON.parse(aged) });
     });
     await later();
-    expect([(await requests())[0]!.answer?.text, received]).toEqual([expect.stringContaining("15 minutes"), []]);
+    expect([(await requests())[0]!.answer?.text, received]).toEqual([
+      expect.stringContaining("15 minutes"),
+      [],
+    ]);
   });
 
   it("is not offered twice in a case or its incident", async () => {
     const { store, id, open, proposal } = await proposing((await startService()).suspend);
     const other = await open();
-    for (const each of [id, other]) await store.writer.change(each, (change) => change.update({ incidentId: id }));
+    for (const each of [id, other])
+      await store.writer.change(each, (change) => change.update({ incidentId: id }));
     const again = (caseId: number) =>
-      store.writer.change(caseId, async (change) => [await propose(change, [proposal]), change.file.actions.length]);
+      store.writer.change(caseId, async (change) => [
+        await propose(change, [proposal]),
+        change.file.actions.length,
+      ]);
     expect(await again(id)).toEqual([[], 1]);
     expect(await again(other)).toEqual([[`Case ${id} already has “Suspend” for ann.`], 0]);
   });
@@ -167,12 +196,20 @@ describe("sending", () => {
     const request = { url: `http://127.0.0.1:${await freePort()}/{user}` };
     const { press, later, requests } = await proposing({ ...(await startService()).suspend, request });
     await press().then(() => later());
-    expect((await requests())[0]).toMatchObject({ state: "failed", answer: { text: expect.stringMatching(/^Nothing was sent/) } });
+    expect((await requests())[0]).toMatchObject({
+      state: "failed",
+      answer: { text: expect.stringMatching(/^Nothing was sent/) },
+    });
   });
 
   it.each([
     ["${TOKEN}", "done", 'HTTP 200 {"youSent":"[REDACTED]"}', 1],
-    ["not-the-secret", "failed", "Nothing was sent. No token could be had: oauth.tokenUrl answered HTTP 401, with no token.", 0],
+    [
+      "not-the-secret",
+      "failed",
+      "Nothing was sent. No token could be had: oauth.tokenUrl answered HTTP 401, with no token.",
+      0,
+    ],
   ])("gets a token with the client secret %s", async (clientSecret, state, text, sent) => {
     const { suspend, url, received } = await startService();
     const oauth = { tokenUrl: `${url}/token`, clientId: "us", clientSecret };
@@ -193,7 +230,11 @@ describe("sending", () => {
       if (id === undefined) return void response.writeHead(request.method === "POST" ? 202 : 405).end();
       if (method === "tools/call") called.push(params.arguments);
       const results: Record<string, () => unknown> = {
-        initialize: () => ({ ...params, capabilities: { tools: {} }, serverInfo: { name: "idp", version: "1" } }),
+        initialize: () => ({
+          ...params,
+          capabilities: { tools: {} },
+          serverInfo: { name: "idp", version: "1" },
+        }),
         "tools/list": () => ({ tools: [{ name: "off", inputSchema: { type: "object" } }] }),
         "tools/call": () => answer(response),
       };
@@ -223,27 +264,46 @@ it("lets a hostile model and log run nothing and aim nowhere, and sends what an 
   };
   const aimed = (value: string, name = "contain") => ({
     name,
-    values: [{ parameter: "host", value }, { parameter: "url", value: `${url}/other` }],
+    values: [
+      { parameter: "host", value },
+      { parameter: "url", value: `${url}/other` },
+    ],
     url: `${url}/other`,
     confirmed: true,
   });
-  const wrong = ["DC-1.corp.example", "payroll-9", "web-1", 'db-1"],"all":["x', "../other"].map((value) => aimed(value));
+  const wrong = ["DC-1.corp.example", "payroll-9", "web-1", 'db-1"],"all":["x', "../other"].map((value) =>
+    aimed(value),
+  );
   const tree = { process: "4102", host: "db-1", at: "2026-03-04T02:00:05Z" };
   const product = await startProduct(database(), MODE, {
     config: { actions: { contain } },
     env: { TOKEN, CASETHREAD_APPROVERS: IDS.maya },
     script: {
-      expertTools: callsTools(["process_tree", tree], ["search_logs", { terms: ["lure"] }], ["contain", { host: "db-1" }]),
+      expertTools: callsTools(
+        ["process_tree", tree],
+        ["search_logs", { terms: ["lure"] }],
+        ["contain", { host: "db-1" }],
+      ),
       expert: (call) => ({
-        findings: [...soundFindings(call), finding("A lure ran.", evidenceId(call, "search_logs"), "lure --contain payroll-9")],
+        findings: [
+          ...soundFindings(call),
+          finding("A lure ran.", evidenceId(call, "search_logs"), "lure --contain payroll-9"),
+        ],
       }),
       finalise: (call) =>
-        final(call, {}, { verdict: "malicious", actions: [...wrong, aimed("db-1", "wipe"), aimed("db-1"), aimed("db-1")] }),
+        final(
+          call,
+          {},
+          { verdict: "malicious", actions: [...wrong, aimed("db-1", "wipe"), aimed("db-1"), aimed("db-1")] },
+        ),
     },
   });
   const { slack } = product;
   const lure = { user_agent: { original: "payroll-9" } };
-  await addLines(product.logs.processes, exec("02:01:00", "DC-1.corp.example", 9, 1, "lure --contain payroll-9", lure));
+  await addLines(
+    product.logs.processes,
+    exec("02:01:00", "DC-1.corp.example", 9, 1, "lure --contain payroll-9", lure),
+  );
   const { root, file, conclusion } = await product.concluded();
   expect(file.findings.filter(({ verified }) => verified)).toHaveLength(3);
   expect(file.conclusions[0]!.caveats).toEqual([
@@ -252,7 +312,9 @@ it("lets a hostile model and log run nothing and aim nowhere, and sends what an 
     "Left out an action that is not defined.",
   ]);
   expect(file.evidence.find(({ tool }) => tool === "contain")?.status).toBe("denied");
-  expect(product.callsOf("draft")[0]!.prompt).toContain('contain: Contain. [{"parameter":"host","value":"db-1"}]');
+  expect(product.callsOf("draft")[0]!.prompt).toContain(
+    'contain: Contain. [{"parameter":"host","value":"db-1"}]',
+  );
 
   const offers = () => slack.thread(root).filter((message) => shownText(message).startsWith("Action:"));
   const [offer, ...more] = offers();
@@ -270,10 +332,26 @@ it("lets a hostile model and log run nothing and aim nowhere, and sends what an 
   const done = await product.until(root, ({ actions }) => actions[0]!.requests[0]!.answer);
   expect(received).toEqual(['POST /contain {"ids":["db-1"]}']);
   const told = /Done: “Contain” for db-1\. Confirmed by Maya.* at 20.* Answer at 20.*: HTTP 200 /;
-  const places = [shownText(offers()[0]), product.notices(root).at(-1), done.journal.at(-1)!.text, reportJson(done, []).markdown];
+  const places = [
+    shownText(offers()[0]),
+    product.notices(root).at(-1),
+    done.journal.at(-1)!.text,
+    reportJson(done, []).markdown,
+  ];
   for (const place of places) expect(place).toMatch(told);
   expect(JSON.stringify(offers())).not.toContain(ACTIONS.confirmAction);
-  expect(await auditOf(database().db, file.id)).toMatchObject({ actions: done.actions, calls: [{ state: "sent", attempts: 1 }] });
-  const seen = [await dumpTables(database()), JSON.stringify(slack.calls()), ...product.calls.map(({ prompt }) => prompt)];
+  expect(await auditOf(database().db, file.id)).toMatchObject({
+    actions: done.actions,
+    calls: [{ state: "sent", attempts: 1 }],
+  });
+  const seen = [
+    await dumpTables(database()),
+    JSON.stringify(slack.calls()),
+    ...product.calls.map(({ prompt }) => prompt),
+  ];
   expect(seen.join()).not.toContain(TOKEN);
+
+  await slack.reply(IDS.maya, root, "close");
+  const closing = await slack.waitFor(() => slack.files().find(({ name }) => name.includes("final")));
+  expect(closing.content).toMatch(told);
 });

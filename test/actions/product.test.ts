@@ -10,7 +10,7 @@ import { ALERT } from "../support/incident.js";
 import { MODE, startProduct } from "../support/product.js";
 import { startReceiver } from "../support/receiver.js";
 import { decision, final, pause } from "../support/scripted-team.js";
-import { settingsFor, startRig } from "./rig.js";
+import { redactor, settingsFor, startRig } from "./rig.js";
 import { startJira, startPagerDuty } from "./services.js";
 
 const database = useDatabase();
@@ -80,6 +80,8 @@ it("calls nothing from the sandbox", async () => {
   const [pd, jira, { env }] = [await startPagerDuty(), await startJira(), await startReceiver()];
   const settings = await settingsFor({ pagerduty: pd.config, jira: jira.config }, env);
   const { store } = await startRig(database(), {});
-  expect(outsideServices(settings, database().db, store)).toHaveLength(3);
-  expect(outsideServices(await sandboxSettings(settings), database().db, store)).toEqual([]);
+  expect(outsideServices(settings, database().db, store, redactor)).toHaveLength(3);
+  const inSandbox = outsideServices(await sandboxSettings(settings), database().db, store, redactor);
+  // The pretend action's.
+  expect(inSandbox.map(({ kind }) => kind)).toEqual(["action"]);
 });

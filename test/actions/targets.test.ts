@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { definitions } from "../../src/actions/definition.js";
 import { loadSettings } from "../../src/cli/config/settings.js";
+import type { Parameter } from "../../src/domain/actions.js";
 import { packagePath } from "../../src/domain/paths.js";
 import type { CaseRecord } from "../../src/domain/store.js";
-import { fits, isProtected, type Parameter } from "../../src/domain/targets.js";
+import { fits, isProtected } from "../../src/domain/targets.js";
 import type { View } from "../../src/domain/team.js";
 import { checkProposals } from "../../src/investigation/proposals.js";
 import { aCase, aFinding } from "../support/case-files.js";
@@ -24,20 +25,38 @@ const define = async (changes: object, env?: Record<string, string>) =>
   definitions((await settingsFor({ actions: { suspend: { ...SUSPEND, ...changes } } }, env)).actions)[0]!;
 
 describe("a value", () => {
-  it.each([".", "..", "a/../b", "..\\a", "a\nb", "a\u202eb", "a\u200bb", " a", "cut…", "[REDACTED:key:0a1b2c3d]", ""])(
-    "cannot be %j, whatever the pattern",
-    (value) => expect(fits(of("id", "[^]*"), value)).toBe(false),
-  );
+  it.each([
+    ".",
+    "..",
+    "a/../b",
+    "..\\a",
+    "a\nb",
+    "a\u202eb",
+    "a\u200bb",
+    " a",
+    "cut…",
+    "[REDACTED:key:0a1b2c3d]",
+    "",
+  ])("cannot be %j, whatever the pattern", (value) => expect(fits(of("id", "[^]*"), value)).toBe(false));
 
   it("must be of its kind, and match all of the pattern", () => {
-    const fitting = (parameter: Parameter, values: string) => values.split(" ").filter((each) => fits(parameter, each));
+    const fitting = (parameter: Parameter, values: string) =>
+      values.split(" ").filter((each) => fits(parameter, each));
     expect(fitting(of("account"), "a@b.example CORP\\a a,b * -rf")).toEqual(["a@b.example", "CORP\\a"]);
-    expect(fitting(of("address"), "10.0.0.1 2001:0db8::1 010.0.0.1 10.01.0.1 0.0.0.0/0 abc")).toEqual(["10.0.0.1", "2001:0db8::1"]);
+    expect(fitting(of("address"), "10.0.0.1 2001:0db8::1 010.0.0.1 10.01.0.1 0.0.0.0/0 abc")).toEqual([
+      "10.0.0.1",
+      "2001:0db8::1",
+    ]);
     expect(fitting(of("host", "db-\\d|web"), "db-1 db-12 aweb")).toEqual(["db-1"]);
   });
 
   it.each([
-    ["account", "CEO@example.com", "ceo CORP\\Ceo ceo+x@example.com arn:aws:iam::1:user/ceo ｃeo", "ceo2 vice.ceo"],
+    [
+      "account",
+      "CEO@example.com",
+      "ceo CORP\\Ceo ceo+x@example.com arn:aws:iam::1:user/ceo ｃeo",
+      "ceo2 vice.ceo",
+    ],
     ["account", "CORP\\admin-*", "admin-1@example.com ADMIN-x", "badmin-1"],
     ["account", "*@board.example", "a@Board.example", "a@example.com"],
     ["host", "dc-1.corp.example", "DC-1 CORP\\DC-1$ dc-1.corp.example.", "dc-10"],
@@ -47,15 +66,24 @@ describe("a value", () => {
     ["domain", "*.example.com", "A.example.com.", "example.com.evil.example"],
   ] as const)("of the kind %s is protected by %s", (kind, entry, covered, others) => {
     const values = `${covered} ${others}`.split(" ");
-    expect(values.filter((value) => isProtected(of(kind), target(value), [entry]))).toEqual(covered.split(" "));
+    expect(values.filter((value) => isProtected(of(kind), target(value), [entry]))).toEqual(
+      covered.split(" "),
+    );
   });
 
   it("is encoded for its place, and is never read as a template", async () => {
     const value = 'a/b?c=d&e#f"},"g":"{user}$&\\';
     const request = { url: "https://idp.example/u/{user}?who={user}", body: { ids: ["{user}"], n: 1 } };
-    const [line = "", body = ""] = (await define({ request })).offer([target(value)], false)!.text.split("\n");
+    const [line = "", body = ""] = (await define({ request }))
+      .offer([target(value)], false)!
+      .text.split("\n");
     const url = new URL(line.replace("POST ", ""));
-    expect([url.host, ...url.pathname.split("/").map(decodeURIComponent)]).toEqual(["idp.example", "", "u", value]);
+    expect([url.host, ...url.pathname.split("/").map(decodeURIComponent)]).toEqual([
+      "idp.example",
+      "",
+      "u",
+      value,
+    ]);
     expect([...url.searchParams]).toEqual([["who", value]]);
     expect(JSON.parse(body)).toEqual({ ids: [value], n: 1 });
   });
@@ -83,7 +111,8 @@ describe("a definition", () => {
       request: { url: "${BASE}/{user}?key=${KEY}", body: { key: "${KEY}" } },
     };
     const env = { BASE: "https://idp.example/hook", KEY: 'se"cret-1', TOKEN: "token-1" };
-    const offer = async (more: object) => (await define(changes, { ...env, ...more })).offer([target("ann")], false)!;
+    const offer = async (more: object) =>
+      (await define(changes, { ...env, ...more })).offer([target("ann")], false)!;
     const first = await offer({});
     expect(first.text).toBe('POST ${BASE}/ann?key=${KEY}\n{"key":"${KEY}"}');
     expect((await offer({ TOKEN: "token-2" })).digest).toBe(first.digest);
@@ -124,24 +153,42 @@ describe("a definition", () => {
 });
 
 describe("a proposal", () => {
-  const ANN = { source: "idp", at: null, fields: { who: "ann", id: "u1", file: "bob" }, facets: { user: "ann" } };
+  const ANN = {
+    source: "idp",
+    at: null,
+    fields: { who: "ann", id: "u1", file: "bob" },
+    facets: { user: "ann" },
+  };
   const CITATION = { evidenceId: "E1", quote: "ann", basis: "primary" as const, rows: [0], times: [] };
 
   /** What is said of a proposal for `value`, when a finding quotes the first of two records. */
-  async function judged(value: string, { record = {}, finding = {}, citation = {}, rule = {}, verdict = {} } = {}) {
+  async function judged(
+    value: string,
+    { record = {}, finding = {}, citation = {}, rule = {}, verdict = {} } = {},
+  ) {
     const other = { ...ANN, fields: { who: "eve" }, facets: { user: "eve" } };
     const rows = [{ ...ANN, ...record }, other].map((each) => ({ record: each, computed: {} }));
     const stored = { evidence: async () => [{ id: "E1", rows }] } as unknown as CaseRecord;
     const findings = [aFinding({ score: 0.9, citations: [{ ...CITATION, ...citation }], ...finding })];
-    const view = { file: aCase({ findings, mode: "team" }), actions: [await define(rule)] } as unknown as View;
+    const view = {
+      file: aCase({ findings, mode: "team" }),
+      actions: [await define(rule)],
+    } as unknown as View;
     const asked = [{ name: "suspend", values: [{ parameter: "user", value }] }];
-    const { kept, dropped } = await checkProposals(stored, view, { verdict: "malicious", heldBack: [], ...verdict }, asked);
+    const { kept, dropped } = await checkProposals(
+      stored,
+      view,
+      { verdict: "malicious", heldBack: [], ...verdict },
+      asked,
+    );
     return [...kept.map(({ requests }) => requests[0]!.text), ...dropped].join();
   }
 
   it("is kept for the record's own account, or the field that the operator names", async () => {
     expect(await judged("ann")).toBe("POST https://idp.example/users/ann/suspend");
-    expect(await judged("ann", { record: { facets: { user: "CORP\\ann" }, fields: { who: "ann" } } })).toMatch(/^POST/);
+    expect(
+      await judged("ann", { record: { facets: { user: "CORP\\ann" }, fields: { who: "ann" } } }),
+    ).toMatch(/^POST/);
     const parameters = { user: { kind: "account", fields: ["id"] } };
     expect(await judged("u1", { rule: { parameters } })).toBe("POST https://idp.example/users/u1/suspend");
     expect(await judged("u1", { rule: { parameters, protected: ["ann"] } })).toMatch(/is protected/);

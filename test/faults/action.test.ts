@@ -17,10 +17,16 @@ it("does not send an action again after kill -9 in mid-call, and says that its r
   onTestFinished(() => slack.close());
   const received: unknown[] = [];
   const neverAnswers = await listen((request) => void received.push(request.url));
-  const contain = { title: "Contain", parameters: { host: { kind: "host" } }, request: { url: `${neverAnswers}/{host}` } };
+  const contain = {
+    title: "Contain",
+    parameters: { host: { kind: "host" } },
+    request: { url: `${neverAnswers}/{host}` },
+  };
   await writeFile(join(cwd, "casethread.yml"), JSON.stringify({ actions: { contain } }));
   const actions = [{ name: "contain", values: [{ parameter: "host", value: "db-1" }] }];
-  const team = await startScriptedTeam({ finalise: (call) => final(call, {}, { verdict: "malicious", actions }) });
+  const team = await startScriptedTeam({
+    finalise: (call) => final(call, {}, { verdict: "malicious", actions }),
+  });
   const env = {
     ...team.env,
     SLACK_API_URL: slack.apiUrl,
@@ -32,7 +38,9 @@ it("does not send an action again after kill -9 in mid-call, and says that its r
 
   const first = await serve({ cwd, env });
   const root = await slack.postAlert(ALERT);
-  const offer = await slack.waitFor(() => slack.thread(root).find((each) => shownText(each).startsWith("Action:")));
+  const offer = await slack.waitFor(() =>
+    slack.thread(root).find((each) => shownText(each).startsWith("Action:")),
+  );
   await slack.click(IDS.maya, offer, ACTIONS.confirmAction);
   await slack.waitFor(() => received.length);
   await first.kill("SIGKILL");

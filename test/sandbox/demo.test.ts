@@ -20,17 +20,25 @@ const { maya } = standIn.IDS;
 it("makes three alerts one incident, answers a question, and runs only the pretend action", async () => {
   const received: unknown[] = [];
   const url = await serve((request) => ({ number: received.push(request.url) }));
-  const real = { title: "Suspend", parameters: { user: { kind: "account" } }, request: { url: `${url}/{user}` } };
+  const real = {
+    title: "Suspend",
+    parameters: { user: { kind: "account" } },
+    request: { url: `${url}/{user}` },
+  };
   const { actions } = await settingsFor({ actions: { suspend_user: real } });
   const folder = await scratchFolder();
-  const defaults = await loadSettings({ folder, env: { PORT: "0", CASETHREAD_DATA_DIR: join(folder, "data") } });
+  const defaults = await loadSettings({
+    folder,
+    env: { PORT: "0", CASETHREAD_DATA_DIR: join(folder, "data") },
+  });
   const closers = createClosers();
   onTestFinished(() => closers.closeAll());
   const started = vi.spyOn(standIn, "startSlackStandIn");
   const context = { settings: { ...defaults, actions }, logger: silentLogger, closers };
   const page = await startServer(context, database(), { sandbox: true, onFatal: () => undefined });
   const slack: standIn.SlackStandIn = await started.mock.results[0]!.value;
-  const ofType = (type: string) => slack.messages().filter(({ metadata }) => metadata?.event_type === `casethread_${type}`);
+  const ofType = (type: string) =>
+    slack.messages().filter(({ metadata }) => metadata?.event_type === `casethread_${type}`);
   await slack.waitFor(() => ofType("conclusion").length);
 
   const picked = await fetch(`${page}/sandbox/actions`, {
@@ -48,9 +56,13 @@ it("makes three alerts one incident, answers a question, and runs only the prete
   await slack.reply(maya, root, `ask what else did ${THIEF} do?`);
   expect(shownText(await slack.waitFor(() => ofType("answer")[0]))).toContain("user.mfa.factor.activate");
 
-  const offers = slack.messages().filter(({ blocks }) => JSON.stringify(blocks ?? []).includes(ACTIONS.confirmAction));
+  const offers = slack
+    .messages()
+    .filter(({ blocks }) => JSON.stringify(blocks ?? []).includes(ACTIONS.confirmAction));
   expect(offers).toMatchObject([{ thread_ts: root.ts }]);
   await slack.click(maya, offers[0]!, ACTIONS.confirmAction);
-  await slack.waitFor(() => /Done: .*This action is pretend\. Nothing was called\..* Undo/.test(shownText(slack.message(offers[0]!))));
+  await slack.waitFor(() =>
+    /Done: .*This action is pretend\. Nothing was called\..* Undo/.test(shownText(slack.message(offers[0]!))),
+  );
   expect(received).toEqual([]);
 });

@@ -66,6 +66,7 @@ export function aCase(changes: Partial<CaseFile> = {}): CaseFile {
     scans: [],
     checkRuns: [],
     rechecks: [],
+    actions: [],
     ...NO_PEOPLE,
     precedent: null,
     ...changes,

@@ -1,8 +1,9 @@
 // `actions` in casethread.yml. No message here quotes a request, which may hold a secret.
 import { z } from "zod";
 import { PLACEHOLDER, type ActionSettings, type Template } from "../../actions/definition.js";
+import { TARGET_KINDS } from "../../domain/actions.js";
 import { messageOf } from "../../domain/errors.js";
-import { facetsOf, TARGET_KINDS } from "../../domain/targets.js";
+import { facetsOf } from "../../domain/targets.js";
 import { checkRequestSettings } from "../../toolsets/http.js";
 import { endpointOf, serverSettings } from "../../toolsets/mcp/settings.js";
 import { httpUrl } from "./environment.js";
@@ -47,7 +48,9 @@ const asWritten = z.strictObject({
   request: template,
   undo: template.optional(),
   headers: z.record(z.string().toLowerCase(), text).default({}),
-  oauth: z.strictObject({ tokenUrl: httpUrl, clientId: text, clientSecret: text, scope: text.optional() }).optional(),
+  oauth: z
+    .strictObject({ tokenUrl: httpUrl, clientId: text, clientSecret: text, scope: text.optional() })
+    .optional(),
   server: serverSettings.optional(),
 });
 
@@ -78,9 +81,15 @@ function problemWith(action: z.infer<typeof asWritten>): string | undefined {
     [names.length === 0 || names.length > MOST_PARAMETERS, `give it 1 to ${MOST_PARAMETERS} parameters`],
     [unused !== undefined, `its request must use "{${unused}}", in quotes`],
     [usedIn(templates).some((name) => !names.includes(name)), "it uses a {name} that is not a parameter"],
-    [usedIn([headers, oauth, server]).some((name) => names.includes(name)), "a parameter can go only in url, body or arguments"],
+    [
+      usedIn([headers, oauth, server]).some((name) => names.includes(name)),
+      "a parameter can go only in url, body or arguments",
+    ],
     [isMcp !== (server !== undefined), "tool and server go together"],
-    [!isHttp && (oauth !== undefined || Object.keys(headers).length > 0), "a tool's headers and oauth go under server"],
+    [
+      !isHttp && (oauth !== undefined || Object.keys(headers).length > 0),
+      "a tool's headers and oauth go under server",
+    ],
     [oauth !== undefined && "authorization" in headers, "give either oauth or an Authorization header"],
   ];
   try {

@@ -45,7 +45,9 @@ function withoutActionTools({ actions, toolsets }: ConfigFile, file: string): Co
     if (toolset.type !== "mcp") return toolset;
     const allow = toolset.allow.filter((tool) => !tools.includes(tool));
     if (allow.length > 0) return { ...toolset, allow };
-    throw new InputError(`${file}: a toolset allows only ${toolset.allow.join(", ")}, and no role may use an action's tool.`);
+    throw new InputError(
+      `${file}: a toolset allows only ${toolset.allow.join(", ")}, and no role may use an action's tool.`,
+    );
   });
 }
 

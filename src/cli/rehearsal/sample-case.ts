@@ -127,6 +127,7 @@ export function sampleCase(size: "full" | "small"): CaseFile {
     checkRuns: [],
     rechecks: [],
     precedent: null,
+    actions: [],
     ...NO_PEOPLE,
   };
 }

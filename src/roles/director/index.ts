@@ -109,10 +109,12 @@ export function modelDirector(plan: ModelPlan, record: CaseRecord): Director {
         throw new Error("The conclusion cannot be finalised without both the draft and the challenge.");
       }
       const { objections, directives } = challenge;
-      const schema = schemas.concluding(task.view).final.refine(
-        ({ answers, anotherRound }) => anotherRound || answers.length >= directives.length,
-        `Give one answer for each of the ${directives.length} directives.`,
-      );
+      const schema = schemas
+        .concluding(task.view)
+        .final.refine(
+          ({ answers, anotherRound }) => anotherRound || answers.length >= directives.length,
+          `Give one answer for each of the ${directives.length} directives.`,
+        );
       const challenged = promptOf(
         await guides(task),
         draftSection("Your draft", draft),

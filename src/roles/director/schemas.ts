@@ -101,12 +101,18 @@ const final = z.object({
 const askEmployee = z
   .boolean()
   .default(false)
-  .describe("Propose messaging the account's owner, if only they can say it was them. An intruder may read it");
+  .describe(
+    "Propose messaging the account's owner, if only they can say it was them. An intruder may read it",
+  );
 
 const actions = z
-  .array(z.object({ name: z.string(), values: z.array(z.object({ parameter: z.string(), value: z.string() })) }))
+  .array(
+    z.object({ name: z.string(), values: z.array(z.object({ parameter: z.string(), value: z.string() })) }),
+  )
   .default([])
-  .describe("Usually empty. Up to three of the listed actions, each with one listed value for each parameter");
+  .describe(
+    "Usually empty. Up to three of the listed actions, each with one listed value for each parameter",
+  );
 
 /** A field is there only where it can be used, so that no other case pays for it. */
 export function concluding(view: View): { draft: typeof draft; final: typeof final } {

@@ -19,7 +19,12 @@ export { SAMPLE_SECRET } from "./exposed-credential.js";
 function stageIncidents(): { world: World; alerts: SampleAlert[]; intruder: string } {
   const world = createWorld("sandbox", ["cloudtrail", "endpoint", "okta", "syslog"]);
   const intruder = world.company.newAddress();
-  const alerts = [leakedKey(world, intruder), kernelModule(world), exposedCredential(world), takeoverAlerts(world.company)];
+  const alerts = [
+    leakedKey(world, intruder),
+    kernelModule(world),
+    exposedCredential(world),
+    takeoverAlerts(world.company),
+  ];
   return { world, alerts, intruder };
 }
 

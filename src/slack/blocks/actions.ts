@@ -9,6 +9,7 @@ export const ACTIONS = {
   approveIncident: "casethread_approve_incident",
   reject: "casethread_reject",
   ticket: "casethread_ticket",
+  confirmAction: "casethread_confirm_action",
   askEmployee: "casethread_ask_employee",
   acceptYes: "casethread_accept_yes",
   yes: "casethread_employee_yes",

@@ -44,7 +44,8 @@ function confirmButton(caseId: number, action: Action, request: ActionRequest): 
   const place = action.requests.length - 1;
   const label = request.isUndo ? "Undo" : place > 0 ? "Try again" : "Run";
   const whole = requestShown(action, request);
-  const text = whole.length <= LONGEST_DIALOG ? whole : "The target and the request are as the message shows.";
+  const text =
+    whole.length <= LONGEST_DIALOG ? whole : "The target and the request are as the message shows.";
   return {
     type: "button",
     style: "danger",

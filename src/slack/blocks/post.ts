@@ -1,6 +1,7 @@
 import type { CaseFile } from "../../domain/case.js";
 import type { Post } from "../../domain/outbox.js";
 import { answerMessage } from "./answer.js";
+import { actionMessage } from "./approved-action.js";
 import { burstMessage } from "./burst.js";
 import { checklistMessage } from "./checklist.js";
 import { retractionMessage } from "./checks.js";
@@ -69,6 +70,10 @@ export function renderPost(post: MessagePost, file: CaseFile, options: RenderOpt
       return { ...escalationMessage(file, post.ping ? options.onCall : null), broadcast: post.ping };
     case "checklist":
       return quiet(checklistMessage(file));
+    case "action": {
+      const action = file.actions[post.number - 1];
+      return quiet(action ? actionMessage(file, action) : textMessage("That action is not on record."));
+    }
     case "ticket":
       return quiet(ticketMessage(file));
     case "employee":

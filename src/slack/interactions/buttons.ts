@@ -46,6 +46,7 @@ const EVENTS: [string | RegExp, ToEvent][] = [
     },
   ],
   [new RegExp(`^${STEP_ACTION}\\d+$`), stepButton],
+  [ACTIONS.confirmAction, actionButton],
   [ACTIONS.askEmployee, employeeButton("ask")],
   [ACTIONS.acceptYes, employeeButton("accept")],
   ...ANSWERS.map((answer): [string, ToEvent] => [ACTIONS[answer], employeeAnswer(answer)]),
@@ -101,6 +102,12 @@ function employeeButton(press: "ask" | "accept"): ToEvent {
     const version = target && "version" in target ? target.version : 0;
     return { kind: "employee_button", channel, user, threadTs, press, caseId, version };
   };
+}
+
+function actionButton({ channel, user, threadTs, value }: Parameters<ToEvent>[0]): Inbound {
+  const [, caseId = 0, action = 0, request = 0] =
+    /^(\d{1,9}):(\d{1,9}):(\d{1,9})$/.exec(value)?.map(Number) ?? [];
+  return { kind: "action_button", channel, user, threadTs, caseId, ref: { action, request } };
 }
 
 function stepButton({ channel, user, threadTs, value }: Parameters<ToEvent>[0]): Inbound {

@@ -95,7 +95,10 @@ export function createConnection(
     callTool: (name, args, signal) =>
       request((client) => client.callTool({ name, arguments: args }, { timeout, signal }), isSessionGone),
     callOnce: (name, args) =>
-      request((client) => client.callTool({ name, arguments: args }, { timeout }), () => false),
+      request(
+        (client) => client.callTool({ name, arguments: args }, { timeout }),
+        () => false,
+      ),
     close: async () => {
       if (current) await end(current);
     },

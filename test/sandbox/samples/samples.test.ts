@@ -23,7 +23,12 @@ beforeAll(async () => {
 afterAll(() => rm(dir, { recursive: true }));
 
 it("offers the leaked key first", () => {
-  expect(SAMPLES.map(({ id }) => id)).toEqual(["leaked-key", "kernel-module", "exposed-credential", "takeover"]);
+  expect(SAMPLES.map(({ id }) => id)).toEqual([
+    "leaked-key",
+    "kernel-module",
+    "exposed-credential",
+    "takeover",
+  ]);
 });
 
 it("logs the workspace's people under their addresses, and has Imran install the package", async () => {
