@@ -55,7 +55,7 @@ export function fits({ kind, pattern }: Parameter, value: string): boolean {
   );
 }
 
-export function spellingsOf({ kind }: Parameter, written: string): string[] {
+function spellingsOf({ kind }: Parameter, written: string): string[] {
   const name = written.normalize("NFKC").toLowerCase();
   return [name, ...(KINDS[kind].forms?.(name) ?? [])];
 }

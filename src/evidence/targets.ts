@@ -3,7 +3,7 @@ import type { ActionRule, Parameter, Target } from "../domain/actions.js";
 import type { CaseFile } from "../domain/case.js";
 import { isCredible } from "../domain/findings.js";
 import type { CaseRecord } from "../domain/store.js";
-import { facetsOf, fits, isProtected, spellingsOf } from "../domain/targets.js";
+import { facetsOf, fits, isProtected } from "../domain/targets.js";
 import { grouped, unique } from "../domain/text.js";
 import type { SourceRecord } from "../domain/tools.js";
 import { quotedRecords } from "./alerted-record.js";
@@ -45,11 +45,6 @@ function valuesIn(record: SourceRecord, parameter: Parameter): { value: string; 
     const alias = parameter.kind === "account" || parameter.kind === "host" ? named[0] : undefined;
     return parameter.fields.flatMap((field) => record.fields[field] ?? []).map((value) => ({ value, alias }));
   }
-  // A facet may be put together from fields, as `CORP\maya` is.
-  const values = Object.values(record.fields);
-  return named.flatMap((alias) => {
-    const [, bare] = spellingsOf(parameter, alias);
-    const value = values.includes(alias) ? alias : values.find((each) => each.toLowerCase() === bare);
-    return value === undefined ? [] : { value, alias };
-  });
+  const wholes = Object.values(record.fields);
+  return named.filter((value) => wholes.includes(value)).map((value) => ({ value }));
 }

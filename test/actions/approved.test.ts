@@ -331,7 +331,7 @@ it("lets a hostile model and log run nothing and aim nowhere, and sends what an 
   await Promise.all([1, 2].map(() => slack.click(IDS.maya, offer!, ACTIONS.confirmAction)));
   const done = await product.until(root, ({ actions }) => actions[0]!.requests[0]!.answer);
   expect(received).toEqual(['POST /contain {"ids":["db-1"]}']);
-  const told = /Done: “Contain” for db-1\. Confirmed by Maya.* at 20.* Answer at 20.*: HTTP 200 /;
+  const told = /Done: “Contain” for db-1\. Confirmed by maya at 20.* Answer at 20.*: HTTP 200 /;
   const places = [
     shownText(offers()[0]),
     product.notices(root).at(-1),

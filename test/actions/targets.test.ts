@@ -186,9 +186,6 @@ describe("a proposal", () => {
 
   it("is kept for the record's own account, or the field that the operator names", async () => {
     expect(await judged("ann")).toBe("POST https://idp.example/users/ann/suspend");
-    expect(
-      await judged("ann", { record: { facets: { user: "CORP\\ann" }, fields: { who: "ann" } } }),
-    ).toMatch(/^POST/);
     const parameters = { user: { kind: "account", fields: ["id"] } };
     expect(await judged("u1", { rule: { parameters } })).toBe("POST https://idp.example/users/u1/suspend");
     expect(await judged("u1", { rule: { parameters, protected: ["ann"] } })).toMatch(/is protected/);
@@ -196,6 +193,7 @@ describe("a proposal", () => {
 
   it.each([
     ["a part of a value", "an", {}],
+    ["a facet cut from a longer field", "ann", { record: { fields: { line: "by ann" } } }],
     ["another spelling", "ANN", {}],
     ["a row that nobody quoted", "eve", {}],
     ["a field of another kind", "bob", {}],
