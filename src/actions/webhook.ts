@@ -2,7 +2,7 @@ import { createHmac } from "node:crypto";
 import { EXTRA_EVENTS, type News, type Payload } from "../domain/outbound.js";
 import type { Service } from "./handler.js";
 import { linksTo, type Places } from "./links.js";
-import { request } from "./request.js";
+import { CallFailure, request } from "./request.js";
 
 export interface WebhookSettings {
   url: string;
@@ -27,7 +27,11 @@ export function webhookService({ url, secret, events }: WebhookSettings, places:
         "x-casethread-timestamp": timestamp,
         "x-casethread-signature": `v1=${signature}`,
       };
-      await request({ method: "POST", url, headers, body });
+      await request({ method: "POST", url, headers, body }).catch((error: unknown) => {
+        // An approval or a retraction is never given up, whatever the answer.
+        const goesOn = error instanceof CallFailure && error.result === "refused" && !isExtra(payload);
+        throw goesOn ? new CallFailure(error.message, "busy", error.afterMs) : error;
+      });
       return true;
     },
   };

@@ -54,14 +54,27 @@ it("sends the other events in order, each with a key of its own, the entities, t
   expect(new Set(received.map(({ headers }) => headers["idempotency-key"])).size).toBe(8);
 });
 
-it("gives up on a receiver that keeps refusing, says so, and holds up no other case", async () => {
-  const statuses = [410, 204, ...Array<number>(99).fill(410)];
+it("tries an approval until it lands, however often it is refused, and holds up no other case", async () => {
+  const statuses = [410, 204, ...Array<number>(39).fill(404)];
   const { open, conclude, act, later, states, notices } = await receiving([], statuses);
   for (const id of [await open(), await open()]) await conclude(id).then(() => act(id, "approve"));
-  await later(35);
+  await later(40);
   expect(await states()).toEqual(["pending", "sent"]);
   await later();
-  expect(await states()).toEqual(["refused", "sent"]);
+  expect(await states()).toEqual(["sent", "sent"]);
+  expect(await notices(1)).toEqual([
+    "A call to your webhook has not gone through, and is still being tried: HTTP 404",
+  ]);
+});
+
+it("gives up another event that the receiver keeps refusing, and says so", async () => {
+  const statuses = Array<number>(99).fill(410);
+  const { open, conclude, later, states, notices } = await receiving(["case.concluded"], statuses);
+  await conclude(await open());
+  await later(35);
+  expect(await states()).toEqual(["pending"]);
+  await later();
+  expect(await states()).toEqual(["refused"]);
   expect(await notices(1)).toEqual([
     "A call to your webhook has not gone through, and is still being tried: HTTP 410",
     "A call to your webhook was refused, and will not be tried again: HTTP 410",
