@@ -28,8 +28,13 @@ export function pagerDutyService(
     const key = `casethread-${call.key}`;
     const { members, pages: open } = await pages.around(call.caseId);
     const [newest] = open;
-    if (newest && !pagesAgain(news.cause, newest, members.length))
-      return pages.share(call.caseId, newest.key).then(() => newest.key === key);
+    if (newest && !pagesAgain(news.cause, newest, members.length)) {
+      await pages.share(call.caseId, newest.key);
+      // An earlier try may have landed, unnoted, before the case joined an incident that has a page.
+      const mayBeStray = call.attempts > 1 && open.every((page) => page.key !== key);
+      if (mayBeStray) await send("resolve", key);
+      return mayBeStray || newest.key === key;
+    }
     await send("trigger", key, {
       payload: payloadOf(news),
       client: "Casethread",

@@ -85,6 +85,21 @@ it("keeps one page through a merge, and after a split until both sides are close
   expect(pd.open()).toEqual([false, false]);
 });
 
+it("resolves a page whose answer was lost, if its case joins a paged incident before the next try", async () => {
+  const { pd, open, act, conclude, send, later } = await paging();
+  const [a, b] = [await open(), await open()];
+  await conclude(a).then(send);
+  pd.faults.push({ status: 500, accept: true });
+  await conclude(b).then(send);
+  await act(b, { name: "merge", other: a });
+  await later();
+  expect(pd.open()).toEqual([true, false]);
+
+  for (const id of [a, b]) await act(id, "approve");
+  await act(a, { name: "close" }).then(send);
+  expect(pd.open()).toEqual([false, false]);
+});
+
 it("resolves the page when the last open member is split off", async () => {
   const { pd, open, act, conclude, send } = await paging();
   const [a, b, c] = [await open(), await open(), await open()];
