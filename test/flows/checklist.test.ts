@@ -11,6 +11,7 @@ import { MODE, shownText, startProduct } from "../support/product.js";
 import { final } from "../support/scripted-team.js";
 
 const database = useDatabase();
+const CHECK = "white_check_mark";
 
 async function start(steps: (prompt: string) => string[]) {
   const product = await startProduct(database(), MODE, {
@@ -104,6 +105,41 @@ it("keeps a malicious case open until its steps are done, through a reopening, a
   await slack.click(IDS.sam, lists()[0]!, `${STEP_ACTION}2`);
   await product.home(IDS.sam, "Yours (1)");
 });
+
+it.each(["a case", "an incident"])(
+  "ends the checklist of %s when its approval is taken back, and keeps the marks for the next",
+  async (what) => {
+    const product = await start(() => ["End the sessions.", "Tell Legal."]);
+    const { slack, say, shows, told, lists, finals } = product;
+    const { root, conclusion } = await product.concluded();
+    let approved: MessageRef = conclusion;
+    if (what === "an incident") {
+      await say(IDS.maya, (await product.concluded(`${ALERT}\nUser: dan`)).root, "merge 1");
+      approved = await slack.waitFor(() =>
+        slack.thread(root).find(({ text }) => text.includes("covers version")),
+      );
+      await product.quiet(["inbox", "incident", "deliver"]);
+    }
+    await slack.react(IDS.maya, approved, CHECK);
+    await slack.click(IDS.sam, await shows("0 of 2 steps done"), `${STEP_ACTION}1`);
+    await shows("1 of 2 steps done");
+
+    await slack.unreact(IDS.maya, approved, CHECK);
+    expect(JSON.stringify(await shows("This checklist has ended"))).not.toContain(STEP_ACTION);
+    await say(IDS.sam, root, "done 2");
+    await told(IDS.sam, "Case 1 has no checklist");
+    expect(await product.home(IDS.sam, "Needs someone")).not.toContain("Steps left");
+    expect(reportJson((await product.read(root))!, []).checklist).toBeNull();
+
+    await slack.react(IDS.maya, approved, CHECK);
+    await shows("☑ 1. End the sessions. · Done by sam");
+    expect(finals()).toEqual([]);
+    await say(IDS.sam, root, "done 2");
+    await slack.waitFor(() => finals().length);
+    expect([lists().length, finals().length]).toEqual([1, 1]);
+    expect(finals()[0]!.content).toMatch(/approved by maya.*no longer stands[^]*approved by maya/);
+  },
+);
 
 it("gives an incident one checklist, which a case's subject cannot tick, and one final report", async () => {
   const product = await start((prompt) => [
