@@ -54,7 +54,7 @@ export function definitions(all: Record<string, ActionSettings>): Definition[] {
   });
 }
 
-/** A value goes only into the address's path or query, or into a string. `edit` sees the operator's text first. */
+/** A value goes only into the path, the query or a string. `edit` sees the operator's text first. */
 export function filled(
   template: Template,
   targets: readonly Target[],

@@ -10,7 +10,7 @@ import { actionName, openRequest, requestText, stands } from "../report/actions.
 
 export type Proposed = Omit<Action, "number" | "version">;
 
-/** For the current version. What the case or its incident has in hand is left out, and another case's is named. */
+/** What the case or its incident has in hand is left out. Gives a sentence for each that another case has. */
 export async function propose(change: CaseChange, proposals: readonly Proposed[]): Promise<string[]> {
   const others = proposals.length > 0 ? await change.actionsInIncident() : [];
   return proposals.flatMap((proposal) => {
@@ -43,7 +43,7 @@ function isInHand(file: Pick<CaseFile, "state" | "version">, action: Action): bo
   return sent ? !(sent.isUndo && sent.state === "done") : openRequest(file, action) !== undefined;
 }
 
-/** The request with its definition, if the case and the settings as they now stand allow it. Otherwise why not. */
+/** The request with its definition, if the case and the settings now allow it. Otherwise why not. */
 export function allowed<Rule extends ActionRule>(
   file: CaseFile,
   ref: RequestRef,
@@ -101,7 +101,7 @@ export function confirmAction(
   return null;
 }
 
-/** `text` has been redacted. It offers what may follow: another try after a failure, and otherwise the undo. */
+/** `text` has been redacted. It offers another try after a failure, and otherwise the undo. */
 export function recordAnswer(
   edit: CaseEdit,
   ref: RequestRef,

@@ -1,4 +1,4 @@
-// Approved actions: an operator defines one, a conclusion proposes it, people confirm it, and code sends it once.
+// An operator defines an action, a conclusion proposes it, people confirm it, and code sends it once.
 import type { Person } from "./journal.js";
 
 export const TARGET_KINDS = ["account", "host", "address", "domain", "credential", "hash", "id"] as const;

@@ -46,7 +46,7 @@ function withoutActionTools({ actions, toolsets }: ConfigFile, file: string): Co
     const allow = toolset.allow.filter((tool) => !tools.includes(tool));
     if (allow.length > 0) return { ...toolset, allow };
     throw new InputError(
-      `${file}: a toolset allows only ${toolset.allow.join(", ")}, and no role may use an action's tool.`,
+      `${file}: a toolset allows only ${toolset.allow.join()}, and no role may use an action's tool.`,
     );
   });
 }
