@@ -6,12 +6,16 @@ import { installationId } from "./installation.js";
 import type { Db } from "./tables.js";
 import { inMilliseconds, json } from "./values.js";
 
-/** The calls that may be made now. One case's keep their order, and so do all pages, since cases share them. */
+/**
+ * The calls that may be made now. One case's keep their order, and so do all pages, since cases share them. A
+ * retraction that waits holds up nothing, since a receiver may never take that type.
+ */
 export const CALLS_DUE = sql`
   select id, kind from (
     select distinct on (kind, subject) id, kind, not_before
     from webhooks, lateral (select case when kind = 'page' then 0 else case_id end as subject) as ordered
-    where state = 'pending' order by kind, subject, id
+    where state = 'pending' and (not_before <= now() or payload ->> 'type' is distinct from 'case.retracted')
+    order by kind, subject, id
   ) as oldest
   where not_before <= now() and kind not in (select method from rate_limits where until > now())`;
 

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { takeBack } from "../../src/cases/approval.js";
+import { retract } from "../../src/cases/retraction.js";
 import { EXTRA_EVENTS } from "../../src/domain/outbound.js";
 import { MAYA } from "../support/case-files.js";
 import { useDatabase } from "../support/database.js";
@@ -79,4 +80,14 @@ it("gives up another event that the receiver keeps refusing, and says so", async
     "A call to your webhook has not gone through, and is still being tried: HTTP 410",
     "A call to your webhook was refused, and will not be tried again: HTTP 410",
   ]);
+});
+
+it("sends a later approval while the receiver refuses a retraction", async () => {
+  const { store, open, conclude, act, send, states } = await receiving([], [204, 400]);
+  await conclude(await open(), { verdict: "benign" });
+  await act(1, "approve").then(send);
+  await store.writer.change(1, (change) => retract(change, [], "key"));
+  await conclude(1);
+  await act(1, "approve").then(send);
+  expect(await states()).toEqual(["sent", "pending", "sent"]);
 });
