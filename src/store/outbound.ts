@@ -6,12 +6,16 @@ import { installationId } from "./installation.js";
 import type { Db } from "./tables.js";
 import { inMilliseconds, json } from "./values.js";
 
-/** The calls that may be made now. One case's keep their order, and so do all pages, since cases share them. */
+/**
+ * The calls that may be made now. One case's keep their order, and so do all pages, since cases share them. A
+ * retraction that waits holds up nothing, since a receiver may never take that type.
+ */
 export const CALLS_DUE = sql`
   select id, kind from (
     select distinct on (kind, subject) id, kind, not_before
     from webhooks, lateral (select case when kind = 'page' then 0 else case_id end as subject) as ordered
-    where state = 'pending' order by kind, subject, id
+    where state = 'pending' and (not_before <= now() or payload ->> 'type' is distinct from 'case.retracted')
+    order by kind, subject, id
   ) as oldest
   where not_before <= now() and kind not in (select method from rate_limits where until > now())`;
 
@@ -54,8 +58,9 @@ export function queueCalls(
 export interface Failure {
   reason: string;
   isRefusal: boolean;
-  /** Null if it is not to be tried again. */
-  waitMs: number | null;
+  /** Only a `pending` call is tried again, after `waitMs`. */
+  state: "pending" | "refused" | "unclear";
+  waitMs: number;
 }
 
 export interface OutboundStore {
@@ -89,10 +94,10 @@ export function createOutbound(db: Db): OutboundStore {
       run(
         sql`delete from webhooks where case_id = ${caseId} and kind = ${kind} and state = 'pending' and id > ${id}`,
       ),
-    failed: ({ id }, { reason, isRefusal, waitMs }) =>
+    failed: ({ id }, { reason, isRefusal, state, waitMs }) =>
       run(sql`
         update webhooks set error = ${reason}, refusals = refusals + ${Number(isRefusal)},
-          state = ${waitMs === null ? "refused" : "pending"}, not_before = ${inMilliseconds(waitMs ?? 0)}
+          state = ${state}, not_before = ${inMilliseconds(waitMs)}
         where id = ${id} and state = 'pending'`),
     pause: (kind, waitMs) =>
       run(sql`
