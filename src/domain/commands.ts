@@ -82,7 +82,12 @@ export const COMMANDS: readonly CommandEntry[] = [
     means: readSteps("undo"),
   },
   { name: "skip", ...STEPS, takes: "<step> <why>", help: "skips it", means: readSteps("skip") },
-  { name: "close", ...APPROVERS, help: "closes it with steps left", means: { name: "close" } },
+  {
+    name: "close",
+    ...APPROVERS,
+    help: "closes it, and records the steps left as not done",
+    means: { name: "close" },
+  },
   {
     name: "approve",
     ...APPROVERS,
