@@ -1,6 +1,7 @@
 // Tells a command, or a try at one, from steering and from an alert's text.
 import { distance } from "fastest-levenshtein";
-import { COMMANDS, hint, type CommandEntry, type Hint, type Meaning } from "./commands.js";
+import { hint, type Hint, type Meaning } from "./command-words.js";
+import { COMMANDS, type CommandEntry } from "./commands.js";
 import { isCourtesy } from "./reply-kinds.js";
 import { clip, oneLine } from "./text.js";
 

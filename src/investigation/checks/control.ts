@@ -57,11 +57,11 @@ async function control(search: Search, negative: Negative, now: number): Promise
 }
 
 function notCovered({ recorder: { lately, host }, silence }: Cover, { window }: Sought): string {
-  const whom = host === undefined ? "" : ` ${host}`;
-  if (!silence) {
-    return `${lately.source} has only one record${whom && ` of${whom}`}, too little to cover ${second(window.from)} to ${second(window.to)}.`;
-  }
-  return `${lately.source} has no records${whom && ` of${whom}`} between ${second(silence.from)} and ${second(silence.to)}.`;
+  const whose = host === undefined ? "" : ` of ${host}`;
+  const { from, to } = silence ?? window;
+  return silence
+    ? `${lately.source} has no records${whose} between ${second(from)} and ${second(to)}.`
+    : `${lately.source} has only one record${whose}, too little to cover ${second(from)} to ${second(to)}.`;
 }
 
 /** Says how far the proof reaches. */
