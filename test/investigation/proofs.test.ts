@@ -138,7 +138,9 @@ describe("an absence", () => {
     const exported = await over({ sensor: beats("db-1", every(1, -30, 3)) });
     expect(await exported.control({ from: at(-600) })).toMatchObject({
       proven: true,
-      text: expect.stringMatching(/known before 2026-03-04 01:30:05 UTC.*logs end at 2026-03-04 02:03:05 UTC/),
+      text: expect.stringMatching(
+        /known before 2026-03-04 01:30:05 UTC.*logs end at 2026-03-04 02:03:05 UTC/,
+      ),
     });
     expect(await exported.control({ from: at(30) })).toMatchObject({ proven: false });
 
