@@ -139,7 +139,8 @@ it("ends, loudly, when a covered case is retracted", async () => {
   expect(await product.hooks(4)).toMatchObject([{}, { type: "case.retracted", inAdvance: { caseId: 3 } }]);
   expect((await product.settled(5)).file.state).toBe("awaiting_approval");
   await product.say(IDS.maya, "preapprove 3");
-  expect(product.whispers(IDS.maya).at(-1)).toContain("It has 0");
+  // A command's outcome is whispered after its event is settled.
+  await expect.poll(() => product.whispers(IDS.maya).join(), { timeout: 30_000 }).toContain("It has 0");
 });
 
 it("is withdrawn from a case whose incident turns bad, and ends when a covered case is rejected", async () => {

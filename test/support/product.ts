@@ -103,9 +103,7 @@ export async function startProduct(database: Database, mode: Mode, setup: Setup 
     posts,
     concluded,
     notices: (root: MessageRef) => posts(root, "notice").map(({ text }) => text),
-    /** Without a command's receipt, which may come before or after its outcome. */
-    whispers: (user: string) =>
-      slack.ephemerals(user).flatMap(({ text }) => (text.startsWith("Sent to case") ? [] : text)),
+    whispers: (user: string) => slack.ephemerals(user).map(({ text }) => text),
     async restart(whileDown?: () => Promise<unknown>) {
       await context.closers.closeAll();
       await whileDown?.();
