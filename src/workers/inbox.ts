@@ -73,6 +73,8 @@ export function inboxHandler(
         const waitMs = await attempt(item);
         if (waitMs !== undefined) await sleep(waitMs, undefined, { signal });
       }
+      // Gives the channel up at once, so that an event which reaches another process does not wait for it.
+      return 0;
     },
   };
 }

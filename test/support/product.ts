@@ -1,11 +1,12 @@
 // The whole product in this process: the real Bolt app, workers and database, against the Slack stand-in.
+import { sql } from "kysely";
 import { onTestFinished } from "vitest";
 import { startServer } from "../../src/cli/wiring/server.js";
 import type { CaseFile, CaseState } from "../../src/domain/case.js";
 import { IDS, startSlackStandIn, type AlertMessage, type MessageRef } from "../../src/sandbox/slack/index.js";
-import { createCatchUpStore } from "../../src/store/catch-up.js";
 import type { Database } from "../../src/store/database.js";
 import { createStore } from "../../src/store/index.js";
+import { DUE } from "../../src/store/work.js";
 import { ALERT } from "./incident.js";
 import { setUp, type Setup } from "./setup.js";
 
@@ -44,21 +45,20 @@ export async function startProduct(database: Database, mode: Mode, setup: Setup 
     return caseId === undefined ? undefined : store.cases.read(caseId);
   }
 
-  /** Waits until every event has been acted on and every post delivered. Investigations may still be running. */
+  /**
+   * Waits until every event has been acted on and every post delivered. Investigations may still be running.
+   * One statement looks at everything, since work moves from table to table. An inbox job may whisper after its
+   * event is settled, so its lease counts too. An approval is held, and so not yet due, while its thread is read.
+   */
   async function quiet(queues = ["inbox", "deliver"], timeoutMs?: number) {
+    const busy = sql`
+      select from outbox where state = 'pending'
+      union all select from inbox where state = 'pending' and (attempts = 0 or not_before <= clock_timestamp())
+      union all select from leases where queue = 'inbox' and expires_at > now()
+      union all select from (${DUE}) as due where queue = any(${queues})`;
     await slack.waitFor(async () => {
       await slack.settled();
-      const waiting = await database.db
-        .selectFrom("outbox")
-        .select("id")
-        .where("state", "=", "pending")
-        .execute();
-      // An approval is held, and so not yet due, while its thread is read.
-      const held = await createCatchUpStore(database.db).held();
-      return (
-        waiting.length + held.length === 0 &&
-        !(await store.dueWork()).some(({ queue }) => queues.includes(queue))
-      );
+      return (await busy.execute(database.db)).rows.length === 0;
     }, timeoutMs);
   }
 
