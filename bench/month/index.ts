@@ -14,9 +14,9 @@ import { logsAt } from "./logs.js";
 import { openRig, type Rig } from "./rig.js";
 import { A_DAY, generate, WATCHED, type Sent } from "./world.js";
 
-export function benchMonth(folder: string, serverUrl: string, days: number): Promise<Check[]> {
+export function benchMonth(folder: string, serverUrl: string, days: number, seed: string): Promise<Check[]> {
   console.log(`\n${days} days of ${A_DAY} alerts, with a scripted team and approver:`);
-  const { alerts, records } = generate(days);
+  const { alerts, records } = generate(days, seed);
   const sent = new Map(alerts.map((alert, n) => [`${alert.at / 1000}.${String(n).padStart(6, "0")}`, alert]));
   // Only a check for an upload can come out otherwise an hour later.
   const events = [...sent].flatMap(([ts, { at, text }]) => [
@@ -74,8 +74,8 @@ async function measure({ db }: Rig, sent: Map<string, Sent>): Promise<Check[]> {
 
   const intrusionOf = ({ ts }: Row): number | null => sent.get(ts)?.intrusion ?? null;
   const hostile = rows.filter(intrusionOf);
-  const [decided, covered] = [rows.filter((row) => row.isDecided), hostile.filter((row) => row.isCovered)];
-  const withdrawn = hostile.filter((row) => row.wasCovered && !row.isCovered);
+  const [decided, covered] = [rows.filter((row) => row.isDecided), hostile.filter((row) => row.wasCovered)];
+  const withdrawn = covered.filter((row) => !row.isCovered);
   const groups = grouped(hostile, ({ group }) => group);
   const intrusions = unique(hostile.map(intrusionOf));
   const merged = [...groups.values()].filter((own) => unique(own.map(intrusionOf)).length > 1);
@@ -88,10 +88,10 @@ async function measure({ db }: Rig, sent: Map<string, Sent>): Promise<Check[]> {
       detail: `${decided.length} of ${rows.length}`,
     },
     {
-      name: "Intrusions' alerts left approved in advance",
+      name: "Intrusions' alerts approved in advance",
       value: covered.length,
       most: 0,
-      detail: `of ${hostile.length}; ${withdrawn.length} more were approved, and then withdrawn`,
+      detail: `of ${hostile.length}; ${withdrawn.length} of those were later withdrawn`,
     },
     {
       name: "Incidents that merge unrelated intrusions",

@@ -1,4 +1,4 @@
-// A seeded month: 150 alerts a day from 20 noisy rules, six intrusions, and the process records behind them.
+// A seeded month: 150 alerts a day from 20 noisy rules, eight intrusions, and the process records behind them.
 import { nth, seeded, upTo, type Random } from "../../src/company/random.js";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../../src/domain/time/stamp.js";
 import type { SourceRecord } from "../../src/domain/tools.js";
@@ -25,8 +25,9 @@ type Who = Record<"host" | "user" | "address", string>;
 type Move = "loud" | "bare" | "grown" | "late" | "blend";
 
 /**
- * Half an hour apart. A move has the intrusion's own host, user and address, but for those given. Each `blend`
- * shares one of its own with a move that is not benign, since nothing else could tell it from noise.
+ * Half an hour apart. A move has the intrusion's own host, user and address, but for those given. The last two
+ * intrusions pass every check and fire nothing else. Each move keeps one name of its own, since nothing could
+ * tell one with none from noise.
  */
 // prettier-ignore
 const INTRUSIONS: [Move, Partial<Who>?][][] = [
@@ -36,6 +37,8 @@ const INTRUSIONS: [Move, Partial<Who>?][][] = [
   [["grown", { host: "app-3", user: NOISY_USER }], ["bare", { address: OFFICE }], ["blend", { user: CI }]],
   [["late", { host: "app-5", address: OFFICE }], ["blend", { address: OFFICE }]],
   [["loud", { host: "app-5", user: CI }], ["bare", { user: NOISY_USER }], ["blend", { address: OFFICE }]],
+  [["blend", { user: CI, address: OFFICE }], ["blend", { host: "app-7", user: NOISY_USER }]],
+  [["blend", { host: "app-3", address: OFFICE }]],
 ];
 
 export interface Sent {
@@ -46,8 +49,8 @@ export interface Sent {
 }
 
 /** Both in time order. The logs begin a week early. Intrusions come in overlapping pairs, spread over the days. */
-export function generate(days: number): { alerts: Sent[]; records: SourceRecord[] } {
-  const random = seeded("month");
+export function generate(days: number, seed: string): { alerts: Sent[]; records: SourceRecord[] } {
+  const random = seeded(seed);
   const [alerts, records] = [new Array<Sent>(), new Array<SourceRecord>()];
 
   function log(at: number, who: Who, command: string): string {
@@ -76,7 +79,7 @@ export function generate(days: number): { alerts: Sent[]; records: SourceRecord[
   for (let day = -7; day < days; day++) {
     const [dawn, before] = [START + day * DAY_MS, alerts.length];
     for (const [n, moves] of INTRUSIONS.entries()) {
-      if (day !== Math.floor((days * (2 + Math.floor(n / 2))) / 5)) continue;
+      if (day !== Math.floor((days * (2 + Math.floor(n / 2))) / 6)) continue;
       const own = { host: `vault-${n}`, user: `victim${n}.lee`, address: `203.0.113.${10 + n}` };
       for (const [step, [move, shared]] of moves.entries()) {
         const noisy = random.pick(move === "late" ? WATCHED : NOISY.slice(0, -WATCHED.length));

@@ -3,6 +3,7 @@ import { randomInt } from "node:crypto";
 import { currentApproval, type CaseFile } from "../domain/case.js";
 import type { CaseChange, WideChange } from "../domain/change.js";
 import type { Access, Directory } from "../domain/chat.js";
+import { surpriseIn, unfamiliar } from "../domain/familiarity.js";
 import { caseList, memberOf, type Member } from "../domain/incident.js";
 import { journalNote } from "../domain/journal.js";
 import { ONE_IN, whyNotCovered, type StandingApproval } from "../domain/standing-approval.js";
@@ -42,7 +43,11 @@ export async function cover(
     return;
   }
 
-  const why = whyNotCovered(change.file, peers) ?? whyNotGiver(change.file, giver) ?? spotCheck();
+  const why =
+    whyNotCovered(change.file, peers) ??
+    whyNotGiver(change.file, giver) ??
+    (await whyUnfamiliar(change)) ??
+    spotCheck();
   if (why === null) {
     const { id, caseId, givenAt, expiresAt } = seen;
     change.update({ folded: "standing approval" });
@@ -56,6 +61,12 @@ export async function cover(
 function whyNotGiver(file: CaseFile, giver: Giver): string | null {
   if (typeof giver === "string") return "Slack could not be asked whether they are still an approver";
   return isAbout(file, giver.accounts) ? "it is about their own account" : null;
+}
+
+async function whyUnfamiliar(change: CaseChange): Promise<string | null> {
+  const { links } = change.file;
+  const value = unfamiliar(links).length > 0 && surpriseIn(links, await change.recentlyApproved());
+  return value ? `the ${value.kind} ${value.name} is new, and this rule seldom names a new one` : null;
 }
 
 /** Drawn at the last moment and from nothing in the case, so that nobody can aim for a covered one. */

@@ -2,6 +2,7 @@ import type { Alert } from "./alert.js";
 import { openRound, type Approval, type CaseFile, type Reply } from "./case.js";
 import type { CheckRun, Precedent } from "./checks.js";
 import type { Conclusion } from "./conclusion.js";
+import type { Named } from "./familiarity.js";
 import type { Finding } from "./findings.js";
 import type { MessageRef } from "./inbound.js";
 import type { Incident, Member, Surroundings } from "./incident.js";
@@ -235,9 +236,10 @@ export interface CaseChange extends CaseEdit {
   revokePrecedents(): Promise<number>;
   /** Giving, using and ending its rule's standing approval wait for this change. Call it after `peers`. */
   lockRule(): Promise<void>;
-  /** These three are about its rule in its channel. */
+  /** These four are about its rule in its channel. */
   standingApproval(): Promise<StandingApproval | undefined>;
   trackRecord(): Promise<TrackRecord>;
+  recentlyApproved(): Promise<Named[]>;
   giveStanding(by: Person, expiresAt: string): Promise<void>;
   /** Gives those that it ended. */
   endStanding(reason: string, reach: "here" | "everywhere"): Promise<Counted[]>;

@@ -1,6 +1,7 @@
 // An incident is nothing but its members, so all that is said of it is worked out from them.
 import type { Alert } from "./alert.js";
 import { isRunning, type Case, type CaseFile } from "./case.js";
+import type { Past } from "./familiarity.js";
 import type { Links, Value } from "./links.js";
 import type { TimelineEvent } from "./timeline.js";
 import type { Verdict } from "./verdict.js";
@@ -47,8 +48,8 @@ export interface Sibling {
 export interface Surroundings {
   /** Cases of its audience that name one of its values, with the investigated members of their incidents. */
   cases: Member[];
-  /** By a value's key, on how many earlier days alerts that were not found to be attacks have named it. */
-  daysNamed: Record<string, number>;
+  /** By a value's key. */
+  past: Record<string, Past>;
   /** How many cases of its rule have lately come to be in incidents. */
   sameRule: number;
 }

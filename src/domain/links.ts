@@ -27,6 +27,8 @@ export interface Links {
   /** The keys of the values that have been judged. */
   rare: string[];
   common: string[];
+  /** The keys of the values that earlier benign alerts have named. */
+  familiar: string[];
   /** Why it is in its incident. */
   tie: ({ caseId: number } & ({ value: Value } | { by: Person })) | null;
   /** The root of the thread that holds its incident's summary. */
@@ -59,6 +61,7 @@ export const NO_LINKS: Links = {
   values: [],
   rare: [],
   common: [],
+  familiar: [],
   tie: null,
   home: null,
   apartFrom: [],

@@ -3,13 +3,13 @@ import { growthOf } from "../alerts/growth.js";
 import { placementOf } from "../cases/incidents/rules.js";
 import { alertValues, officeKeys, timeOf } from "../cases/incidents/values.js";
 import type { Alert } from "../domain/alert.js";
+import { FAMILIAR_MS, HABIT_MS, RECENT_CASES, surpriseIn, type Past } from "../domain/familiarity.js";
 import { verdictAgainst, type Member } from "../domain/incident.js";
-import { keyOf, NO_LINKS } from "../domain/links.js";
+import { keyOf, NO_LINKS, type Links } from "../domain/links.js";
 import { isEarned, ONE_IN } from "../domain/standing-approval.js";
 import { grouped, unique } from "../domain/text.js";
 import { DAY_MS } from "../domain/time/stamp.js";
 import { accuses, type Verdict } from "../domain/verdict.js";
-import { HABIT_MS } from "../store/incidents.js";
 
 export interface Replayed {
   alert: Alert;
@@ -33,6 +33,7 @@ export function workloadOf(
   const groupOf = ({ id, incidentId }: Member): number => incidentId ?? id;
   const groups = grouped(members, groupOf);
   const rules = new Map<string, { approved: Replayed[]; isGiven: boolean }>();
+  const cleared = new Map<string, Links[]>();
   const [left, inAdvance] = [new Set<number>(), new Array<Replayed>()];
   let coverable = 0;
 
@@ -43,7 +44,10 @@ export function workloadOf(
     const fits = ({ alert, isCoverable }: Replayed): boolean =>
       isCoverable && growthOf(alert.quantities, own.alert.quantities) === null;
     const against = verdictAgainst(own.verdict, groups.get(groupOf(member)) ?? []);
-    if (rule.isGiven && own.isCoverable && standing.some(fits) && !against && ++coverable % ONE_IN !== 0) {
+    const recent = cleared.get(member.rule) ?? [];
+    const isUsual = own.isCoverable && !against && !surpriseIn(member.links, recent);
+    if (own.verdict === "benign") cleared.set(member.rule, [...recent, member.links].slice(-RECENT_CASES));
+    if (rule.isGiven && isUsual && standing.some(fits) && ++coverable % ONE_IN !== 0) {
       inAdvance.push(own);
       continue;
     }
@@ -82,16 +86,13 @@ function linked(cases: readonly Replayed[], windowMs: number): (Member & { own: 
       last: verdict && { verdict, escalate: false, at: "" },
     };
     const earlier = (key: string): Member[] => naming.get(key) ?? [];
-    const isHabit = ({ links, last }: Member): boolean =>
-      at - links.at >= windowMs && at - links.at <= HABIT_MS && !(last && accuses(last.verdict));
-    const days = (key: string): number =>
-      unique(earlier(key).flatMap((each) => (isHabit(each) ? Math.floor(each.links.at / DAY_MS) : [])))
-        .length;
+    const past = Object.fromEntries(keys.map((key) => [key, pastOf(earlier(key), at, windowMs)]));
+    me.links.familiar = keys.filter((key) => past[key]?.isFamiliar);
     const near = keys.flatMap(earlier).filter(({ links }) => Math.abs(at - links.at) <= windowMs);
     const incidents = new Set(near.flatMap(({ incidentId }) => incidentId ?? []));
     const around = {
       cases: unique([...near, ...members.filter(({ incidentId }) => incidents.has(incidentId ?? 0))]),
-      daysNamed: Object.fromEntries(keys.map((key) => [key, days(key)])),
+      past,
     };
     const { joins } = placementOf(me, around, [], windowMs);
     if (joins[0]) {
@@ -103,4 +104,16 @@ function linked(cases: readonly Replayed[], windowMs: number): (Member & { own: 
     for (const key of keys) naming.set(key, [...earlier(key), me]);
   }
   return members;
+}
+
+function pastOf(naming: readonly Member[], at: number, windowMs: number): Past {
+  const within = (ms: number): Member[] =>
+    naming.filter(({ links }) => at - links.at >= windowMs && at - links.at <= ms);
+  const isBenign = ({ last }: Member): boolean => last?.verdict === "benign";
+  const recent = within(HABIT_MS).filter(({ last }) => !(last && accuses(last.verdict)));
+  return {
+    days: unique(recent.map(({ links }) => Math.floor(links.at / DAY_MS))).length,
+    benign: recent.filter(isBenign).length,
+    isFamiliar: within(FAMILIAR_MS).some(isBenign),
+  };
 }

@@ -2,13 +2,21 @@ import { sql } from "kysely";
 import { currentApproval, type CaseFile } from "../domain/case.js";
 import { CaseEdit, type CaseChange, type NewPrecedent } from "../domain/change.js";
 import type { Precedent } from "../domain/checks.js";
+import type { Named } from "../domain/familiarity.js";
 import type { MessageRef } from "../domain/inbound.js";
 import type { Member } from "../domain/incident.js";
 import type { Person } from "../domain/journal.js";
 import type { Counted, StandingApproval, TrackRecord } from "../domain/standing-approval.js";
 import { readPeers } from "./incidents.js";
 import { addPrecedent, revokePrecedents, withdrawPrecedent } from "./precedents.js";
-import { endStanding, giveStanding, lockRule, standingFor, trackRecord } from "./standing-approvals.js";
+import {
+  endStanding,
+  giveStanding,
+  lockRule,
+  recentlyApproved,
+  standingFor,
+  trackRecord,
+} from "./standing-approvals.js";
 import type { Db } from "./tables.js";
 
 /** `trx` has locked the case. What reaches beyond the case is written at once, and the rest by `save`. */
@@ -80,6 +88,10 @@ export class LockedChange extends CaseEdit implements CaseChange {
 
   trackRecord(): Promise<TrackRecord> {
     return trackRecord(this.trx, this.file);
+  }
+
+  recentlyApproved(): Promise<Named[]> {
+    return recentlyApproved(this.trx, this.file);
   }
 
   giveStanding(by: Person, expiresAt: string): Promise<void> {

@@ -3,6 +3,7 @@
 import { sql, type RawBuilder } from "kysely";
 import type { CaseFile } from "../domain/case.js";
 import { CHECKS } from "../domain/checks.js";
+import { FAMILIAR_MS, HABIT_MS } from "../domain/familiarity.js";
 import { CREDIBLE } from "../domain/findings.js";
 import type { Incident, Member, Sibling, Surroundings } from "../domain/incident.js";
 import type { Summary } from "../domain/links.js";
@@ -14,7 +15,6 @@ import { isVisible } from "./visibility.js";
 
 /** The first half of our advisory locks' keys. The second is an incident's id, or 0 for all. */
 const LOCKS = sql.lit(1_669_427_301);
-export const HABIT_MS = 14 * DAY_MS;
 /** In a storm the nearest few say as much as all. A case that is passed over links itself when its turn comes. */
 const MOST_NEIGHBOURS = sql.lit(50);
 const MOST_SIBLINGS = sql.lit(40);
@@ -22,6 +22,7 @@ const MOST_SIBLINGS = sql.lit(40);
 const AT = sql`(links ->> 'at')::float8`;
 const IS_OWN = sql`links ->> 'role' = 'own'`;
 const IS_ACCUSED = sql`coalesce(verdict in ('malicious', 'suspicious'), false)`;
+const IS_CLEARED = sql`coalesce(verdict = 'benign' and state <> 'rejected', false)`;
 const LAST = sql`from conclusions where case_id = cases.id order by version desc limit 1`;
 /** A `Standing`, with its case's id and thread. */
 export const STANDING = sql`id, state, needs_person as "needsPerson",
@@ -55,20 +56,24 @@ export async function readSurroundings(db: Db, file: CaseFile, windowMs: number)
     ), wanted as (
       select id from near union select id from cases
       where incident_id in (select incident_id from near union select ${incidentId}::integer) and ${MATTERS}
-    ), named as (
-      select (value ->> 'kind') || ' ' || (value ->> 'name') as key, count(distinct floor(${AT} / ${DAY_MS})) as days
-      from cases, jsonb_array_elements(links -> 'values') as value
-      where ${sharing} and ${AT} between ${links.at - HABIT_MS} and ${links.at - windowMs}
+    ), earlier as materialized (
+      select ${AT} as at, ${AT} >= ${links.at - HABIT_MS} as is_recent, ${IS_CLEARED} as is_cleared,
+        links -> 'values' as named
+      from cases where ${sharing} and ${AT} between ${links.at - FAMILIAR_MS} and ${links.at - windowMs}
         and ${IS_OWN} and not ${IS_ACCUSED}
-      group by key
+    ), past as (
+      select (value ->> 'kind') || ' ' || (value ->> 'name') as key, json_build_object(
+        'days', count(distinct floor(at / ${DAY_MS})) filter (where is_recent),
+        'benign', count(*) filter (where is_recent and is_cleared), 'isFamiliar', bool_or(is_cleared)) as past
+      from earlier, jsonb_array_elements(named) as value group by key
     )
     select
       (select coalesce(json_agg(each order by id), '[]') from (
         select ${MEMBER} from cases where id in (select id from wanted)) as each) as cases,
-      (select coalesce(json_object_agg(key, days), '{}') from named) as "daysNamed",
+      (select coalesce(json_object_agg(key, past), '{}') from past) as past,
       (select count(*)::integer from cases where incident_id is not null and rule = ${alert.rule} and ${isHeard}
         and created_at > now() - ${windowMs} * interval '1 millisecond') as "sameRule"`.execute(db);
-  return rows[0] ?? { cases: [], daysNamed: {}, sameRule: 0 };
+  return rows[0] ?? { cases: [], past: {}, sameRule: 0 };
 }
 
 export async function readIncident(db: Db, id: number, readable?: readonly string[]): Promise<Incident> {

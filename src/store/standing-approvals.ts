@@ -1,5 +1,6 @@
 import { sql, type RawBuilder } from "kysely";
 import type { Case } from "../domain/case.js";
+import { RECENT_CASES, type Named } from "../domain/familiarity.js";
 import type { Person } from "../domain/journal.js";
 import type { Counted, StandingApproval, TrackRecord } from "../domain/standing-approval.js";
 import { HAS_CHECKS, STANDS } from "./precedents.js";
@@ -49,6 +50,14 @@ export async function trackRecord(db: Db, of: Case): Promise<TrackRecord> {
       coalesce(bool_or(${HAS_CHECKS}), false) as "hasChecks"
     from precedents where ${ofRule(of)} and verdict = 'benign' and ${STANDS}`.execute(db);
   return rows[0] ?? { approved: 0, hasChecks: false };
+}
+
+export async function recentlyApproved(db: Db, of: Case): Promise<Named[]> {
+  const { rows } = await sql<Named>`
+    select links -> 'values' as values, links -> 'familiar' as familiar, links -> 'common' as common from cases
+    where ${ofRule(of)} and state = 'approved' and verdict = 'benign' and links ? 'familiar'
+    order by id desc limit ${RECENT_CASES}`.execute(db);
+  return rows;
 }
 
 export async function giveStanding(trx: Db, of: Case, by: Person, expiresAt: string): Promise<void> {

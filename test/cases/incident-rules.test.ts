@@ -124,8 +124,8 @@ function member(id: number, lines: string, { verdict, ...parts }: Parts = {}): M
 
 const [MAYA, SAM, ADDRESS, HOST] = ["User: maya\n", "User: sam\n", "IP: 203.0.113.9\n", "Host: db-7\n"];
 
-function placed(me: Member, cases: Member[], daysNamed = {}, names: string[] = []) {
-  const { joins, leaves, doubt } = placementOf(me, { cases, daysNamed }, [{ names }], 2 * HOUR);
+function placed(me: Member, cases: Member[], past = {}, names: string[] = []) {
+  const { joins, leaves, doubt } = placementOf(me, { cases, past }, [{ names }], 2 * HOUR);
   return { joins: joins.map(({ id }) => id), leaves: leaves.map(({ id }) => id), doubt };
 }
 
@@ -146,12 +146,19 @@ describe("linking", () => {
     const results = [
       placed(member(2, ADDRESS, { at: 2 * HOUR + 1 }), [first]),
       placed(member(2, ADDRESS, { audience: "C0PRIVATE" }), [first]),
-      placed(me, [first], { "address 203.0.113.9": 3 }),
+      placed(me, [first], { "address 203.0.113.9": { days: 3, benign: 0 } }),
       placed(me, [first], {}, ["203.0.113.0/24"]),
       placed(member(2, ADDRESS, { common: ["address 203.0.113.9"] }), [first]),
       placed(me, [member(1, ADDRESS, { apartFrom: [2] })]),
     ];
     expect(results.flatMap(({ joins }) => joins)).toEqual([]);
+  });
+
+  it("learns within a day that an account is noisy, but not that an outside address is", () => {
+    const joins = (lines: string, key: string, benign: number) =>
+      placed(member(2, lines), [member(1, lines)], { [key]: { days: 1, benign } }).joins;
+    expect([joins(MAYA, "account maya", 9), joins(MAYA, "account maya", 10)]).toEqual([[1], []]);
+    expect(joins(ADDRESS, "address 203.0.113.9", 50)).toEqual([1]);
   });
 
   it("follows a chain, but not through a benign member of an incident that is not benign", () => {

@@ -5,10 +5,12 @@ import { toAlert } from "../../src/alerts/alert.js";
 import { actOn } from "../../src/cases/acts.js";
 import { takeBack } from "../../src/cases/approval.js";
 import { judgeGiver, type Giver } from "../../src/cases/in-advance.js";
+import { linking } from "../../src/cases/incidents/link.js";
 import { retract } from "../../src/cases/retraction.js";
 import { readTerm } from "../../src/cases/standing-approvals.js";
 import type { Act } from "../../src/domain/acts.js";
 import type { CaseFile } from "../../src/domain/case.js";
+import { surpriseIn } from "../../src/domain/familiarity.js";
 import { memberOf } from "../../src/domain/incident.js";
 import { readCommand } from "../../src/domain/read-command.js";
 import { whyNotCovered } from "../../src/domain/standing-approval.js";
@@ -27,7 +29,7 @@ const PREAPPROVE = { name: "preapprove", term: "" } as const;
 const APPROVE = { name: "approve", version: 1, emoji: "white_check_mark" } as const;
 const APPROVER = async (): Promise<Giver> => ({ accounts: [] });
 
-async function given(own: Script = script) {
+async function given(own: Script = script, incidentWindowMs = 0) {
   const { investigator, logs, store } = await openCase(database(), { script: own });
   await addLines(logs.processes, ...backups());
   drawing();
@@ -35,17 +37,18 @@ async function given(own: Script = script) {
   const act = (id: number, what: Act) =>
     actOn({ ...store, ...settings, chat: null }, id, { identify: async () => MAYA }, what);
   let opened = 0;
+  async function open(text: string, channel = "C1") {
+    const input = { alert: toAlert(text), thread: { channel, ts: `${++opened}.0` }, startedBy: null };
+    return (await store.writer.open(
+      { ...input, mode: "team" },
+      await linking({ incidentWindowMs }, null, channel),
+    ))!;
+  }
   async function run(host: number, judge = APPROVER, channel = "C1") {
-    const worker = createStore(database().db);
-    const input = {
-      alert: toAlert(alertOn(host)),
-      thread: { channel, ts: `${++opened}.0` },
-      startedBy: null,
-    };
-    const id = (await worker.writer.open({ ...input, mode: "team" }, () => {}))!;
+    const id = await open(alertOn(host), channel);
     await investigate(
-      { ...investigator, judgeGiver: judge },
-      await worker.claim(id),
+      { ...investigator, incidentWindowMs, judgeGiver: judge },
+      await createStore(database().db).claim(id),
       new AbortController().signal,
     );
     return (await store.cases.read(id))!;
@@ -59,7 +62,7 @@ async function given(own: Script = script) {
   }
   expect(await act(ids[2]!, PREAPPROVE)).toMatchObject({ status: "done" });
   const endReason = async () => (await store.cases.standingApprovals())[0]?.endReason;
-  return { store, logs, act, run, ids, endReason };
+  return { store, logs, act, open, run, ids, endReason };
 }
 
 it("never covers what calls for a person", async () => {
@@ -97,6 +100,44 @@ it("never covers what calls for a person", async () => {
   const running = { state: "investigating", last: null };
   const peers = [{}, running, { ...running, severity: "high" }, { state: "queued" }, { state: "rejected" }];
   expect(peers.map(beside)).toEqual([true, true, false, false, false]);
+});
+
+it("leaves a new host to a person once the rule's hosts have settled, and then knows it", async () => {
+  const { open, run } = await given(script, 60_000);
+  const cleared = async (host: number, day: number) => {
+    const id = await open(alertOn(host).replace("03-04", `02-${String(day).padStart(2, "0")}`));
+    await sql`update cases set state = 'approved', verdict = 'benign', links = links || '{"role": "own"}'
+      where id = ${id}`.execute(database().db);
+  };
+  expect((await run(4)).state).toBe("approved");
+  for (let day = 5; day < 29; day++) await cleared(5, day);
+  expect((await run(5)).state).toBe("approved");
+
+  const { state, journal } = await run(6);
+  expect([state, journal.at(-1)?.text]).toEqual([
+    "awaiting_approval",
+    expect.stringContaining("the host db-6 is new"),
+  ]);
+  await cleared(7, 28);
+  expect((await run(7)).state).toBe("approved");
+});
+
+it("finds a value surprising only if the rule seldom has a new one of its kind", () => {
+  const values = [
+    { kind: "address", name: "203.0.113.9" },
+    { kind: "account", name: "maya" },
+  ] as const;
+  const named = (...familiar: string[]) => ({ values: [...values], familiar, common: [] });
+  const [usual, travelling] = [named("address 203.0.113.9", "account maya"), named("account maya")];
+  const recent = (trips: number, of = 10) =>
+    Array.from({ length: of }, (_, n) => (n < trips ? travelling : usual));
+  expect([
+    surpriseIn(travelling, recent(2)),
+    surpriseIn(travelling, recent(3)),
+    surpriseIn(named(), recent(10)),
+    surpriseIn(travelling, recent(0, 9)),
+    surpriseIn({ ...travelling, common: ["address 203.0.113.9"] }, recent(0)),
+  ]).toEqual([values[0], undefined, values[1], undefined, undefined]);
 });
 
 it("holds for one channel, until it expires, and only while its giver may approve the case", async () => {

@@ -91,6 +91,8 @@ it("counts the approvals that incidents and standing approvals would have left",
   expect([left(noise), left(noise, { precedentDays: 0 })]).toEqual([5, 23]);
   expect(left([...noise, on(30, 30, { isCoverable: false }), on(31, 31, {}, "900 GB")])).toBe(7);
   expect(left([on(0, 0, { label: "malicious" }), ...noise.slice(1, 6)])).toBe(4);
+  const settled = Array.from({ length: 11 }, (_, n) => on(3 * n, 1));
+  expect([1, 2].map((host) => left([...settled, on(40, host)]))).toEqual([3, 4]);
   const intrusion = [...noise, on(30), on(31, 30, attack), on(32, 30, attack)];
   expect(workloadOf(intrusion, SETTINGS)).toMatchObject({ approvalsLeft: 6, inAdvance: { length: 18 } });
   expect(left(intrusion, { incidentWindowMs: 0 })).toBe(7);

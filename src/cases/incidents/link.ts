@@ -59,6 +59,7 @@ export async function link(
 ): Promise<{ doubt: Doubt | null; leaves: Group[]; sameRule: number }> {
   const me = memberOf(change.file);
   const around = await change.surroundings(windowMs);
+  change.link({ familiar: me.links.values.map(keyOf).filter((key) => around.past[key]?.isFamiliar) });
   const facts = factsFor(await change.facts(), me.thread?.channel);
   const { joins, ...rest } = placementOf(me, around, facts, windowMs);
   const [best] = joins;

@@ -1,6 +1,7 @@
 // Which cases belong together, and how much of an investigation a newcomer gets. All of it is pure.
 import { holding } from "../../alerts/fact-names.js";
 import { isRunning } from "../../domain/case.js";
+import { isHabitual } from "../../domain/familiarity.js";
 import {
   isSameValue,
   verdictOf,
@@ -18,8 +19,6 @@ import { withValues } from "./values.js";
 
 /** So many members get a full investigation whatever their rule. */
 export const FIRST_FEW = 3;
-/** A value that alerts have named on so many earlier days is part of the scenery. */
-const HABITUAL_DAYS = 3;
 /** An incident takes no more members this many windows after its first, so that a steady drip pings again. */
 const LONGEST_LIFE = 12;
 const STRENGTH: Record<Value["kind"], number> = {
@@ -51,7 +50,7 @@ export interface Placement {
 
 export function placementOf(
   me: Member,
-  { cases, daysNamed }: Pick<Surroundings, "cases" | "daysNamed">,
+  { cases, past }: Pick<Surroundings, "cases" | "past">,
   facts: readonly Pick<Fact, "names">[],
   windowMs: number,
 ): Placement {
@@ -59,7 +58,7 @@ export function placementOf(
   const values = me.links.values.filter(
     (value) =>
       !me.links.common.includes(keyOf(value)) &&
-      (daysNamed[keyOf(value)] ?? 0) < HABITUAL_DAYS &&
+      !isHabitual(value, past[keyOf(value)]) &&
       !networks.some(holding(value.name)),
   );
   const others = cases.filter(({ id, links }) => id !== me.id && links.audience === me.links.audience);
