@@ -60,6 +60,7 @@ export default defineConfig({
     globalSetup: "test/support/global-setup.ts",
     testTimeout: 180_000,
     hookTimeout: 180_000,
+    expect: { poll: { timeout: 90_000, interval: 100 } },
     // A worker loads the modules and the embedded database once for all its files, so tests must clean up.
     isolate: false,
     restoreMocks: true,

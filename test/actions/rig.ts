@@ -18,6 +18,7 @@ import { subscribe } from "../../src/store/outbound.js";
 import { aConclusion, MAYA } from "../support/case-files.js";
 import { ALERT, scratchFolder } from "../support/incident.js";
 import { aJob } from "../support/job.js";
+import { retryAtOnce } from "../support/time.js";
 
 export const redactor = createRedactor("test");
 export const ATTACK = { verdict: "malicious", escalate: true, headline: "the database was taken" } as const;
@@ -29,6 +30,7 @@ export async function settingsFor(config: object, env: Record<string, string> = 
 }
 
 export async function startRig({ db }: Database, config: object, env?: Record<string, string>) {
+  retryAtOnce(0);
   const settings = await settingsFor(config, env);
   const store = createStore(db);
   const acts = await actServices(settings, db, store);

@@ -5,7 +5,7 @@ import { IDS, startSlackStandIn } from "../../src/sandbox/slack/index.js";
 import { run, runJson, start } from "../support/command.js";
 import { ALERT, scratchFolder, TAR } from "../support/incident.js";
 import { pause, startScriptedTeam } from "../support/scripted-team.js";
-import { newPlace, PATIENTLY, place } from "./place.js";
+import { newPlace, place } from "./place.js";
 
 describe("the commands", () => {
   it("investigate with live progress, store the case, and list and show it", async () => {
@@ -18,9 +18,7 @@ describe("the commands", () => {
       env: { ...here.env, ...team.env },
       input: ALERT,
     });
-    await expect
-      .poll(() => running.output.stderr, PATIENTLY)
-      .toMatch(/What started tar\?[^]*E2 process_tree/);
+    await expect.poll(() => running.output.stderr).toMatch(/What started tar\?[^]*E2 process_tree/);
 
     // On the embedded database, this goes through the command that holds it.
     expect(await runJson(["list"], here)).toMatchObject([{ id: 1, state: "investigating" }]);

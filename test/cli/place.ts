@@ -2,8 +2,6 @@ import { onTestFinished } from "vitest";
 import { copyBlankDatabase, createServerDatabase, SERVER_URL } from "../support/database.js";
 import { scratchFolder, writeIncident } from "../support/incident.js";
 
-export const PATIENTLY = { timeout: 90_000, interval: 200 };
-
 /** A working folder with the incident's logs, and no database yet. */
 export async function newPlace() {
   const cwd = await scratchFolder();

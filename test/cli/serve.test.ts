@@ -5,7 +5,7 @@ import { IDS, startSlackStandIn } from "../../src/sandbox/slack/index.js";
 import { run, runJson, serve, start } from "../support/command.js";
 import { ALERT } from "../support/incident.js";
 import { pause, startScriptedTeam } from "../support/scripted-team.js";
-import { newPlace, PATIENTLY, place } from "./place.js";
+import { newPlace, place } from "./place.js";
 
 describe("serve", () => {
   it("starts the sandbox with no settings, and other commands work while it holds the database", async () => {
@@ -13,7 +13,7 @@ describe("serve", () => {
     const server = await serve(here);
     expect(await (await fetch(server.url)).text()).toContain("Casethread");
     await expect
-      .poll(() => runJson(["list"], here), PATIENTLY)
+      .poll(() => runJson(["list"], here))
       .toMatchObject([{ id: 1, state: "awaiting_approval", verdict: "suspicious" }]);
 
     const investigations = [1, 2].map(() =>
@@ -41,7 +41,7 @@ describe("serve", () => {
       status: 0,
       stdout: expect.stringMatching(/^Dana \(operator\) rejected version 1\. Heard.*Reopened/),
     });
-    await expect.poll(report, PATIENTLY).toMatchObject({ version: 2, state: "awaiting_approval" });
+    await expect.poll(report).toMatchObject({ version: 2, state: "awaiting_approval" });
     expect(await run(["approve", "1", "v1"], here)).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("nothing was approved"),
@@ -81,9 +81,7 @@ describe("serve", () => {
     await serve({ ...here, env });
 
     const posted = () => slack.thread(root).flatMap(({ metadata }) => metadata?.event_type ?? []);
-    await expect
-      .poll(posted, PATIENTLY)
-      .toEqual(["casethread_status", "casethread_round", "casethread_conclusion"]);
+    await expect.poll(posted).toEqual(["casethread_status", "casethread_round", "casethread_conclusion"]);
     expect(team.calls).toHaveLength(12);
   });
 
@@ -112,7 +110,7 @@ describe("serve", () => {
     const worker = start(["worker"], { ...here, env: { ...env, ...free.env } });
     const root = await slack.postAlert(ALERT);
 
-    await expect.poll(() => slack.files(), PATIENTLY).toMatchObject([{ thread_ts: root.ts }]);
+    await expect.poll(() => slack.files()).toMatchObject([{ thread_ts: root.ts }]);
     expect([busy.calls.length, free.calls.length]).toEqual([1, 11]);
     expect((await worker.kill("SIGTERM")).status).toBe(0);
   });

@@ -7,7 +7,7 @@ import { silentLogger } from "../../src/domain/logger.js";
 import type { Database } from "../../src/store/database.js";
 import { openEmbedded } from "../../src/store/embedded/index.js";
 import { migrate } from "../../src/store/migrate.js";
-import { newPlace, PATIENTLY } from "../cli/place.js";
+import { newPlace } from "../cli/place.js";
 import { run, runJson, serve, start } from "../support/command.js";
 import { copyBlankDatabase } from "../support/database.js";
 import { ALERT } from "../support/incident.js";
@@ -108,7 +108,7 @@ describe("a database that is lost", () => {
       return { status: response.status, body: await response.json() };
     };
     const sample = async () => (await fetch(new URL("/api/cases/102", server.url))).json();
-    await expect.poll(sample, PATIENTLY).toMatchObject({ state: "awaiting_approval" });
+    await expect.poll(sample).toMatchObject({ state: "awaiting_approval" });
     expect((await health()).status).toBe(200);
 
     await harm(stored);
@@ -117,7 +117,7 @@ describe("a database that is lost", () => {
       body: { ok: false, database: false, cause: `The embedded database is ${how}.` },
     });
     expect((await fetch(new URL("/api/cases", server.url))).status).toBe(503);
-    await expect.poll(() => server.output.stderr, PATIENTLY).toContain(stored.pgdata);
+    await expect.poll(() => server.output.stderr).toContain(stored.pgdata);
     expect(await run(["list"], stored.here)).toEqual(refusal);
     await expectDoctorToFail(stored);
     expect((await server.kill("SIGTERM")).status).toBe(0);
@@ -162,10 +162,8 @@ it("gives the space of what retention removes back to the disk", async () => {
   await writeFile(join(here.cwd, "casethread.yml"), "retentionDays: 7");
   const server = await serve(here);
 
-  await expect
-    .poll(() => bytesIn(join(pgdata, "base")), PATIENTLY)
-    .toBeLessThan(tablesBefore - removable * 0.9);
-  await expect.poll(() => bytesIn(pgdata), PATIENTLY).toBeLessThan(before - removable / 2);
+  await expect.poll(() => bytesIn(join(pgdata, "base"))).toBeLessThan(tablesBefore - removable * 0.9);
+  await expect.poll(() => bytesIn(pgdata)).toBeLessThan(before - removable / 2);
   expect((await fetch(new URL("/healthz", server.url))).status).toBe(200);
   const { modelCalls } = JSON.parse((await run(["export", "1"], here)).stdout);
   expect(modelCalls[0].request).toMatchObject({ system: expect.any(String) });
@@ -201,7 +199,7 @@ describe("a terminal's case", () => {
     const alive = await investigating(here);
     await (await investigating(here)).kill("SIGKILL");
     await expect
-      .poll(() => runJson(["list"], here), PATIENTLY)
+      .poll(() => runJson(["list"], here))
       .toMatchObject([
         { id: 2, state: "stopped" },
         { id: 1, state: "investigating" },

@@ -77,7 +77,7 @@ describe("alerts", () => {
     );
     const product = await startProduct(database(), "socket", { script: null });
     for (const { event } of fixtures) await product.slack.deliver(event);
-    await product.quiet(["inbox", "investigate"], 150_000);
+    await product.quiet(["investigate"], 150_000);
 
     for (const { event, expect: expected } of fixtures) {
       const file = await product.read(event);

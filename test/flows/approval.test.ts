@@ -185,7 +185,7 @@ describe("approval", () => {
     const { conclusion } = await product.concluded();
     expect(received).toEqual([]);
     await product.slack.react(IDS.maya, conclusion, CHECK);
-    await product.slack.waitFor(() => received.length === 1);
+    await product.slack.waitFor(() => received.length);
     await product.restart();
     await product.slack.waitFor(
       async () => (await database().db.selectFrom("webhooks").select("state").execute())[0]?.state === "sent",

@@ -43,7 +43,6 @@ async function start(mode: Mode, setup: Setup = { script: null }) {
   const reads = (root: MessageRef) =>
     slack.calls("conversations.replies").filter(({ args }) => args.ts === root.ts);
 
-  await slack.waitFor(() => slack.calls("conversations.history").length > 0);
   return { ...product, cursor, unheard, down, events, kinds, reads };
 }
 
@@ -215,7 +214,6 @@ describe("catching up", () => {
     vi.useFakeTimers({ toFake: ["setInterval", "clearInterval"] });
     onTestFinished(() => void vi.useRealTimers());
     const product = await start("http");
-    await product.slack.waitFor(async () => (await product.cursor()).readTo);
     await product.unheard(() => product.slack.postAlert(ALERT));
     await product.slack.waitFor(async () => {
       vi.advanceTimersByTime(60_000);

@@ -118,7 +118,7 @@ it.each(["a case", "an incident"])(
       approved = await slack.waitFor(() =>
         slack.thread(root).find(({ text }) => text.includes("covers version")),
       );
-      await product.quiet(["inbox", "incident", "deliver"]);
+      await product.quiet();
     }
     await slack.react(IDS.maya, approved, CHECK);
     await slack.click(IDS.sam, await shows("0 of 2 steps done"), `${STEP_ACTION}1`);
@@ -169,7 +169,7 @@ it("gives an incident one checklist, which a case's subject cannot tick, and one
   await slack.click(IDS.maya, lists()[0]!, `${STEP_ACTION}3`);
   await slack.waitFor(() => finals().length);
   await say(IDS.maya, first, "take");
-  await product.quiet(["inbox", "incident", "deliver"]);
+  await product.quiet();
   expect([lists().map(({ thread_ts }) => thread_ts), finals().length]).toEqual([[first.ts], 1]);
   expect(JSON.stringify(slack.thread(first))).toContain("incident-1-final-");
   expect(finals()[0]!.content).toMatch(

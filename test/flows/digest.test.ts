@@ -37,6 +37,8 @@ it("hands over privately what the person can read, and leaves out empty sections
   const beats = Array.from({ length: 60 }, (_, nth) => ({ "@timestamp": ago(5 * HOUR + nth * 60_000) }));
   await addLines(product.logs.processes, ...beats.map((at) => exec("", "db-2", 9, 1, "beat", at)));
   for (const user of [IDS.guest, IDS.lee]) expect((await handover(user)).text).toMatch(/guest|Only members/);
+  // A handover does not wait long for the look at the sources, which goes on.
+  await slack.waitFor(async () => !(await handover(IDS.sam)).text.includes("could not be checked"));
   const first = (await handover(IDS.sam)).text;
   expect(first).toMatch(/Silent sources \(1\)\n• processes\S* has recorded nothing since/);
   expect(first).not.toMatch(/Needs someone|Retracted|Noisiest|Spend/);
@@ -96,11 +98,12 @@ it("posts one digest to each alert channel, with two workers, a lost answer, a r
 
   // A named channel is the only one, and three missed days make one digest.
   slack.channels.get(IDS.general)!.members.push(IDS.botUser);
-  await createDigests(database().db).schedule([IDS.general], new Date(ago(72 * HOUR)));
+  const since = ago(72 * HOUR);
+  await createDigests(database().db).schedule([IDS.general], new Date(since));
   await worker({ channel: "general" });
   await slack.waitFor(async () => digestsIn(slack, IDS.general).length > 0 && (await allDone()));
   expect(digestsIn(slack, IDS.general).map(casesIn)).toEqual([[1]]);
-  expect(digestsIn(slack, IDS.general)[0]?.text).toContain(`since ${ago(72 * HOUR).slice(0, 10)}`);
+  expect(digestsIn(slack, IDS.general)[0]?.text).toContain(`since ${since.slice(0, 10)}`);
   expect(digestsIn(slack)).toHaveLength(1);
 });
 

@@ -80,7 +80,7 @@ it("makes a handful of posts of 200 edits, loses none, and still says when the a
   const { root } = await product.concluded(text(0));
   const hosts = Array.from({ length: 200 }, (_, index) => index + 1);
   for (const host of hosts) await product.edit(root, text(host));
-  await product.quiet(["inbox", "investigate"]);
+  await product.quiet(["investigate"]);
   await product.edit(root, text(200, "900 GB"));
   await product.quiet();
 

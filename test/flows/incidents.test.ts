@@ -5,7 +5,7 @@ import { ACTIONS } from "../../src/slack/blocks/index.js";
 import { useDatabase } from "../support/database.js";
 import { addLines, ALERT, exec } from "../support/incident.js";
 import { MODE, shownText, startProduct } from "../support/product.js";
-import { final, type Script } from "../support/scripted-team.js";
+import { final, pause, type Call, type Script } from "../support/scripted-team.js";
 import type { Setup } from "../support/setup.js";
 
 const database = useDatabase();
@@ -25,18 +25,10 @@ async function start(setup: Setup) {
   const { slack } = product;
   const summaries = () =>
     slack.messages().filter(({ metadata }) => metadata?.event_type === "casethread_incident");
-  async function settled() {
-    const due = database()
-      .db.selectFrom("cases")
-      .select("id")
-      .where("incident_due", "<", new Date(Date.now() + 60_000));
-    do await product.quiet(["inbox", "investigate", "incident", "deliver"], 170_000);
-    while ((await due.execute()).length + (await product.store.dueWork()).length > 0);
-  }
   return {
     ...product,
     summaries,
-    settled,
+    settled: () => product.quiet(["investigate"], 170_000),
     mentions: () =>
       slack.calls("chat.postMessage").filter(({ args }) => String(args.text).includes("<!subteam")),
     states: async () => (await product.store.cases.list({ limit: 999 })).reverse().map(({ state }) => state),
@@ -49,13 +41,17 @@ async function start(setup: Setup) {
 }
 
 it("makes of one intruder's storm one ping, one summary, a line each and one approval", async () => {
-  const product = await start({ script: malicious, config: { budgets: { reopens: 1 } } });
+  // The first three conclude only once the storm is in, so that one batch takes in all of it.
+  const held = pause(malicious.finalise);
+  const finalise = (call: Call) => held.step({ ...call, nth: 1 });
+  const product = await start({ script: { finalise }, config: { budgets: { reopens: 1 } } });
   const { slack, settled, read } = product;
   const roots: MessageRef[] = [];
   for (let n = 1; n <= 3; n++) roots.push(await slack.postAlert(onHost(n)));
-  await slack.waitFor(async () => (await read(roots[2]!))?.incidentId);
+  await slack.waitFor(() => product.callsOf("finalise").length === 3);
   for (let n = 4; n <= STORM; n++) roots.push(await slack.postAlert(onHost(n)));
-  await slack.waitFor(async () => (await read(roots[0]!))?.conclusions.length === 2, 170_000);
+  await product.quiet([], 170_000);
+  held.release();
   await settled();
 
   const last = roots.at(-1)!;
@@ -110,8 +106,10 @@ it("makes of one intruder's storm one ping, one summary, a line each and one app
 it("gives every member of a benign incident its own look, and warns them when it is benign no longer", async () => {
   const product = await start({ script: malicious, config: { groupMinutes: 0 } });
   const roots = await Promise.all([1, 2, 3, 4].map(() => product.slack.postAlert(ALERT)));
+  await product.settled();
   for (const root of roots) {
-    expect(await product.until(root, "awaiting_approval")).toMatchObject({
+    expect(await product.read(root)).toMatchObject({
+      state: "awaiting_approval",
       verdict: "benign",
       incidentId: 1,
     });

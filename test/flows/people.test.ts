@@ -13,7 +13,7 @@ import { MODE, shownText, startProduct } from "../support/product.js";
 import { startReceiver } from "../support/receiver.js";
 import { conclusion, final, pause, review, type Call, type Script } from "../support/scripted-team.js";
 import type { Setup } from "../support/setup.js";
-import { browserOf, linkFor, PATIENT, TOKEN } from "../web/support.js";
+import { browserOf, linkFor, TOKEN } from "../web/support.js";
 
 const database = useDatabase();
 type Product = Awaited<ReturnType<typeof startProduct>>;
@@ -50,7 +50,7 @@ async function version(product: Product, root: MessageRef, number: number) {
 
 async function say({ slack, quiet }: Product, user: string, root: MessageRef, text: string) {
   const sent = await slack.reply(user, root, text);
-  await quiet(["inbox", "investigate", "deliver"]);
+  await quiet(["investigate"]);
   return sent;
 }
 
@@ -305,11 +305,11 @@ describe(`asking the employee over ${MODE}`, () => {
     const accepted = await version(product, root, 3);
     expect(accepted).toMatchObject({ verdict: "benign", testimony: [{ by: { id: IDS.maya } }] });
     await slack.click(IDS.maya, accepted.message, ACTIONS.approve);
-    await expect.poll(() => received, PATIENT).toHaveLength(1);
+    await expect.poll(() => received).toHaveLength(1);
 
     await slack.click(IDS.imran, asked, ACTIONS.no);
     const denied = await version(product, root, 4);
-    await expect.poll(() => received, PATIENT).toHaveLength(2);
+    await expect.poll(() => received).toHaveLength(2);
     expect(JSON.parse(received[1]!.body)).toMatchObject({
       type: "case.retracted",
       version: 3,

@@ -4,6 +4,7 @@ import { useDatabase } from "../support/database.js";
 import { ALERT } from "../support/incident.js";
 import { MODE, shownText, startProduct } from "../support/product.js";
 import { pause, raw, usual, type Call } from "../support/scripted-team.js";
+import { retryAtOnce } from "../support/time.js";
 
 const database = useDatabase();
 const follows = (action: string, text: string) => () => ({ journal: [], action, text });
@@ -225,6 +226,7 @@ describe("steering", () => {
   it("refuses when Slack cannot say who is speaking", async () => {
     const product = await startProduct(database(), "socket");
     const { root } = await product.concluded();
+    retryAtOnce(4);
     product.slack.faults.fail("users.info", { error: "fatal_error", times: Infinity });
     await product.slack.reply(IDS.maya, root, "verdict benign trust me");
     await product.quiet();

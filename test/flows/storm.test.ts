@@ -5,6 +5,7 @@ import { useDatabase } from "../support/database.js";
 import { ALERT } from "../support/incident.js";
 import { shownText, startProduct } from "../support/product.js";
 import { pause } from "../support/scripted-team.js";
+import { retryAtOnce } from "../support/time.js";
 
 const database = useDatabase();
 const START = 1_800_000_000;
@@ -72,7 +73,7 @@ describe("a sender's later word", () => {
       await product.sendAt(1, firing(1, "db-2")),
     ];
     await product.sendAt(5, "[RESOLVED] DiskWiped\nHosts: db-1");
-    await product.quiet(["inbox", "investigate"]);
+    await product.quiet(["investigate"]);
 
     expect([first, other].map((root) => product.notices(root))).toEqual([
       [expect.stringContaining("reports this alert as resolved")],
@@ -175,6 +176,7 @@ describe("back-pressure", () => {
   it("keeps an alert that cannot be acted on yet, without holding up the channel", async () => {
     const product = await start({ script: null });
     const { db } = database();
+    retryAtOnce(4);
     await sql`alter table cases add constraint refuse check (alert not like '%db-9%')`.execute(db);
     const stuck = await product.sendAt(0, ALERT.replace("db-1", "db-9"));
     await product

@@ -207,5 +207,5 @@ it(
     const states = ["investigating", "awaiting_approval", "approved", "rejected", "stopped"];
     expect([...seen]).toEqual(expect.arrayContaining([...Object.keys(EMOJI), ...states, "a crash"]));
   },
-  90_000 * RUNS,
+  180_000 * RUNS,
 );

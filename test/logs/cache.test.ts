@@ -3,7 +3,7 @@ import { EventEmitter, once } from "node:events";
 import { appendFileSync, copyFileSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import type { Redactor } from "../../src/domain/redactor.js";
 import { inspectLogs } from "../../src/logs/index.js";
 import { at, callTool, column, lines, notesOf, passTime, redactor, workspace } from "./support.js";
@@ -259,10 +259,7 @@ describe("in the background", () => {
       truncated: false,
     });
     gate.emit("released");
-    await vi.waitFor(
-      async () => expect(await toolset.open()).toMatchObject({ loading: [], gaps: [] }),
-      60_000,
-    );
+    await expect.poll(() => toolset.open()).toMatchObject({ loading: [], gaps: [] });
     expect(await library.refresh()).toMatchObject([{ records: 300 }, { records: 4 }]);
   });
 });

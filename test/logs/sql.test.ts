@@ -181,10 +181,10 @@ describe.skipIf(process.platform !== "linux")("the process that runs a query", (
       import { runSql } from ${JSON.stringify(built.href)};
       await runSql(${JSON.stringify(request(ENDLESS, { timeMs: 50_000 }))}, new AbortController().signal);`;
     const parent = spawn(process.execPath, ["--input-type=module", "-e", script]);
-    await expect.poll(() => childrenOf(parent.pid).some(isQuerying), { timeout: 20_000 }).toBe(true);
+    await expect.poll(() => childrenOf(parent.pid).some(isQuerying)).toBe(true);
     const [child = ""] = childrenOf(parent.pid);
     parent.kill("SIGKILL");
     await once(parent, "exit");
-    await expect.poll(() => isRunning(child), { timeout: 20_000 }).toBe(false);
+    await expect.poll(() => isRunning(child)).toBe(false);
   });
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import type { HealthCheck } from "../../src/domain/health.js";
 import { IDS, startSlackStandIn } from "../../src/sandbox/slack/index.js";
-import { PATIENTLY, place } from "../cli/place.js";
+import { place } from "../cli/place.js";
 import { makeCertificates } from "../support/certificates.js";
 import { run, serve } from "../support/command.js";
 import { ALERT } from "../support/incident.js";
@@ -60,14 +60,14 @@ describe("a whole case", () => {
     const server = await serve(world.here);
 
     const root = await slack.postAlert(ALERT);
-    await expect.poll(() => slack.files(), PATIENTLY).toMatchObject([{ thread_ts: root.ts }]);
+    await expect.poll(() => slack.files()).toMatchObject([{ thread_ts: root.ts }]);
     const conclusion = slack
       .thread(root)
       .find((post) => post.metadata?.event_type === "casethread_conclusion");
     await slack.react(IDS.maya, conclusion!, "white_check_mark");
-    await expect.poll(() => receiver.received, PATIENTLY).toHaveLength(1);
+    await expect.poll(() => receiver.received).toHaveLength(1);
     await slack.shortcut(IDS.guest, root);
-    await expect.poll(() => slack.calls("response_url"), PATIENTLY).toMatchObject([{ status: 200 }]);
+    await expect.poll(() => slack.calls("response_url")).toMatchObject([{ status: 200 }]);
 
     expect(world.team.calls).toHaveLength(11);
     expect(world.fronts.map(({ refused }) => refused)).toEqual([0, 0, 0]);

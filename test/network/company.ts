@@ -44,7 +44,7 @@ export async function startTinyproxy(context: TestContext, ...moreSettings: stri
     child.kill("SIGKILL");
     await exited;
   });
-  await expect.poll(() => log, { timeout: 30_000 }).toContain("Accepting connections");
+  await expect.poll(() => log).toContain("Accepting connections");
   return { url: `http://casethread:${PROXY_PASSWORD}@127.0.0.1:${port}`, log: () => log };
 }
 

@@ -159,5 +159,5 @@ it("cuts Slack's socket when the peer has gone silent", async () => {
   const websocket = [...sockets].at(-1)!;
   websocket.unpipe().resume();
   await listener.stop();
-  await expect.poll(() => websocket.destroyed, { timeout: 5_000 }).toBe(true);
+  await expect.poll(() => websocket.destroyed).toBe(true);
 });

@@ -12,7 +12,7 @@ function outsideCode(markdown: string): string {
   return markdown.replace(/(?<!`)(`+)(?!`).*?(?<!`)\1(?!`)/g, "CODE");
 }
 
-describe("the Markdown report", { timeout: 60_000 }, () => {
+describe("the Markdown report", () => {
   const report = reportMarkdown(threeRoundCase());
 
   it("opens with the verdict and the summary", () => {

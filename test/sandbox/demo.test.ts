@@ -33,7 +33,10 @@ it("makes three alerts one incident, answers a question, and runs only the prete
   });
   const closers = createClosers();
   onTestFinished(() => closers.closeAll());
-  const started = vi.spyOn(standIn, "startSlackStandIn");
+  const { startSlackStandIn } = standIn;
+  const started = vi
+    .spyOn(standIn, "startSlackStandIn")
+    .mockImplementation((options) => startSlackStandIn({ ...options, ackTimeoutMs: 20_000 }));
   const context = { settings: { ...defaults, actions }, logger: silentLogger, closers };
   const page = await startServer(context, database(), { sandbox: true, onFatal: () => undefined });
   const slack: standIn.SlackStandIn = await started.mock.results[0]!.value;

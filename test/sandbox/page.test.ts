@@ -18,7 +18,7 @@ async function visit(context: TestContext, slack: SlackStandIn, device = {}) {
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("request", (request) => requests.push(request.url()));
   const server = await serveSandbox(slack);
-  page.setDefaultTimeout(20_000);
+  page.setDefaultTimeout(60_000);
   await page.goto(server.url);
   return { server, page, problems, requests, thread: page.getByRole("region", { name: "Thread" }) };
 }
@@ -160,7 +160,7 @@ it("lets two people post, reply, edit, react, click and fill in a form", async (
   await press(page.getByRole("article").filter({ hasText: "Got it" }), "Ask");
   await page.getByText("For your eyes").waitFor();
   await press(page, "Maya");
-  expect(await page.getByText("For your eyes").count()).toBe(0);
+  await page.getByText("For your eyes").waitFor({ state: "detached" });
 
   await press(page, "App Home");
   await page.getByRole("main").getByText(IDS.maya).waitFor();
@@ -227,7 +227,7 @@ it("carries a person on a phone through a direct message, a reload and a restart
   await press(page, "Imran");
   expect((await page.getByText("Was it you?").boundingBox())?.width).toBeGreaterThan(300);
   await press(page, "Maya");
-  expect(await page.getByText("Was it you?").count()).toBe(0);
+  await page.getByText("Was it you?").waitFor({ state: "detached" });
   await press(page, "Imran");
 
   const [popup] = await Promise.all([

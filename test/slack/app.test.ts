@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { IDS } from "../../src/sandbox/slack/index.js";
 import { databaseDown, MODES, postAsBot, runApp } from "./running-app.js";
+import { setSlackDeadlines } from "../support/time.js";
 
 interface Fixture {
   event: Record<string, unknown>;
@@ -41,13 +42,13 @@ describe.each(MODES)("events over %s", (mode) => {
     });
     inbox.beforeWrite = databaseDown;
     const alert = await slack.postAlert("Root login on db-1");
+    await expect.poll(() => log.join()).toContain("The database is down.");
     expect(alert.acked).toBe(false);
     expect(events()).toEqual([]);
 
     inbox.beforeWrite = async () => undefined;
     await slack.faults.redeliver(alert);
     await slack.waitFor(() => events().length === 1);
-    expect(log.join()).toContain("The database is down.");
     expect(log.join()).not.toMatch(/db-1|xoxb-|xapp-/);
   });
 
@@ -118,8 +119,9 @@ describe.each(MODES)("events over %s", (mode) => {
 describe("HTTP mode", () => {
   it("answers with an error while the database hangs, so that Slack retries", async () => {
     const { slack, inbox, log } = await runApp("http", {
-      standIn: { ackTimeoutMs: 20_000, retryDelaysMs: [] },
+      standIn: { retryDelaysMs: [] },
     });
+    setSlackDeadlines(50);
     inbox.beforeWrite = () => new Promise(() => undefined);
     expect((await slack.postAlert("Root login")).acked).toBe(false);
     expect(log.join()).toContain("did not answer in time");

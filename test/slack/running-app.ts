@@ -16,12 +16,13 @@ import {
 } from "../../src/sandbox/slack/index.js";
 import { connectSlack, type SlackSettings } from "../../src/slack/index.js";
 import { aCase } from "../support/case-files.js";
+import { setSlackDeadlines } from "../support/time.js";
 
 export const MODES = ["socket", "http"] as const;
 type Mode = (typeof MODES)[number];
 
 export async function standIn(options: StandInOptions = {}): Promise<SlackStandIn> {
-  const slack = await startSlackStandIn(options);
+  const slack = await startSlackStandIn({ ackTimeoutMs: 20_000, ...options });
   onTestFinished(() => slack.close());
   return slack;
 }
@@ -41,6 +42,7 @@ interface Options {
 
 /** The real Bolt app and access rules against the stand-in, with storage in memory. Ends with the test. */
 export async function runApp(mode: Mode, options: Options = {}) {
+  setSlackDeadlines();
   const slack = await standIn(options.standIn);
   const log: string[] = [];
   const record = (details: object, message: string) => void log.push(JSON.stringify([message, details]));

@@ -29,7 +29,7 @@ it("merges the running totals, and stops only the cases whose terminal has gone 
   const stop = startUpkeep(database(), silentLogger);
   const stopped = async () =>
     (await store.cases.list({ states: ["stopped"], limit: 10 })).map(({ id }) => id);
-  await expect.poll(stopped, { timeout: 60_000 }).toContain(neverClaimed);
+  await expect.poll(stopped).toContain(neverClaimed);
   await stop();
 
   expect((await stopped()).sort((a, b) => a - b)).toEqual([killed, neverClaimed]);

@@ -39,8 +39,6 @@ export async function runJson(args: string[], place: Place) {
 /** Starts `serve`, and waits for the address that it prints. */
 export async function serve(place: Place, ...args: string[]) {
   const server = start(["serve", ...args], place);
-  await expect
-    .poll(() => server.output, { timeout: 90_000 })
-    .toMatchObject({ stdout: expect.stringContaining("http://") });
+  await expect.poll(() => server.output).toMatchObject({ stdout: expect.stringContaining("http://") });
   return { ...server, url: /http:\S+/.exec(server.output.stdout)![0] };
 }

@@ -4,17 +4,20 @@ import { onTestFinished } from "vitest";
 import { startServer } from "../../src/cli/wiring/server.js";
 import type { CaseFile, CaseState } from "../../src/domain/case.js";
 import { IDS, startSlackStandIn, type AlertMessage, type MessageRef } from "../../src/sandbox/slack/index.js";
+import { createCatchUpStore } from "../../src/store/catch-up.js";
 import type { Database } from "../../src/store/database.js";
 import { createStore } from "../../src/store/index.js";
-import { DUE } from "../../src/store/work.js";
+import { DUE, type QueueName } from "../../src/store/work.js";
 import { ALERT } from "./incident.js";
 import { setUp, type Setup } from "./setup.js";
+import { setSlackDeadlines } from "./time.js";
 
 export type Mode = "socket" | "http";
 /** `npm test` runs the flows over Socket Mode, and `npm run test:database` runs them again over HTTP. */
 export const MODE: Mode = process.env.CASETHREAD_TEST_TRANSPORT === "http" ? "http" : "socket";
 
 export async function startProduct(database: Database, mode: Mode, setup: Setup = {}) {
+  setSlackDeadlines();
   const slack = await startSlackStandIn({ ackTimeoutMs: 20_000 });
   onTestFinished(() => slack.close());
   const env = {
@@ -46,16 +49,18 @@ export async function startProduct(database: Database, mode: Mode, setup: Setup 
   }
 
   /**
-   * Waits until every event has been acted on and every post delivered. Investigations may still be running.
-   * One statement looks at everything, since work moves from table to table. An inbox job may whisper after its
-   * event is settled, so its lease counts too. An approval is held, and so not yet due, while its thread is read.
+   * Waits for every event, post, incident refresh and due outbound call. Investigations and App Home may go on,
+   * unless `also` names them. One statement looks at everything, since work moves from table to table. An inbox job
+   * may whisper after its event is settled, so its lease counts too. An approval is held, and so not yet due, while
+   * its thread is read.
    */
-  async function quiet(queues = ["inbox", "deliver"], timeoutMs?: number) {
+  async function quiet(also: QueueName[] = [], timeoutMs?: number) {
     const busy = sql`
       select from outbox where state = 'pending'
       union all select from inbox where state = 'pending' and (attempts = 0 or not_before <= clock_timestamp())
       union all select from leases where queue = 'inbox' and expires_at > now()
-      union all select from (${DUE}) as due where queue = any(${queues})`;
+      union all select from cases where incident_id is not null and incident_due < now() + interval '1 minute'
+      union all select from (${DUE}) as due where queue not in ('investigate', 'home') or queue = any(${also})`;
     await slack.waitFor(async () => {
       await slack.settled();
       return (await busy.execute(database.db)).rows.length === 0;
@@ -91,10 +96,16 @@ export async function startProduct(database: Database, mode: Mode, setup: Setup 
     return { root, file, conclusion: posts(root, "conclusion")[0]! };
   }
 
+  const url = await start();
+  // The first reading of history would otherwise pick up what a test does, or means to lose.
+  await slack.waitFor(
+    async () => (await createCatchUpStore(database.db).cursor(IDS.alerts, Date.now())).readTo,
+  );
+
   return {
     ...team,
     logs,
-    url: await start(),
+    url,
     slack,
     store,
     read,

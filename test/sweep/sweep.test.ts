@@ -45,7 +45,7 @@ function expectSound(file: CaseFile): void {
   expect(file.rounds.length).toBe(1);
 }
 
-describe("the sample incidents", { timeout: 60_000 }, () => {
+describe("the sample incidents", () => {
   it("calls a key used from a listed address suspicious, and says what was done with it", async () => {
     const file = await bench.sweep(alertOf("leaked-key"), experts);
     expectSound(file);
@@ -75,7 +75,7 @@ describe("the sample incidents", { timeout: 60_000 }, () => {
   });
 });
 
-describe("replies after the conclusion", { timeout: 60_000 }, () => {
+describe("replies after the conclusion", () => {
   it("lets thanks be, explains its limits, and reopens once for a new name", async () => {
     let file = await bench.sweep("Something odd on web-01", experts);
     const rounds = file.rounds.length;
@@ -97,7 +97,7 @@ describe("replies after the conclusion", { timeout: 60_000 }, () => {
   });
 });
 
-describe("other logs and conditions", { timeout: 60_000 }, () => {
+describe("other logs and conditions", () => {
   const ssh = (clock: string, message: string): string =>
     `2026-02-03T${clock}Z db-1 sshd[7${clock.slice(6)}]: ${message}`;
   const failures = ["10:00:01", "10:00:05", "10:00:09"].map((clock) =>

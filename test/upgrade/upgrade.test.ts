@@ -97,7 +97,7 @@ async function serve() {
   async function until(id: number, test: (file: CaseFile) => unknown): Promise<CaseFile> {
     const isSettled = (file: CaseFile & { posts: { state: string }[] }) =>
       Boolean(test(file)) && file.posts.every(({ state }) => state === "sent");
-    await expect.poll(() => exported(id), { timeout: 60_000, interval: 250 }).toSatisfy(isSettled);
+    await expect.poll(() => exported(id), { interval: 250 }).toSatisfy(isSettled);
     return exported(id);
   }
 

@@ -7,7 +7,6 @@ import type { Setup } from "../support/setup.js";
 
 export const TOKEN = "the-dashboard-tests-own-token-0123456789";
 export const SLOW = { timeout: 240_000 };
-export const SOON = { timeout: 60_000 };
 
 /** The whole product, and a browser that has signed in to it. */
 export async function openDashboard(
@@ -26,7 +25,7 @@ export async function openDashboard(
     baseURL: product.url,
     viewport: { width: 1280, height: 800 },
   });
-  page.setDefaultTimeout(SOON.timeout);
+  page.setDefaultTimeout(60_000);
   await page.request.post("/sign-in", {
     form: { token: TOKEN },
     headers: { origin: product.url },

@@ -5,7 +5,7 @@ import { aCase, aFinding, aRound } from "../support/case-files.js";
 import { JOB_RAN, naming, NO_UPLOAD } from "../support/checks.js";
 import { useDatabase } from "../support/database.js";
 import { addLines, ALERT, CRON_JOB, exec, TAR } from "../support/incident.js";
-import { isInSight, openDashboard, section, SLOW, SOON } from "./dashboard-browser.js";
+import { isInSight, openDashboard, section, SLOW } from "./dashboard-browser.js";
 import { storeCase } from "./dashboard-cases.js";
 
 const database = useDatabase();
@@ -57,7 +57,7 @@ it(
       .getByRole("link", { name: /^Evidence/ })
       .first()
       .click();
-    await expect.poll(() => isInSight(page.locator("mark").filter({ hasText: UPLOAD })), SOON).toBe(true);
+    await expect.poll(() => isInSight(page.locator("mark").filter({ hasText: UPLOAD }))).toBe(true);
 
     await page.goto("/dashboard/overview");
     await page.getByText("a failed check retracted the verdict of 1 case").waitFor();

@@ -37,7 +37,10 @@ it("finds any text that is copied exactly, up to the longest search", async () =
   const awkward = fc.constantFrom(...Array.from("sSßſİıiσςΣΐŉﬃǅ*`\\ \n\0\u0301\u0307\u0345한"));
   const unit = fc.oneof(awkward, fc.string({ unit: "binary", minLength: 1, maxLength: 1 }));
   const longest = ["s", "*", "α", "ß ", "i"].map((piece) => piece.repeat(500 / piece.length));
-  for (const text of [...longest, ...fc.sample(fc.string({ unit, minLength: 1 }), 100)]) {
+  for (const text of [
+    ...longest,
+    ...fc.sample(fc.string({ unit, minLength: 1 }), { seed: 1, numRuns: 100 }),
+  ]) {
     const { rows } = await sql`select ${`<${text}>`}::text ~ ${textPattern(text)} as found`.execute(
       database().db,
     );

@@ -5,7 +5,7 @@ import { toAlert } from "../../src/alerts/alert.js";
 import type { CaseFile } from "../../src/domain/case.js";
 import { aCase, aConclusion, aModelCall, threeRoundCase, threeRoundEvidence } from "../support/case-files.js";
 import { useDatabase } from "../support/database.js";
-import { isInSight, openDashboard, section, SLOW, SOON } from "./dashboard-browser.js";
+import { isInSight, openDashboard, section, SLOW } from "./dashboard-browser.js";
 import { storeCase } from "./dashboard-cases.js";
 
 const database = useDatabase();
@@ -70,7 +70,7 @@ async function searchFindsWhatWasCopied(page: Page) {
   expect(await row("Root shell").innerText()).toContain("No model");
   expect(await row("Access key").innerText()).toContain("Needs attention");
   await page.getByRole("searchbox").fill(await row("İstanbul").locator("a span").last().innerText());
-  await expect.poll(() => ids(page), SOON).toEqual(["2"]);
+  await expect.poll(() => ids(page)).toEqual(["2"]);
   expect(await row("İstanbul").innerText()).toContain("unknown");
 }
 
@@ -82,7 +82,7 @@ async function backKeepsThePlaceAndFilters(page: Page) {
   const last = page.getByRole("link", { name: /^5 / });
   await page.getByText("21 cases from").waitFor();
   await last.scrollIntoViewIfNeeded();
-  await expect.poll(() => page.evaluate("history.state?.scrollY > 0"), SOON).toBe(true);
+  await expect.poll(() => page.evaluate("history.state?.scrollY > 0")).toBe(true);
   const place = await scrolled(page);
 
   for (const isReloaded of [false, true]) {
@@ -91,11 +91,11 @@ async function backKeepsThePlaceAndFilters(page: Page) {
     expect(await scrolled(page)).toBe(0);
     if (isReloaded) await page.reload();
     await page.goBack();
-    await expect.poll(() => scrolled(page), SOON).toBe(place);
+    await expect.poll(() => scrolled(page)).toBe(place);
     expect(await page.getByRole("searchbox").inputValue()).toBe("logins");
   }
   await page.goBack();
-  await expect.poll(() => page.getByRole("searchbox").inputValue(), SOON).toBe("");
+  await expect.poll(() => page.getByRole("searchbox").inputValue()).toBe("");
   expect(await page.getByLabel("State").inputValue()).toBe("approved");
 }
 
@@ -128,7 +128,7 @@ async function nothingIsCutOffOnAPhone(page: Page) {
   expect(await page.evaluate(`${cutOff}.map((a) => a.innerText)`)).toEqual([]);
   await section(page, "Verdict").getByRole("link", { name: "Evidence E5" }).first().click();
   const drawer = page.getByRole("dialog");
-  await expect.poll(() => isInSight(drawer.locator("mark").first()), SOON).toBe(true);
+  await expect.poll(() => isInSight(drawer.locator("mark").first())).toBe(true);
   const [claim, box] = await Promise.all(
     [".finding", ".context"].map((part) => drawer.locator(part).boundingBox()),
   );

@@ -15,16 +15,7 @@ import {
 import { useDatabase } from "../support/database.js";
 import { ALERT, TAR } from "../support/incident.js";
 import { pause } from "../support/scripted-team.js";
-import {
-  isFocused,
-  isInSight,
-  openDashboard,
-  section,
-  SLOW,
-  SOON,
-  tabTo,
-  TOKEN,
-} from "./dashboard-browser.js";
+import { isFocused, isInSight, openDashboard, section, SLOW, tabTo, TOKEN } from "./dashboard-browser.js";
 import { storeCase } from "./dashboard-cases.js";
 
 const database = useDatabase();
@@ -114,7 +105,7 @@ it(
     const mark = (n: number) => drawer.locator("mark").filter({ hasText: `C:\\jobs\\run-${n}.ps1` });
 
     await section(page, "Timeline").getByRole("link", { name: "Evidence E1" }).click();
-    await expect.poll(() => isInSight(mark(250)), SOON).toBe(true);
+    await expect.poll(() => isInSight(mark(250))).toBe(true);
     expect(await drawer.locator("[aria-current=true] mark").allInnerTexts()).toEqual([
       "path",
       "C:\\jobs\\run-250.ps1",
@@ -123,7 +114,7 @@ it(
       'terms: ["CreateAccessKey","198.51.100.24"]',
     );
     await drawer.getByRole("link", { name: /run-7\.ps1/ }).click();
-    await expect.poll(() => isInSight(mark(7)), SOON).toBe(true);
+    await expect.poll(() => isInSight(mark(7))).toBe(true);
 
     const link = page.url();
     await page.getByRole("button", { name: "Close dialog" }).click();
@@ -133,7 +124,7 @@ it(
     await page.goto(link);
     await page.getByLabel("Token").fill(TOKEN);
     await page.keyboard.press("Enter");
-    await expect.poll(() => isInSight(mark(7)), SOON).toBe(true);
+    await expect.poll(() => isInSight(mark(7))).toBe(true);
   },
 );
 
@@ -146,13 +137,13 @@ it("can be used by keyboard alone, within the content security policy", SLOW, as
 
   await tabTo(page, page.getByRole("button", { name: "Start a case" }));
   await page.keyboard.press("Enter");
-  await expect.poll(() => isFocused(page.getByRole("textbox", { name: "Alert" })), SOON).toBe(true);
+  await expect.poll(() => isFocused(page.getByRole("textbox", { name: "Alert" }))).toBe(true);
   await page.keyboard.press("Control+Enter");
   await page.getByRole("alert").getByText("Paste an alert").waitFor();
   await page.keyboard.insertText(ALERT);
   await tabTo(page, page.getByRole("button", { name: "Investigate" }));
   await page.keyboard.press("Enter");
-  await expect.poll(() => isFocused(page.getByRole("heading", { name: /^Case 1 / })), SOON).toBe(true);
+  await expect.poll(() => isFocused(page.getByRole("heading", { name: /^Case 1 / }))).toBe(true);
 
   const chip = section(page, "Verdict")
     .getByRole("link", { name: /^Evidence/ })
@@ -161,7 +152,7 @@ it("can be used by keyboard alone, within the content security policy", SLOW, as
   await page.keyboard.press("Enter");
   await page.getByRole("dialog").locator("summary:focus").filter({ hasText: "Quoted" }).waitFor();
   await page.keyboard.press("Escape");
-  await expect.poll(() => isFocused(chip), SOON).toBe(true);
+  await expect.poll(() => isFocused(chip)).toBe(true);
   expect(new URL(page.url()).search).toBe("");
 
   await page.goto("/dashboard");
@@ -193,15 +184,15 @@ it("searches, filters and pages the list, and keeps that in the address", SLOW, 
   await page.goto("/dashboard");
 
   await page.getByRole("link", { name: "Older" }).click();
-  await expect.poll(ids, SOON).toEqual(["2", "1"]);
+  await expect.poll(ids).toEqual(["2", "1"]);
   await page.getByRole("searchbox").pressSequentially("root sh");
-  await expect.poll(ids, SOON).toEqual(["27", "18", "9"]);
+  await expect.poll(ids).toEqual(["27", "18", "9"]);
   await page.getByLabel("Severity").selectOption("High");
   await page.reload();
-  await expect.poll(ids, SOON).toEqual(["18"]);
+  await expect.poll(ids).toEqual(["18"]);
   await page.getByLabel("Needs a person").click();
   await page.getByRole("link", { name: "Clear the search and filters" }).click();
-  await expect.poll(ids, SOON).toHaveLength(25);
+  await expect.poll(ids).toHaveLength(25);
   expect(await page.getByRole("searchbox").inputValue()).toBe("");
 });
 

@@ -12,7 +12,7 @@ import { useDatabase } from "../support/database.js";
 import { ALERT } from "../support/incident.js";
 import { openCase } from "../support/run-case.js";
 import { pause } from "../support/scripted-team.js";
-import { listenTo, PATIENT, startAlone, startWithSlack } from "./support.js";
+import { listenTo, startAlone, startWithSlack } from "./support.js";
 
 const database = useDatabase();
 
@@ -142,8 +142,8 @@ it("sends heartbeats, outlasts a failed read, and holds no timer once its client
   const running = () => timers.filter((timer) => !cleared.mock.calls.some(([given]) => given === timer));
 
   await streams[0]!.until({ state: "queued" });
-  await expect.poll(() => streams[0]!.lines, PATIENT).toContain(": heartbeat");
+  await expect.poll(() => streams[0]!.lines).toContain(": heartbeat");
   expect(running()).toHaveLength(3);
   for (const stream of streams) stream.close();
-  await expect.poll(running, PATIENT).toEqual([]);
+  await expect.poll(running).toEqual([]);
 });

@@ -5,7 +5,7 @@ import { IDS } from "../../src/sandbox/slack/index.js";
 import { launchBrowser } from "../support/browser.js";
 import { useDatabase } from "../support/database.js";
 import { addCases } from "../support/queue.js";
-import { section, SLOW, SOON } from "./dashboard-browser.js";
+import { section, SLOW } from "./dashboard-browser.js";
 import { linkFor, startWithSlack } from "./support.js";
 
 const database = useDatabase();
@@ -45,7 +45,7 @@ it(
     async function fitsEveryScreen() {
       for (const width of [1280, 375]) {
         await page.setViewportSize({ width, height: 800 });
-        await expect.poll(() => page.locator("html").evaluate((root) => root.scrollWidth), SOON).toBe(width);
+        await expect.poll(() => page.locator("html").evaluate((root) => root.scrollWidth)).toBe(width);
         expect((await ties.getByRole("img").first().boundingBox())?.height).toBeLessThan(600);
       }
     }

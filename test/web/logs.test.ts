@@ -8,7 +8,7 @@ import { serve } from "../support/command.js";
 import { copyBlankDatabase } from "../support/database.js";
 import { ALERT, scratchFolder } from "../support/incident.js";
 import { setUp } from "../support/setup.js";
-import { clientOf, PATIENT, TOKEN } from "./support.js";
+import { clientOf, TOKEN } from "./support.js";
 
 it("takes configured secrets, and text that looks like one, out of whatever is logged", async () => {
   const env = {
@@ -74,7 +74,7 @@ it(
     };
     const server = await serve({ cwd, env });
     const file = join(cwd, ".casethread", "api-token");
-    await expect.poll(() => server.output.stdout, PATIENT).toContain(file);
+    await expect.poll(() => server.output.stdout).toContain(file);
     const token = (await readFile(file, "utf8")).trim();
     const headers = { authorization: `Bearer ${token}` };
 

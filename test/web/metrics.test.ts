@@ -1,6 +1,7 @@
 import { sql } from "kysely";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { cachedIfSlow } from "../../src/web/metrics/cached-if-slow.js";
+import { passTime } from "../logs/support.js";
 import { useDatabase } from "../support/database.js";
 import { ALERT } from "../support/incident.js";
 import {
@@ -37,6 +38,8 @@ it("counts what a case did, and gives the same figures from a server that did no
   const product = await startWithSlack(database(), { script, config });
   expect(await scrape(product.url)).toMatchObject({ "cases{state=failed}": 0, critic_cannot_write_total: 0 });
   const { file } = await product.concluded();
+  // The figures of a slow scrape are kept for up to a minute.
+  passTime(1);
 
   const metrics = await scrape(product.url);
   const packets = file.rounds.flatMap((round) => round.packets);

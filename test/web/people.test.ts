@@ -10,7 +10,7 @@ import { ALERT } from "../support/incident.js";
 import { startReceiver } from "../support/receiver.js";
 import { shownText } from "../support/product.js";
 import { METHODS, watchRoutes } from "./routes.js";
-import { browserOf, linkFor, PATIENT, rawRequest, signIn, startWithSlack, TOKEN } from "./support.js";
+import { browserOf, linkFor, rawRequest, signIn, startWithSlack, TOKEN } from "./support.js";
 
 const database = useDatabase();
 type Product = Awaited<ReturnType<typeof startWithSlack>>;
@@ -29,7 +29,7 @@ async function streamOf(url: string, cookie: string) {
   const response = await rawRequest(`${url}/api/cases/1/events`, "GET", { cookie });
   const heard: string[] = [];
   response.on("data", (chunk) => heard.push(String(chunk)));
-  await expect.poll(() => heard.join(), PATIENT).toContain('"type":"state"');
+  await expect.poll(() => heard.join()).toContain('"type":"state"');
   return { heard, ended: once(response, "end") };
 }
 
@@ -212,7 +212,7 @@ it("lets a person steer, ask, reject and approve under Slack's rules, and the to
   );
   expect(notices).not.toContain("<!channel>");
   expect(await dumpTables(database())).not.toContain("Orchard");
-  await expect.poll(() => received[0]?.body, PATIENT).toContain(IDS.maya);
+  await expect.poll(() => received[0]?.body).toContain(IDS.maya);
 });
 
 it("ends access, and open streams, on signing out and within 30 seconds of losing it in Slack", async () => {

@@ -12,7 +12,6 @@ import { setUp, type Setup } from "../support/setup.js";
 export const TOKEN = "quiet-harbour-lantern-41";
 export const BEARER = { authorization: `Bearer ${TOKEN}` };
 export const JSON_TYPE = { "content-type": "application/json" };
-export const PATIENT = { timeout: 60_000 };
 
 type Headers = Record<string, string>;
 
@@ -29,7 +28,7 @@ export function clientOf(url: string) {
 
   async function concluded(id: number) {
     const report = async () => (await send(`/api/cases/${id}`)).body;
-    await expect.poll(async () => (await report()).state, PATIENT).toBe("awaiting_approval");
+    await expect.poll(async () => (await report()).state).toBe("awaiting_approval");
     return report();
   }
   return { send, post, concluded };
@@ -116,8 +115,7 @@ export async function listenTo(url: string, lastEventId?: number) {
     response,
     lines,
     events,
-    until: (wanted: object) =>
-      expect.poll(() => events, PATIENT).toContainEqual(expect.objectContaining(wanted)),
+    until: (wanted: object) => expect.poll(() => events).toContainEqual(expect.objectContaining(wanted)),
     close() {
       reader.removeAllListeners("line");
       response.destroy();

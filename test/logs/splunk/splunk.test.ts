@@ -1,4 +1,4 @@
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, onTestFinished } from "vitest";
 import { InputError } from "../../../src/domain/errors.js";
 import { createMappings } from "../../../src/formats/mappings/index.js";
 import { createSplunkToolset } from "../../../src/logs/backends/splunk/index.js";
@@ -128,10 +128,10 @@ it("cancels a job that is no longer wanted", async () => {
     .prepare({ source: "siem/linux_secure" });
   const wanted = new AbortController();
   const running = "run" in prepared && prepared.run(wanted.signal);
-  await vi.waitFor(() => expect(splunk.jobs.size).toBe(1));
+  await expect.poll(() => splunk.jobs.size).toBe(1);
   wanted.abort(new Error("Stopped."));
   await expect(running).rejects.toThrow("Stopped.");
-  await vi.waitFor(() => expect(splunk.jobs.size).toBe(0));
+  await expect.poll(() => splunk.jobs.size).toBe(0);
 });
 
 it.each([

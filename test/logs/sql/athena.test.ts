@@ -90,9 +90,7 @@ describe.skipIf(NO_TRINO)("Athena", () => {
     const { rows, executions } = await connect({ endlessBytes: GIGABYTE, beforeStarted });
     const meter = aMeter();
     await expect(rows({ signal: controller.signal, meter })).rejects.toThrow("Stopped.");
-    await expect
-      .poll(() => [executions[0]?.state, meter.scannedBytes], { timeout: 30_000 })
-      .toEqual(["CANCELLED", GIGABYTE]);
+    await expect.poll(() => [executions[0]?.state, meter.scannedBytes]).toEqual(["CANCELLED", GIGABYTE]);
   });
 
   it("counts a query that fails", async () => {

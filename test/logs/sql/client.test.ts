@@ -43,7 +43,7 @@ describe("Trino's client", () => {
       return { id: "q", nextUri: `${url}/next` };
     });
     await expect(select(url, {}, controller.signal)).rejects.toThrow("Stopped.");
-    await expect.poll(() => methods, { timeout: 10_000 }).toEqual(["POST", "DELETE"]);
+    await expect.poll(() => methods).toEqual(["POST", "DELETE"]);
   });
 
   it.each([

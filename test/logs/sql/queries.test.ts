@@ -257,9 +257,9 @@ describe.skipIf(NO_TRINO)("SQL on Trino", () => {
       { ...ALL, table, order: "latest" },
       { signal: controller.signal },
     );
-    await expect.poll(state, { timeout: 60_000 }).toBeDefined();
+    await expect.poll(state).toBeDefined();
     controller.abort(new Error("Stopped."));
     await expect(answer).rejects.toThrow("Stopped.");
-    await expect.poll(state, { timeout: 60_000 }).toEqual(["FAILED", "USER_CANCELED"]);
+    await expect.poll(state).toEqual(["FAILED", "USER_CANCELED"]);
   });
 });

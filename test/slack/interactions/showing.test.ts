@@ -10,6 +10,7 @@ import {
 import { ACTIONS } from "../../../src/slack/blocks/index.js";
 import { aConclusion } from "../../support/case-files.js";
 import { caseIn, databaseDown, MODES, postAsBot, runApp } from "../running-app.js";
+import { setSlackDeadlines } from "../../support/time.js";
 
 const QUERY: Evidence = {
   id: "E1",
@@ -136,8 +137,9 @@ describe.each(MODES)("showing cases over %s", (mode) => {
 
 describe("while Slack's look-ups hang", () => {
   it("acknowledges every interaction, and answers once they end", async () => {
-    const { slack, events } = await runApp("socket", { ...OPTIONS, standIn: { ackTimeoutMs: 20_000 } });
+    const { slack, events } = await runApp("socket", OPTIONS);
     const buttons = await postButtons(slack, 1);
+    setSlackDeadlines(50);
     const hold = slack.faults.hold("users.info", { times: Infinity });
     const modalOf = (user: string) => JSON.stringify(slack.modal(user) ?? "");
 
@@ -145,7 +147,10 @@ describe("while Slack's look-ups hang", () => {
       slack.command(IDS.maya, "/investigate by command"),
       slack.shortcut(IDS.maya, buttons),
       slack.click(IDS.sam, buttons, ACTIONS.evidence),
-      slack.command(IDS.maya, "/investigate").then(() => slack.submitView(IDS.maya, { alert: "by form" })),
+      slack
+        .command(IDS.maya, "/investigate")
+        .then(() => slack.waitFor(() => slack.modal(IDS.maya)))
+        .then(() => slack.submitView(IDS.maya, { alert: "by form" })),
     ]);
     expect(commandAck.text).toBeUndefined();
     await slack.waitFor(() => modalOf(IDS.sam).includes("Loading"));
