@@ -1,7 +1,7 @@
 import express, { type Express, type RequestHandler, type Router } from "express";
 import { z } from "zod";
 import type { Logger } from "../domain/logger.js";
-import { explainErrors, HttpError } from "./errors.js";
+import { explainErrors, notFound } from "./errors.js";
 import { neverCached, securityHeaders } from "./headers.js";
 import { healthHandler, type Health } from "./health.js";
 
@@ -31,9 +31,7 @@ export function createApp({ fence, health, open, guard, guarded, isOutage, logge
   app.get("/", (_request, response) => response.redirect("/dashboard"));
   for (const router of guarded) app.use(router);
 
-  app.use(() => {
-    throw new HttpError(404, "There is nothing at this path.");
-  });
+  app.use(() => notFound("There is nothing at this path."));
   return app.use(explainErrors(logger, isOutage));
 }
 

@@ -14,6 +14,10 @@ export class HttpError extends Error {
   }
 }
 
+export function notFound(message: string): never {
+  throw new HttpError(404, message);
+}
+
 /** As Express and its middleware throw. */
 const clientFault = z.object({ status: z.number().min(400).max(499) });
 

@@ -2,7 +2,6 @@ import { createDashboardReader } from "../../store/dashboard.js";
 import { isConnectionLoss, type Database } from "../../store/database.js";
 import { readTotals } from "../../store/totals.js";
 import { createApp } from "../../web/app.js";
-import { actHandler } from "../../web/dashboard/acts.js";
 import { dashboardRouter } from "../../web/dashboard/index.js";
 import { startListener } from "../../web/listener.js";
 import { metricsRouter } from "../../web/metrics/index.js";
@@ -44,10 +43,7 @@ export async function startServer(
     slack: () => events?.connected() ?? null,
   };
   const metrics = metricsRouter(() => readTotals(database.db), health.slack);
-  const dashboard = dashboardRouter(
-    createDashboardReader(database.db),
-    actHandler(workers.acts, workers.redactor),
-  );
+  const dashboard = dashboardRouter(createDashboardReader(database.db), workers.acts, workers.redactor);
   const app = createApp({
     fence: sandbox?.fence,
     health,

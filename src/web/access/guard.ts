@@ -14,7 +14,7 @@ import { admit, TOKEN_HOLDER } from "./viewer.js";
 const LARGEST_FORM = 16_384;
 const LIFE_MS = { person: 12 * 3_600_000, token: 7 * 24 * 3_600_000 };
 
-const NO_TOKEN = 'This needs the API token. Send it in the header "Authorization: Bearer <token>".';
+const NO_TOKEN = new HttpError(401, 'This needs the API token. Send it in the header "Authorization: Bearer <token>".');
 const WRONG_TOKEN = new HttpError(401, "That is not the token.");
 const WRONG_LINK = new HttpError(401, "That link has been used, or has expired. Get a new one in Slack.");
 const TOO_MANY = new HttpError(429, "Too many wrong tries have come from your address. Wait a minute.");
@@ -70,13 +70,13 @@ export function guard({ token, publicUrl, sessions, people }: Lock, logger: Logg
 
   async function check(request: Request, response: Response, next: NextFunction): Promise<void> {
     const bearer = /^Bearer +(.+)$/i.exec(request.get("authorization") ?? "")?.[1];
-    const refusal = bearer === undefined || token === null ? undefined : await tokenRefusal(request, bearer);
+    const refusal = bearer === undefined || token === null ? NO_TOKEN : await tokenRefusal(request, bearer);
     const find = (): ReturnType<Sessions["find"]> => sessions.find(secretsIn(request), token);
-    const session = refusal === null ? undefined : await find();
+    const session = refusal && (await find());
     // Signing in ends in a GET, which cannot take up any other request.
     const path = ownPath(request.method === "GET" ? request.originalUrl : null);
     if (!session) {
-      if (refusal !== null && token !== null) return refuse(request, response, path, refusal);
+      if (refusal && token !== null) return refuse(request, response, path, refusal);
       admit(request, TOKEN_HOLDER);
       return next();
     }
@@ -109,12 +109,12 @@ function isSame(given: string, expected: string): boolean {
   return timingSafeEqual(digest(given), digest(expected));
 }
 
-function refuse(request: Request, response: Response, next: string, refusal?: HttpError): void {
-  response.status(refusal?.status ?? 401);
+function refuse(request: Request, response: Response, next: string, refusal: HttpError): void {
+  response.status(refusal.status);
   response.set({ "www-authenticate": 'Bearer realm="Casethread"', "cache-control": "no-store" });
   if (refusal === TOO_MANY) response.set("retry-after", String(WINDOW_S));
-  if (request.accepts(["json", "html"]) === "html") sendPage(response, signInPage(next, refusal?.message));
-  else response.json({ error: refusal?.message ?? NO_TOKEN });
+  if (request.accepts(["json", "html"]) !== "html") response.json({ error: refusal.message });
+  else sendPage(response, signInPage(next, refusal === NO_TOKEN ? undefined : refusal.message));
 }
 
 function sendPage(response: Response, page: string): void {

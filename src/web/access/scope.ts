@@ -3,7 +3,7 @@ import { Router, type RequestHandler } from "express";
 import { noSuchCase } from "../../domain/acts.js";
 import { caseIdOf } from "../api/requests.js";
 import { PLACES } from "../dashboard/index.js";
-import { HttpError } from "../errors.js";
+import { HttpError, notFound } from "../errors.js";
 import { viewerOf } from "./viewer.js";
 
 const WITHOUT_CASES = ["/", ...PLACES, "/dashboard/assets/:file", "/api/dashboard/session"];
@@ -28,7 +28,7 @@ const letThrough: RequestHandler = (_request, _response, next) => next("router")
 /** A hidden case gets the same answer as a missing one. */
 const ifVisible: RequestHandler = async (request, _response, next) => {
   const id = caseIdOf(request);
-  if (!(await viewerOf(request).maySee(id))) throw new HttpError(404, noSuchCase(id));
+  if (!(await viewerOf(request).maySee(id))) notFound(noSuchCase(id));
   next("router");
 };
 

@@ -13,7 +13,7 @@ import type { Redactor } from "../../domain/redactor.js";
 import { viewerOf } from "../access/viewer.js";
 import { caseIdOf, oneOf, parse } from "../api/requests.js";
 import { readJson } from "../body.js";
-import { HttpError } from "../errors.js";
+import { HttpError, notFound } from "../errors.js";
 import { incidentFor } from "./data.js";
 
 const LARGEST_BODY = 2 ** 18;
@@ -32,16 +32,14 @@ const coversSchema = z.object({
   covers: z.array(z.object({ caseId: z.int(), version: z.int() }), "must be the versions that you read"),
 });
 
-export function actHandler(services: ActServices, redactor: Redactor): (reader: DashboardReader) => Router {
-  return (reader) =>
-    Router()
+export function actsRouter(reader: DashboardReader, services: ActServices, redactor: Redactor): Router {
+  return Router()
       .post("/cases/:id/acts", async (request, response) => {
         const caseId = caseIdOf(request);
         const asked = parse(actSchema, await readJson(request, LARGEST_BODY));
         const act = actOf({ ...asked, text: await redactor.text(asked.text) }, caseId);
         const viewer = viewerOf(request);
-        if (act.name === "merge" && !(await viewer.maySee(act.other)))
-          throw new HttpError(404, noSuchCase(act.other));
+        if (act.name === "merge" && !(await viewer.maySee(act.other))) notFound(noSuchCase(act.other));
         const actor = { ...viewer, place: "the dashboard", key: asked.key && `dashboard:${asked.key}` };
         answer(response, await actOn(services, caseId, actor, act));
       })

@@ -11,7 +11,7 @@ import { rowsFile } from "../../report/csv.js";
 import { viewOf } from "../../report/incident-view.js";
 import { viewerOf } from "../access/viewer.js";
 import { caseIdOf, listOf, oneOf, parse, searchOf, wholeNumber } from "../api/requests.js";
-import { HttpError } from "../errors.js";
+import { HttpError, notFound } from "../errors.js";
 
 const PAGE_SIZE = 25;
 const counted = wholeNumber(1, LARGEST_ID, "must be a case's number");
@@ -39,15 +39,11 @@ const listQuery = z
     limit: PAGE_SIZE,
   }));
 
-function missing(sentence: string): never {
-  throw new HttpError(404, sentence);
-}
-
 /** One with no member that the viewer may see gets the same answer as a missing one. */
 export async function incidentFor(reader: DashboardReader, request: Request): Promise<Incident> {
   const id = caseIdOf(request);
   const incident = await reader.incident(id, await viewerOf(request).channels());
-  return incident.members.length > 0 ? incident : missing(`There is no incident ${id} that you can see.`);
+  return incident.members.length > 0 ? incident : notFound(`There is no incident ${id} that you can see.`);
 }
 
 export function dataRouter(reader: DashboardReader): Router {
@@ -63,24 +59,24 @@ export function dataRouter(reader: DashboardReader): Router {
   });
 
   router.get("/cases/:id", async (request, response) => {
-    response.json((await reader.caseFile(caseIdOf(request))) ?? missing("There is no such case."));
+    response.json((await reader.caseFile(caseIdOf(request))) ?? notFound("There is no such case."));
   });
 
   router.get("/cases/:id/evidence/:evidenceId", async (request, response) => {
     const [evidence] = await reader.evidence(caseIdOf(request), [request.params.evidenceId]);
-    response.json(evidence ?? missing("This case has no such evidence."));
+    response.json(evidence ?? notFound("This case has no such evidence."));
   });
 
   router.get("/cases/:id/calls/:number", async (request, response) => {
     const number = counted.safeParse(request.params.number).data;
     const exchange = number ? await reader.exchange(caseIdOf(request), number) : undefined;
-    response.json(exchange ?? missing("This case has no such model call."));
+    response.json(exchange ?? notFound("This case has no such model call."));
   });
 
   router.get("/cases/:id/questions/:number/rows", async (request, response) => {
     const file = await reader.caseFile(caseIdOf(request));
     const asked = file?.questions.find(({ number }) => String(number) === request.params.number);
-    if (!file || !asked?.answer?.rowCount) missing("This case has no such answer with rows.");
+    if (!file || !asked?.answer?.rowCount) notFound("This case has no such answer with rows.");
     const calls = await reader.evidence(file.id, asked.answer.evidenceIds);
     if (calls.every(({ rows }) => rows.length === 0))
       throw new HttpError(410, "Its rows are no longer kept.");
