@@ -126,8 +126,12 @@ it("slows down wrong tokens and links, and locks out no session and no other add
     Promise.all(Array.from({ length }, (_, n) => send(n)));
 
   expect(new Set(await times(15, () => status("192.0.2.1")))).toEqual(new Set([200]));
-  const wrong = await times(12, () => status("192.0.2.2", "wrong"));
+  const stale = await times(12, () => status("192.0.2.1", "old"));
+  expect([stale.filter((each) => each === 429).length, await status("192.0.2.1")]).toEqual([2, 200]);
+  const wrong = await times(12, (n) => status("192.0.2.2", `wrong ${n}`));
   expect(wrong.filter((each) => each === 429)).toHaveLength(2);
+  // Trying a guess again does not tell it from the right token.
+  expect(new Set(await times(12, (n) => status("192.0.2.2", `wrong ${n}`)))).toEqual(new Set([429]));
   const form = await signIn(url, { token: TOKEN }, from("192.0.2.2:5000"));
   expect([form.status, form.headers.get("retry-after"), await status("192.0.2.2")]).toEqual([429, "60", 429]);
   const withSession = await fetch(`${url}/api/cases`, {
@@ -135,12 +139,12 @@ it("slows down wrong tokens and links, and locks out no session and no other add
   });
   expect([withSession.status, await status("192.0.2.3")]).toEqual([200, 200]);
   expect(
-    await times(11, async () => (await signIn(url, { link: "wrong" }, from("192.0.2.4"))).status),
+    await times(11, async (n) => (await signIn(url, { link: `wrong ${n}` }, from("192.0.2.4"))).status),
   ).toContain(429);
 
   // Forging the header buys a bounded number of tries, and does not lock out a client that is known.
   const forged = await times(90, (n) => status(`198.51.100.${n}`, "wrong"));
-  expect(forged.filter((each) => each === 401)).toHaveLength(80);
+  expect(forged.filter((each) => each === 401)).toHaveLength(79);
   expect([await status("198.51.100.200"), await status("192.0.2.1")]).toEqual([429, 200]);
   vi.spyOn(Date, "now").mockReturnValue(Date.now() + 61_000);
   expect(await status("192.0.2.2")).toBe(200);

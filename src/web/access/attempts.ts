@@ -9,8 +9,11 @@ const MOST_FROM_CLIENT = 10;
 const MOST_THROUGH_PEER = 100;
 const MOST_KNOWN = 1_000;
 
-/** Counts a wrong attempt. True if its sender has made too many: a right one must then be refused alike. */
-export type IsTooMany = (request: Request, isRight: boolean) => Promise<boolean>;
+/**
+ * Counts a wrong secret, or takes null for a right one. True if the sender has made too many tries. A right one
+ * must then be refused alike, or the answer would tell a guesser which it was.
+ */
+type IsTooMany = (request: Request, wrong: string | null) => Promise<boolean>;
 
 /**
  * Behind a proxy, the last address in X-Forwarded-For tells clients apart. With no proxy it can be forged, so
@@ -22,16 +25,20 @@ export function countAttempts(): IsTooMany {
   rateLimit({ store, windowMs: WINDOW_S * 1000 });
   const known = new Set<string>();
 
-  return async (request, isRight) => {
+  return async (request, wrong) => {
     const peer = ipKeyGenerator(request.socket.remoteAddress ?? "");
     const client = `${peer} for ${forwardedFor(request)}`;
+    // A program with an old token guesses nothing by repeating it, so it must not lock its neighbours out.
+    const tried = `${client} with ${wrong}`;
+    const isGuess = wrong !== null && !(await store.get(tried));
     const isOver = async (key: string, most: number): Promise<boolean> => {
-      const wrong = await (isRight ? store.get(key) : store.increment(key));
-      return (wrong?.totalHits ?? 0) + Number(isRight) > most;
+      if (isGuess) return (await store.increment(key)).totalHits > most;
+      return ((await store.get(key))?.totalHits ?? 0) >= most;
     };
     if (await isOver(client, MOST_FROM_CLIENT)) return true;
     if (!known.has(client) && (await isOver(peer, MOST_THROUGH_PEER))) return true;
-    if (isRight && known.size < MOST_KNOWN) known.add(client);
+    if (wrong !== null) return (await store.increment(tried)).totalHits > MOST_FROM_CLIENT;
+    if (known.size < MOST_KNOWN) known.add(client);
     return false;
   };
 }

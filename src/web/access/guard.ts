@@ -37,7 +37,7 @@ export function guard({ token, publicUrl, sessions, people }: Lock, logger: Logg
   /** Null if it is accepted. */
   async function tokenRefusal(request: Request, given: string): Promise<HttpError | null> {
     const isRight = token !== null && isSame(given, token);
-    if (await isTooMany(request, isRight)) return TOO_MANY;
+    if (await isTooMany(request, isRight ? null : given)) return TOO_MANY;
     return isRight ? null : WRONG_TOKEN;
   }
 
@@ -45,7 +45,7 @@ export function guard({ token, publicUrl, sessions, people }: Lock, logger: Logg
   async function holderOf(request: Request, form: URLSearchParams): Promise<string | null | HttpError> {
     const link = form.get("link");
     if (link === null) return tokenRefusal(request, form.get("token")?.trim() ?? "");
-    return (await sessions.useLink(link)) ?? ((await isTooMany(request, false)) ? TOO_MANY : WRONG_LINK);
+    return (await sessions.useLink(link)) ?? ((await isTooMany(request, link)) ? TOO_MANY : WRONG_LINK);
   }
 
   async function signIn(request: Request, response: Response): Promise<void> {
