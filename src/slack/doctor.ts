@@ -16,6 +16,7 @@ type Outcome = Omit<HealthCheck, "name">;
 
 type Configured = Record<"alertChannels" | "sharedChannels" | "approvers" | "investigators", string[]> & {
   asksEmployee?: boolean;
+  digestChannel?: string;
 };
 
 const FIXES = {
@@ -23,6 +24,13 @@ const FIXES = {
   scopes: REINSTALL,
   invite: "In the channel, type /invite @Casethread.",
   userId: "Use a member id (U…), from Copy member ID in a profile, or a user group id (S…).",
+};
+
+const NO_ALERT_CHANNEL: HealthCheck = {
+  name: "Alert channels",
+  status: "warning",
+  detail: "None is configured, so no alert starts a case.",
+  fix: "Set CASETHREAD_ALERT_CHANNELS to the ids or names of the channels where alerts arrive.",
 };
 
 /** The Slack lines of `casethread doctor`. It never throws, and opens no socket. */
@@ -41,10 +49,15 @@ export async function checkSlack(settings: SlackSettings, configured: Configured
   const checkPeople = (id: string): Promise<Outcome> =>
     isGroupId(id) ? checkGroup(client, id) : checkUser(directory, id);
   const { onCall } = settings;
+  const { alertChannels, digestChannel, approvers } = configured;
+  const channelCheck = (name: string, entry: string, setting: string): Promise<HealthCheck> =>
+    run(`${name} ${entry}`, () => checkChannel(directory, entry, setting, us.scopes));
   const rest = await Promise.all([
     run("Slack scopes", () => checkScopes(us.scopes, directory, configured)),
-    ...checkAlertChannels(directory, configured.alertChannels, us.scopes),
-    ...configured.approvers.map((id) => run(`Approver ${id}`, () => checkPeople(id))),
+    ...(alertChannels.length === 0 ? [Promise.resolve(NO_ALERT_CHANNEL)] : []),
+    ...alertChannels.map((entry) => channelCheck("Alert channel", entry, "CASETHREAD_ALERT_CHANNELS")),
+    ...(digestChannel ? [channelCheck("Digest channel", digestChannel, "digest.channel")] : []),
+    ...approvers.map((id) => run(`Approver ${id}`, () => checkPeople(id))),
     ...(onCall === null ? [] : [run(`On-call ${onCall}`, () => checkOnCall(onCall, checkPeople))]),
   ]);
   return [{ name: "Slack bot token", ...ok(`Installed in ${us.teamName}.`) }, transport, ...rest];
@@ -94,26 +107,10 @@ async function hasPrivateChannel(directory: Directory, idsOrNames: string[]): Pr
   return (await nullOn(["missing_scope"], channels))?.some((channel) => channel?.isPrivate) ?? true;
 }
 
-function checkAlertChannels(
-  directory: Directory,
-  channels: string[],
-  granted: string[] | null,
-): Promise<HealthCheck>[] {
-  if (channels.length > 0) {
-    return channels.map((entry) =>
-      run(`Alert channel ${entry}`, () => checkChannel(directory, entry, granted)),
-    );
-  }
-  const none = warning(
-    "None is configured, so no alert starts a case.",
-    "Set CASETHREAD_ALERT_CHANNELS to the ids or names of the channels where alerts arrive.",
-  );
-  return [Promise.resolve({ name: "Alert channels", ...none })];
-}
-
 async function checkChannel(
   directory: Directory,
   idOrName: string,
+  setting: string,
   granted: string[] | null,
 ): Promise<Outcome> {
   const [id] = await directory.channelIds([idOrName]);
@@ -123,14 +120,14 @@ async function checkChannel(
       granted?.includes("groups:read") === false ? ` A private one needs groups:read. ${FIXES.scopes}` : "";
     return failed(
       "There is no such channel, or the bot is not in it.",
-      `Check CASETHREAD_ALERT_CHANNELS. ${FIXES.invite}${ifPrivate}`,
+      `Check ${setting}. ${FIXES.invite}${ifPrivate}`,
     );
   }
   if (!channel.hasBot) return failed(`The bot is not in #${channel.name}.`, FIXES.invite);
   if (!channel.isExternal) return ok(`The bot is in #${channel.name} (${channel.id}).`);
   return warning(
     `#${channel.name} is shared with another organisation, whose people will see quoted logs.`,
-    "Unless that is intended, send alerts to one of your own channels.",
+    `Unless that is intended, name one of your own channels in ${setting}.`,
   );
 }
 

@@ -96,12 +96,14 @@ describe("checking the Slack set-up", () => {
     const configured = {
       ...NONE,
       alertChannels: ["general", "typo", IDS.shared],
+      digestChannel: "handover",
       approvers: ["maya", IDS.guest],
     };
     expect(problems(await checkSlack(settings, configured))).toEqual({
       "Alert channel general": expect.stringMatching(/^failed.*FIX.*\/invite/),
       "Alert channel typo": expect.stringMatching(/^failed.*FIX.*CASETHREAD_ALERT_CHANNELS/),
       [`Alert channel ${IDS.shared}`]: expect.stringMatching(/^warning.*another organisation/),
+      "Digest channel handover": expect.stringMatching(/^failed.*FIX.*digest\.channel/),
       "Approver maya": expect.stringMatching(/^failed.*FIX.*member id/),
       [`Approver ${IDS.guest}`]: expect.stringMatching(/^failed.*guest/),
       "On-call S0NONE": expect.stringMatching(/^failed.*no such user group/),

@@ -45,8 +45,9 @@ function describe({ name, status, detail, fix }: HealthCheck): string {
   return `${MARKS[status]}  ${name}: ${detail}${fix ? `\n      Fix: ${fix}` : ""}`;
 }
 
-function checkChat({ slack, access, askEmployee }: Settings): Promise<HealthCheck[]> {
-  if (slack) return checkSlack(slack, { ...access, asksEmployee: Boolean(askEmployee) });
+function checkChat({ slack, access, askEmployee, digest }: Settings): Promise<HealthCheck[]> {
+  const configured = { ...access, asksEmployee: Boolean(askEmployee), digestChannel: digest?.channel };
+  if (slack) return checkSlack(slack, configured);
   const fix = "To use a real workspace, follow docs/slack-setup.md.";
   return Promise.resolve([{ name: "Slack", status: "warning", detail: "Not configured.", fix }]);
 }
