@@ -1,5 +1,5 @@
 // An evaluation's figures, for a terminal.
-import { unique } from "../domain/text.js";
+import { dollars, unique } from "../domain/text.js";
 import type { CriticScore, Tally } from "../eval/critic/score.js";
 import { TIERS } from "../eval/outcome.js";
 import { BANDS, type CaseScore, type Figures, type SetupScore, type Spread } from "../eval/score.js";
@@ -39,8 +39,8 @@ function setupText({ setup, cases }: SetupScore): string {
     Object.values(score.byTier)
       .map(({ inputTokens, outputTokens }) => whole(inputTokens + outputTokens))
       .join("/"),
-    dollars(score.costUsd),
-    dollars(score.cachedUsd),
+    cost(score.costUsd),
+    cost(score.cachedUsd),
   ]);
   const lines = [table([["CASE", "LABEL", "VERDICT", ...HEADINGS], ...rows]), ...cases.flatMap(remarks)];
   return [`Set-up: ${setup}`, ...lines].join("\n");
@@ -64,7 +64,7 @@ function totalsText(scores: readonly SetupScore[]): string {
       [byTier[tier]?.inputTokens ?? 0, byTier[tier]?.outputTokens ?? 0].map(whole).join(" / "),
     );
   const roles = unique(scores.flatMap(({ total }) => Object.keys(total.byRole)));
-  const perCase = (usd: number | null, { cases }: Figures): string => dollars(usd && usd / cases);
+  const perCase = (usd: number | null, { cases }: Figures): string => cost(usd && usd / cases);
   return table([
     ["TOTAL", ...scores.map(({ setup }) => setup)],
     row("Verdicts right", (total) => share(total.verdictsRight, total.cases)),
@@ -85,7 +85,7 @@ function totalsText(scores: readonly SetupScore[]): string {
     row("Longest chain, mean / most", (total) => spreadText(total.longestChain)),
     row("Opening's characters, mean / most", (total) => spreadText(total.openingCharacters)),
     ...TIERS.map(tokens),
-    row("Cost", (total) => dollars(total.costUsd)),
+    row("Cost", (total) => cost(total.costUsd)),
     row("Cost per case", (total) => perCase(total.costUsd, total)),
     row("  without caching", (total) => perCase(total.uncachedUsd, total)),
     row("  with caching", (total) => perCase(total.cachedUsd, total)),
@@ -104,7 +104,7 @@ export function criticText(score: CriticScore): string {
     "",
     `Faults stopped: ${share(faulty.findings - faulty.passed, faulty.findings)}.`,
     `Sound findings lost: ${share(sound.findings - sound.passed, sound.findings)}.`,
-    `Model calls: ${score.modelCalls}. Cost: ${dollars(score.costUsd)}.`,
+    `Model calls: ${score.modelCalls}. Cost: ${cost(score.costUsd)}.`,
     ...failedRounds.map(({ round, error }) => `${round} failed: ${error}`),
     ...mistakes.map(
       ({ round, fault, score: given, claim, reason }) =>
@@ -125,6 +125,6 @@ function whole(value: number): string {
   return value.toLocaleString("en-US");
 }
 
-function dollars(usd: number | null): string {
-  return usd === null ? "no price" : `$${usd.toFixed(usd === 0 ? 0 : 3)}`;
+function cost(usd: number | null): string {
+  return usd === null ? "no price" : dollars(usd, usd === 0 ? 0 : 3);
 }

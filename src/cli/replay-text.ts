@@ -1,5 +1,5 @@
 // A replay's report, for a terminal.
-import { clip, count, grouped, oneLine } from "../domain/text.js";
+import { clip, count, dollars, grouped, oneLine } from "../domain/text.js";
 import type { Figures, Score, ScoredCase } from "../replay/score.js";
 import { capitalised, utcMinute } from "../report/wording.js";
 import { table } from "./terminal.js";
@@ -13,7 +13,7 @@ export function replayText(
     ...[own.alerts, own.cases].map(String),
     agreed(own),
     String(own.attacksCalledBenign),
-    dollars(own.costUsd),
+    cost(own.costUsd),
   ]);
   const verdicts = [...grouped(cases, ({ verdict }) => verdict ?? "failed")];
   const totals = [
@@ -26,7 +26,7 @@ export function replayText(
       "Approved in advance",
       `${report.approvedInAdvance}, of which ${report.attacksApprovedInAdvance} labelled an attack`,
     ],
-    ["Cost", costUsd === null ? dollars(null) : `${dollars(costUsd)} (this run spent ${dollars(spentUsd)})`],
+    ["Cost", costUsd === null ? cost(null) : `${dollars(costUsd)} (this run spent ${dollars(spentUsd)})`],
   ];
   const unused = `Left out: ${count(problems.length, "row or label", "rows or labels")}, named at the start.`;
   return [
@@ -54,6 +54,6 @@ function agreed({ agreed: part, labelled, agreement }: Figures): string {
     : `${part} of ${labelled} (${Math.floor((100 * part) / labelled)}%)`;
 }
 
-export function dollars(usd: number | null): string {
-  return usd === null ? "no price" : `$${usd.toFixed(usd > 0 && usd < 0.1 ? 3 : 2)}`;
+function cost(usd: number | null): string {
+  return usd === null ? "no price" : dollars(usd);
 }

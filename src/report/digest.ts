@@ -2,10 +2,11 @@
 import type { CaseReader } from "../domain/case-reader.js";
 import { currentApproval, type Case } from "../domain/case.js";
 import type { Digest, DigestFigures, DigestLine, DigestScope, ReadDigest } from "../domain/digest.js";
-import { clip, count } from "../domain/text.js";
+import { clip, count, dollars } from "../domain/text.js";
 import { DAY_MS } from "../domain/time/stamp.js";
 import { glanceAt } from "./queue.js";
 import { signalOf } from "./signal.js";
+import { capitalised } from "./wording.js";
 
 export interface DigestSources {
   cases: CaseReader;
@@ -107,7 +108,7 @@ async function noisiestRules({ cases, figures }: DigestSources, scope: DigestSco
 async function spend({ figures }: DigestSources, scope: DigestScope): Promise<Content> {
   const { totalUsd, unpricedCases } = await figures.spending(scope);
   const parts = [
-    totalUsd > 0 && `${totalUsd < 0.01 ? "Under $0.01" : `$${totalUsd.toFixed(2)}`} on new cases and hunts.`,
+    totalUsd > 0 && `${capitalised(dollars(totalUsd))} on new cases and hunts.`,
     unpricedCases > 0 && `${count(unpricedCases, "case")} used a model whose price is not known.`,
   ];
   return { lines: parts.flatMap((text) => (text ? { text } : [])) };

@@ -13,7 +13,7 @@ import { runsOn, type CheckRun, type Precedent } from "../domain/checks.js";
 import type { Statement } from "../domain/conclusion.js";
 import { citedIds, findingLabel, type Finding } from "../domain/findings.js";
 import { expertTitle } from "../domain/round.js";
-import { count, oneLine } from "../domain/text.js";
+import { count, dollars, oneLine } from "../domain/text.js";
 import { timelineLabel, type Timeline, type TimelineEvent } from "../domain/timeline.js";
 
 export const STATE_WORDS: Record<CaseState, string> = {
@@ -141,8 +141,8 @@ export function costText(file: CaseFile): string | null {
   const usedTokens = unpriced.some((call) => call.inputTokens + call.outputTokens > 0);
   const isPartial = usedTokens || (unpriced.length > 0 && unpriced.length === file.modelCalls.length);
 
-  if (isPartial) return costUsd < 0.01 ? "cost unknown" : `at least $${costUsd.toFixed(2)}`;
-  return costUsd > 0 && costUsd < 0.01 ? "under $0.01" : `$${costUsd.toFixed(2)}`;
+  if (isPartial) return costUsd < 0.01 ? "cost unknown" : `at least ${dollars(costUsd)}`;
+  return dollars(costUsd);
 }
 
 /** `2026-03-04` and `09:11:04Z`. */

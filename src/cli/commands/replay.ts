@@ -1,13 +1,13 @@
 import { createInterface } from "node:readline";
 import { Presets, SingleBar } from "cli-progress";
 import { InputError } from "../../domain/errors.js";
-import { count, oneLine, unique } from "../../domain/text.js";
+import { count, dollars, oneLine, unique } from "../../domain/text.js";
 import { MINUTE_MS } from "../../domain/time/stamp.js";
 import { CASE_MINUTES, planCases, sampleOf } from "../../replay/plan.js";
 import { runTrials, type Ending, type Replayer, type Trial } from "../../replay/run.js";
 import { scoreOf } from "../../replay/score.js";
 import { modelsIn, type ModelChoices } from "../config/models.js";
-import { dollars, replayText } from "../replay-text.js";
+import { replayText } from "../replay-text.js";
 import { interruption, print, printJson, tell } from "../terminal.js";
 import type { Context } from "../wiring/database.js";
 import { openReplay, usualCost } from "../wiring/replay.js";

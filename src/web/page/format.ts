@@ -1,5 +1,6 @@
 import { parseJson } from "../../domain/json.js";
 import type { Period } from "../../domain/overview.js";
+import { dollars } from "../../domain/text.js";
 import { utcParts } from "../../report/wording.js";
 import { reveal } from "./reveal.js";
 
@@ -38,20 +39,10 @@ export const PERIOD_WORDS: Record<Period, string> = {
   "1y": "Year",
 };
 
-export function dollars(usd: number): string {
-  if (usd > 0 && usd < 0.01) return fineDollars(usd);
-  return usd.toLocaleString("en-US", { style: "currency", currency: "USD" });
-}
-
 /** A sum that lacks the calls of a model with no price. */
 export function cost(usd: number, isPartial: boolean): string {
   if (!isPartial) return dollars(usd);
   return usd < 0.01 ? "unknown" : `at least ${dollars(usd)}`;
-}
-
-/** For single calls, most of which cost less than a cent. */
-export function fineDollars(usd: number): string {
-  return usd > 0 && usd < 0.0001 ? "<$0.0001" : `$${usd.toFixed(4)}`;
 }
 
 export function whole(n: number): string {

@@ -2,9 +2,9 @@
 import type { ReactNode } from "react";
 import type { EvidenceSummary, ModelCallSummary } from "../../../domain/evidence.js";
 import { expertTitle } from "../../../domain/round.js";
-import { clip, count } from "../../../domain/text.js";
+import { clip, count, dollars } from "../../../domain/text.js";
 import { capitalised, NO_MODEL } from "../../../report/wording.js";
-import { duration, fineDollars, whole } from "../format.js";
+import { duration, whole } from "../format.js";
 import { Panel } from "../parts/frame.js";
 import { Table } from "../parts/table.js";
 import { DrawerLink, type OfCase } from "./links.js";
@@ -76,7 +76,7 @@ export function ModelCalls({ file }: OfCase): ReactNode {
     </>,
     whole(call.inputTokens),
     whole(call.outputTokens),
-    call.costUsd === null ? "unknown" : fineDollars(call.costUsd),
+    call.costUsd === null ? "unknown" : dollars(call.costUsd, 4),
     duration(call.durationMs),
     <svg className="waterfall" aria-hidden="true">
       <rect {...shareOfTime(call, file.modelCalls)} height="100%" rx="2" />

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import type { Exchange } from "../../../domain/dashboard.js";
 import type { ModelMessage, ModelRequest, ToolCall } from "../../../domain/model.js";
-import { count } from "../../../domain/text.js";
+import { count, dollars } from "../../../domain/text.js";
 import { callTitle, outcomeWords } from "../case/calls.js";
 import { DrawerLink, type OfCase } from "../case/links.js";
-import { duration, fineDollars, indented, moment, whole } from "../format.js";
+import { duration, indented, moment, whole } from "../format.js";
 import { Facts, LoadState } from "../parts/frame.js";
 import { useRecord } from "../server.js";
 import { Dialog } from "../shared/dialog.js";
@@ -41,7 +41,7 @@ export function CallDrawer({
               "Tokens in": whole(call.inputTokens),
               "Of those, cached": usage?.cacheReadTokens ? whole(usage.cacheReadTokens) : null,
               "Tokens out": whole(call.outputTokens),
-              Cost: call.costUsd === null ? "Price not known" : fineDollars(call.costUsd),
+              Cost: call.costUsd === null ? "Price not known" : dollars(call.costUsd, 4),
               Time: duration(call.durationMs),
               Started: moment(call.startedAt),
               Outcome: outcomeWords(call),

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { PERIODS, type Overview } from "../../../domain/overview.js";
-import { count } from "../../../domain/text.js";
+import { count, dollars } from "../../../domain/text.js";
 import { CASES, OVERVIEW, useQuery, useScrollOnceLoaded, withQuery } from "../address.js";
-import { cost, dollars, duration, percent, PERIOD_WORDS, whole } from "../format.js";
+import { cost, duration, percent, PERIOD_WORDS, whole } from "../format.js";
 import { LoadState, PageTitle } from "../parts/frame.js";
 import { useRecord } from "../server.js";
 import { Issues, OverturnedVerdicts, Rules } from "./rankings.js";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Overview, Spread } from "../../../domain/overview.js";
-import { count } from "../../../domain/text.js";
-import { dollars, duration, percent, whole } from "../format.js";
+import { count, dollars } from "../../../domain/text.js";
+import { duration, percent, whole } from "../format.js";
 import { bandClass } from "../parts/badges.js";
 import { Empty, Panel } from "../parts/frame.js";
 
