@@ -1,5 +1,6 @@
 import type { Severity } from "./alert.js";
 import type { Case, CaseState } from "./case.js";
+import type { Holder } from "./checklist.js";
 import type { Period } from "./overview.js";
 import type { Verdict } from "./verdict.js";
 
@@ -44,7 +45,7 @@ export interface ListQuery extends CaseQuery {
   sameRuleAs?: number;
 }
 
-export interface ListedCase extends CaseSummary {
+export interface ListedCase extends CaseSummary, Omit<Holder, "state"> {
   /** With `unpriced`, it cost more than `usd`. */
   spent: { usd: number; usedModel: boolean; unpriced: boolean };
 }

@@ -43,6 +43,8 @@ export async function listCases(db: Db, filter: ListQuery, now: Date): Promise<C
   const shown = ids.slice(0, limit);
   const cases = await summaries(db.selectFrom("cases").where(sql<boolean>`id = any(${shown})`))
     .select(sql<ListedCase["spent"]>`(select to_json(spent) from ${spentBy("cases.id")})`.as("spent"))
+    .select(["version", "owner"])
+    .select(sql<ListedCase["links"]>`json_build_object('checklist', links -> 'checklist')`.as("links"))
     .execute();
   return { cases, total, repeats, next: ids.length > limit ? (shown.at(-1) ?? null) : null };
 }

@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
 import type { CaseFile } from "../../../domain/case.js";
+import { checklistOf } from "../../../domain/checklist.js";
 import type { Conclusion } from "../../../domain/conclusion.js";
+import { markText, ownProgress } from "../../../report/checklist.js";
 import { sectionsOf, type Point, type Section } from "../../../report/sections.js";
 import { Points } from "../parts/frame.js";
 import { Run } from "./checks.js";
@@ -15,8 +17,13 @@ const CLASSES: Partial<Record<Section["name"], string>> = {
 
 /** The Timeline and the replies have places of their own on the page. */
 export function Sections({ file, conclusion }: OfCase & { conclusion?: Conclusion }): ReactNode {
+  const checklist = conclusion?.version === file.version && checklistOf(file);
   return sectionsOf(file, conclusion).map(({ name, title, points, note }) => {
     if (name === "timeline" || name === "replies") return null;
+    if (name === "nextSteps" && checklist) {
+      const steps = checklist.steps.map(({ text, mark }) => `${text} · ${mark ? markText(mark) : "To do"}`);
+      return <Points key={name} title="Checklist" items={steps} note={ownProgress(file) ?? ""} />;
+    }
     const items = points.map((point) => drawn(file, point));
     const list = <Points key={name} className={CLASSES[name]} title={title} items={items} note={note} />;
     if (name !== "challenge") return list;

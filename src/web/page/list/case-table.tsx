@@ -12,6 +12,7 @@ import {
   NeedsPersonBadge,
   SeverityMark,
   StateBadge,
+  StepsLeftBadge,
   VerdictBadge,
 } from "../parts/badges.js";
 import { Table } from "../parts/table.js";
@@ -43,6 +44,7 @@ function cellsOf(listed: ListedCase): ReactNode[] {
       <IncidentLink id={listed.incidentId} />
       <EscalationBadge of={shown} />
       {signal.waitsFor === "person" && <NeedsPersonBadge />}
+      <StepsLeftBadge of={listed} />
       {repeats > 0 && <span className="small muted">{count(repeats, "repeat")}</span>}
     </>,
     verdict && <VerdictBadge verdict={verdict} signal={signal} />,

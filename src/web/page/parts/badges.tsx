@@ -3,7 +3,9 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Severity } from "../../../domain/alert.js";
 import { isRunning, type Case, type CaseState } from "../../../domain/case.js";
+import { hasStepsLeft, jointChecklist, type Holder } from "../../../domain/checklist.js";
 import type { Verdict } from "../../../domain/verdict.js";
+import { ownerText, progressText } from "../../../report/checklist.js";
 import type { Signal } from "../../../report/signal.js";
 import { capitalised, escalationOf, STATE_WORDS } from "../../../report/wording.js";
 import { incidentPath } from "../address.js";
@@ -38,6 +40,11 @@ export function NeedsPersonBadge(): ReactNode {
       Needs a person
     </span>
   );
+}
+
+export function StepsLeftBadge({ of }: { of: Holder }): ReactNode {
+  const list = hasStepsLeft(of) && jointChecklist([of]);
+  return list && <span className="badge plain suspicious">{`${progressText(list)}, ${ownerText(list)}`}</span>;
 }
 
 export function EscalationBadge({ of }: { of: Pick<Case, "escalate" | "thread"> }): ReactNode {
