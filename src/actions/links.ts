@@ -1,6 +1,7 @@
 import type { News } from "../domain/outbound.js";
+import { threadUrl } from "../slack/thread-url.js";
 
-/** Where people reach Slack and the dashboard, if anywhere. */
+/** The addresses of the Slack workspace and the dashboard, where they are known. */
 export interface Places {
   slack: string | null;
   dashboard: string | null;
@@ -11,15 +12,13 @@ export interface Link {
   text: string;
 }
 
-/** The best comes first. Slack is not asked, so that a page goes out while Slack is down. */
+/** The best comes first. */
 export function linksTo(
   { caseId, thread }: Pick<News, "caseId" | "thread">,
   { slack, dashboard }: Places,
 ): Link[] {
-  const message = thread?.ts ? `/p${thread.ts.replace(".", "")}` : "";
   return [
-    slack &&
-      thread && { href: new URL(`/archives/${thread.channel}${message}`, slack).href, text: "Open in Slack" },
+    thread && { href: threadUrl(thread, slack), text: "Open in Slack" },
     dashboard && { href: `${dashboard}/dashboard/cases/${caseId}`, text: "Open in the dashboard" },
   ].flatMap((link) => link || []);
 }

@@ -11,6 +11,7 @@ import { asSenderWord } from "./inbound/meaning.js";
 import { messageSchema } from "./inbound/message.js";
 import { canonicalName } from "./inbound/reaction-events.js";
 import type { SlackSettings } from "./settings.js";
+import { threadUrl } from "./thread-url.js";
 
 const NOBODY: Identity = { teamId: "", enterpriseId: null, botId: "", botUserId: "" };
 
@@ -51,9 +52,6 @@ export async function readChannel(
   }
   const alerts = reading.messages
     .flatMap((message) => pastAlertOf(message, us) ?? [])
-    .map((alert) => ({
-      ...alert,
-      link: `${us.url ?? "https://slack.com/"}archives/${channel}/p${alert.ts?.replace(".", "")}`,
-    }));
+    .map((alert) => ({ ...alert, link: threadUrl({ channel, ts: alert.ts ?? null }, us.url) }));
   return { alerts, others: reading.messages.length - alerts.length };
 }

@@ -23,7 +23,7 @@ export function outsideServices(
   const { webhook, pagerduty, jira, dashboardUrl, network } = settings;
   const actions = definitions(settings.actions);
   const envOf = (env = {}): Record<string, string> => withNetworkVariables(env, network);
-  const places = { slack: slackUrl ?? "https://slack.com", dashboard: dashboardUrl ?? null };
+  const places = { slack: slackUrl ?? null, dashboard: dashboardUrl ?? null };
   return [
     webhook && webhookService(webhook, places),
     pagerduty && pagerDutyService(pagerduty, createPages(db), places),

@@ -34,30 +34,19 @@ export function parseEvidenceValue(value: string): { caseId: number; target: Evi
 }
 
 export function evidenceButton(caseId: number, target: EvidenceTarget): Button {
-  return button("Evidence", ACTIONS.evidence, caseId, target);
+  const number = target.kind === "round" ? target.round : target.version;
+  return button("Evidence", ACTIONS.evidence, `${caseId}:${target.kind}:${number}`);
 }
 
-export function detailsButton(caseId: number, version: number): Button {
-  return button("Details", ACTIONS.details, caseId, { kind: "conclusion", version });
+/** One that is about a version of the case's conclusion. */
+export function versionButton(label: string, actionId: string, caseId: number, version: number): Button {
+  return button(label, actionId, `${caseId}:conclusion:${version}`);
 }
 
-export function roundsButton(caseId: number, version: number): Button {
-  return button("Rounds", ACTIONS.rounds, caseId, { kind: "conclusion", version });
-}
-
-export function decisionButtons(caseId: number, version: number): Button[] {
-  const target = { kind: "conclusion", version } as const;
-  return [
-    { ...button("Approve", ACTIONS.approve, caseId, target), style: "primary" },
-    { ...button("Reject", ACTIONS.reject, caseId, target), style: "danger" },
-  ];
+export function button(label: string, actionId: string, value: string): Button {
+  return { type: "button", text: plainText(label), action_id: actionId, value };
 }
 
 export function buttonRow(buttons: Button[]): ActionsBlock {
   return { type: "actions", elements: buttons };
-}
-
-export function button(label: string, actionId: string, caseId: number, target: EvidenceTarget): Button {
-  const value = `${caseId}:${target.kind}:${target.kind === "round" ? target.round : target.version}`;
-  return { type: "button", text: plainText(label), action_id: actionId, value };
 }

@@ -39,7 +39,7 @@ export function answerMessage(file: CaseFile, { author, text }: AskedQuestion, a
     ...(mode === "sweep" ? [item("small", 2, "Answered by fixed rules, with no model.")] : []),
   ];
   const controls = table.length > 1 ? [tableBlock(table)] : [];
-  return fitMessage({ about: file, groups: [{ items }], controls, whenShortened: "Shortened to fit." });
+  return fitMessage({ about: file, groups: [{ items }], controls });
 }
 
 /** What was searched for, and where. */

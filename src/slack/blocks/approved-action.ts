@@ -4,7 +4,7 @@ import type { Action, ActionRequest } from "../../domain/actions.js";
 import type { CaseFile } from "../../domain/case.js";
 import { clip, unique } from "../../domain/text.js";
 import { actionLines, openRequest } from "../../report/actions.js";
-import { ACTIONS, buttonRow } from "./actions.js";
+import { ACTIONS, button, buttonRow } from "./actions.js";
 import { plainText } from "./draw.js";
 import { fitMessage, type Message } from "./fit.js";
 import { ESSENTIAL, item } from "./layout.js";
@@ -46,12 +46,10 @@ function confirmButton(caseId: number, action: Action, request: ActionRequest): 
   const whole = requestShown(action, request);
   const text =
     whole.length <= LONGEST_DIALOG ? whole : "The target and the request are as the message shows.";
+  const second = request.confirmations.length > 0 ? " (second approver)" : "";
   return {
-    type: "button",
+    ...button(label + second, ACTIONS.confirmAction, `${caseId}:${action.number}:${place}`),
     style: "danger",
-    text: plainText(request.confirmations.length > 0 ? `${label} (second approver)` : label),
-    action_id: ACTIONS.confirmAction,
-    value: `${caseId}:${action.number}:${place}`,
     confirm: {
       title: plainText(clip(`${request.isUndo ? "Undo: " : ""}${action.title}?`, 100)),
       text: plainText(text),

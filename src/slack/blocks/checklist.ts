@@ -4,8 +4,7 @@ import type { JointChecklist } from "../../domain/checklist.js";
 import { caseList } from "../../domain/incident.js";
 import { markText, ownerText, progressText, shownChecklist } from "../../report/checklist.js";
 import { versionsText } from "../../report/incident.js";
-import { buttonRow } from "./actions.js";
-import { plainText } from "./draw.js";
+import { button, buttonRow } from "./actions.js";
 import { fitMessage, type Message } from "./fit.js";
 import { ESSENTIAL, item } from "./layout.js";
 import { textMessage } from "./simple.js";
@@ -54,13 +53,9 @@ export function checklistMessage(file: CaseFile): Message {
 
 function buttons(caseId: number, { steps }: JointChecklist): Button[] {
   const shown = steps.toSorted((a, b) => Number(!b.mark) - Number(!a.mark)).slice(0, MOST_BUTTONS);
-  return steps.flatMap((step, index): Button[] => {
-    const button: Button = {
-      type: "button",
-      text: plainText(`${step.mark ? "Undo" : "Done"} ${index + 1}`),
-      action_id: `${STEP_ACTION}${index + 1}`,
-      value: `${step.mark ? "undo" : "done"} ${caseId} ${step.id}`,
-    };
-    return shown.includes(step) ? [button] : [];
+  return steps.flatMap((step, index) => {
+    const word = step.mark ? "Undo" : "Done";
+    const value = `${word.toLowerCase()} ${caseId} ${step.id}`;
+    return shown.includes(step) ? button(`${word} ${index + 1}`, `${STEP_ACTION}${index + 1}`, value) : [];
   });
 }

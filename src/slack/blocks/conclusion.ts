@@ -1,3 +1,4 @@
+import type { Button } from "@slack/types";
 import type { CaseFile } from "../../domain/case.js";
 import { precedentHolds } from "../../domain/checks.js";
 import type { Conclusion } from "../../domain/conclusion.js";
@@ -10,15 +11,7 @@ import { rankAt } from "../../report/shed.js";
 import { standingOf, type Standing } from "../../report/standing.js";
 import { sentencesIn } from "../../report/visible.js";
 import { NO_MODEL, cutAlertNote, escalationOf } from "../../report/wording.js";
-import {
-  ACTIONS,
-  button,
-  buttonRow,
-  decisionButtons,
-  detailsButton,
-  evidenceButton,
-  roundsButton,
-} from "./actions.js";
+import { ACTIONS, buttonRow, versionButton } from "./actions.js";
 import { escaped } from "./draw.js";
 import { EMOJI } from "./emoji.js";
 import { fitMessage, type Message } from "./fit.js";
@@ -49,15 +42,18 @@ export function conclusionMessage(
   const line = foldedLineOf(file, conclusion);
   const proposal = line ? null : openProposal(file, conclusion);
   const offersTicket = hasJira && !line && version === file.version && !file.links.ticket;
+  const button = (label: string, action: string): Button => versionButton(label, action, file.id, version);
+  const deciding: Button[] = [
+    { ...button("Approve", ACTIONS.approve), style: "primary" },
+    { ...button("Reject", ACTIONS.reject), style: "danger" },
+  ];
   const buttons = [
-    ...((line ?? standing).canBeDecided ? decisionButtons(file.id, version) : []),
+    ...((line ?? standing).canBeDecided ? deciding : []),
     ...(proposal ? [askButton(file.id, version, proposal)] : []),
-    ...(offersTicket
-      ? [button("File ticket", ACTIONS.ticket, file.id, { kind: "conclusion", version })]
-      : []),
-    detailsButton(file.id, version),
-    ...(file.folded ? [roundsButton(file.id, version)] : []),
-    evidenceButton(file.id, { kind: "conclusion", version }),
+    ...(offersTicket ? [button("File ticket", ACTIONS.ticket)] : []),
+    button("Details", ACTIONS.details),
+    ...(file.folded ? [button("Rounds", ACTIONS.rounds)] : []),
+    button("Evidence", ACTIONS.evidence),
   ];
   if (line) return lineMessage(file, line, buttons, onCall, summaryUrl);
   return fitMessage({

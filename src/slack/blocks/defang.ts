@@ -32,7 +32,7 @@ export function withoutMentions(text: string): string {
 }
 
 /** Breaks up mentions, and links with a scheme. Names and addresses stay. */
-export function disarm(text: string): string {
+function disarm(text: string): string {
   return withoutMentions(
     text
       .replace(WEB_SCHEME, "$1xx$2")

@@ -92,7 +92,7 @@ function keeping(layout: Layout, kept: ReadonlySet<Item>): Layout {
   const isShortened = all.some((each) => !kept.has(each) || each.spans.some((span) => span.cut));
   const groups = layout.groups.flatMap((group) => groupKeeping(group, kept));
   if (isShortened || layout.header?.cut)
-    groups.push({ items: [item("small", ESSENTIAL, layout.whenShortened)] });
+    groups.push({ items: [item("small", ESSENTIAL, layout.whenShortened ?? "Shortened to fit.")] });
   return { ...layout, groups };
 }
 

@@ -34,7 +34,7 @@ export interface Layout {
   /** Not counting steps. */
   mostWords?: number;
   /** Said when anything was cut or left out. */
-  whenShortened: string;
+  whenShortened?: string;
 }
 
 /** The rank of what a message keeps longest. */

@@ -21,7 +21,7 @@ export function modal(title: string, layout: Layout): ModalView {
 export function messageModal(title: string, text: string): ModalView {
   const body = multiline(text, LIMITS.textObject);
   const items = [item("line", ESSENTIAL, body.text === "" ? "(no text)" : body)];
-  return modal(title, { groups: [{ items }], whenShortened: "Shortened to fit." });
+  return modal(title, { groups: [{ items }] });
 }
 
 export function investigateForm(channel: string): ModalView {

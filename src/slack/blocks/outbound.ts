@@ -31,5 +31,5 @@ export function ticketLine({ links: { ticket } }: CaseFile): Item[] {
 
 export function ticketMessage(file: CaseFile): Message {
   const [line = item("line", ESSENTIAL, "This case no longer has a ticket.")] = ticketLine(file);
-  return fitMessage({ groups: [{ items: [line] }], whenShortened: "Shortened to fit." });
+  return fitMessage({ groups: [{ items: [line] }] });
 }

@@ -1,4 +1,4 @@
-// The list of facts, the question to the employee, and what the thread shows of their answer.
+// The question to the employee, and what the thread shows of their answer.
 import type { Button } from "@slack/types";
 import type { CaseFile } from "../../domain/case.js";
 import {
@@ -8,13 +8,12 @@ import {
   denialOf,
   detailsText,
   type EmployeeQuestion,
-  type Fact,
   type Proposal,
 } from "../../domain/people.js";
 import { loginOf } from "../../domain/subject.js";
 import { clip } from "../../domain/text.js";
-import { employeeText, factText } from "../../report/people.js";
-import { ACTIONS, button, buttonRow } from "./actions.js";
+import { employeeText } from "../../report/people.js";
+import { ACTIONS, button, buttonRow, versionButton } from "./actions.js";
 import { plainText } from "./draw.js";
 import { EMOJI } from "./emoji.js";
 import { fitMessage, type Message } from "./fit.js";
@@ -22,28 +21,13 @@ import { bullets, ESSENTIAL, item, type Item, type Layout } from "./layout.js";
 import { mentionOf } from "./mention.js";
 import { bold, inline } from "./spans.js";
 
-export function factListMessage(facts: readonly Fact[]): Message {
-  const advice =
-    facts.length > 0
-      ? "An approver can end one with /investigate forget <number>."
-      : "There are none in the channels that you can read. An approver adds one with /investigate remember.";
-  const lines = facts.map((fact) => [inline(factText(fact), 700)]);
-  return fitMessage({
-    groups: [
-      { title: [bold("Facts")], items: bullets(1, lines) },
-      { items: [item("small", ESSENTIAL, advice)] },
-    ],
-    whenShortened: "/investigate facts <word> finds the others.",
-  });
-}
-
 export function askButton(caseId: number, version: number, proposal: Proposal): Button {
   const label = `Ask ${clip(loginOf(proposal.email), 30)}`;
   const text =
     `They get a direct message: "Was this you? ${detailsText(proposal)}" ` +
     "An intruder in their account would see it too.";
   return {
-    ...button(label, ACTIONS.askEmployee, caseId, { kind: "conclusion", version }),
+    ...versionButton(label, ACTIONS.askEmployee, caseId, version),
     confirm: {
       title: plainText(`Ask ${clip(proposal.email, 90)}?`),
       text: plainText(text),
@@ -56,9 +40,7 @@ export function askButton(caseId: number, version: number, proposal: Proposal): 
 /** A fixed template. Nothing in it leads to the case. */
 export function employeeMessage(file: CaseFile, { details, token, answer }: EmployeeQuestion): Message {
   const open = ANSWERS.filter((each) => answer === null || (each === "no" && answer !== "no"));
-  const buttons = open.map((each): Button => {
-    return { type: "button", text: plainText(ANSWER_WORDS[each]), action_id: ACTIONS[each], value: token };
-  });
+  const buttons = open.map((each) => button(ANSWER_WORDS[each], ACTIONS[each], token));
   const next = answer === "no" ? "The security team has been alerted." : "If it was not you, press No.";
   const closing = answer
     ? `Thank you. You answered ${ANSWER_WORDS[answer]}. ${next}`
@@ -79,7 +61,7 @@ export function yesMessage(file: CaseFile): Message {
   const items = employeeText(file).map((text) => item("line", ESSENTIAL, inline(text, 400)));
   if (!awaitsAcceptance(file)) return message(file, items);
   const caution = "A stolen session can press Yes too. Accepting makes it your word, and reopens the case.";
-  const accept = button("Accept", ACTIONS.acceptYes, file.id, { kind: "conclusion", version: file.version });
+  const accept = versionButton("Accept", ACTIONS.acceptYes, file.id, file.version);
   return message(file, [...items, item("small", ESSENTIAL, caution)], { controls: [buttonRow([accept])] });
 }
 
@@ -94,5 +76,5 @@ export function denialMessage(file: CaseFile, onCall: string | null): Message {
 }
 
 function message(file: CaseFile, items: Item[], more: Partial<Layout> = {}): Message {
-  return fitMessage({ about: file, groups: [{ items }], whenShortened: "Shortened to fit.", ...more });
+  return fitMessage({ about: file, groups: [{ items }], ...more });
 }

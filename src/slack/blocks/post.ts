@@ -4,12 +4,12 @@ import { answerMessage } from "./answer.js";
 import { actionMessage } from "./approved-action.js";
 import { burstMessage } from "./burst.js";
 import { checklistMessage } from "./checklist.js";
-import { retractionMessage } from "./checks.js";
 import { conclusionMessage } from "./conclusion.js";
 import type { Message } from "./fit.js";
 import { summaryMessage } from "./incident.js";
 import { escalationMessage, ticketMessage } from "./outbound.js";
 import { denialMessage, employeeMessage, yesMessage } from "./people.js";
+import { retractionMessage } from "./retraction.js";
 import { roundMessage } from "./round.js";
 import { repeatMessage, rootMessage, textMessage } from "./simple.js";
 import { statusCard } from "./status.js";
@@ -36,69 +36,64 @@ interface RenderOptions {
 }
 
 export function renderPost(post: MessagePost, file: CaseFile, options: RenderOptions): RenderedPost {
-  const quiet = (message: Message): RenderedPost => ({ ...message, broadcast: false });
+  const broadcast = callsOnCall(post, file, options);
+  return { ...messageFor(post, file, broadcast ? options : { ...options, onCall: null }), broadcast };
+}
+
+function callsOnCall(post: MessagePost, { conclusions }: CaseFile, { isEdit }: RenderOptions): boolean {
+  if (post.kind === "conclusion")
+    return !isEdit && conclusions.some(({ version, ping }) => version === post.version && ping);
+  return post.kind === "retraction" || post.kind === "escalation" ? post.ping : post.kind === "denial";
+}
+
+function messageFor(post: MessagePost, file: CaseFile, options: RenderOptions): Message {
+  const { onCall, link = null, publicUrl, hasJira } = options;
   switch (post.kind) {
     case "root":
-      return quiet(rootMessage(file));
+      return rootMessage(file);
     case "status":
-      return quiet(statusCard(file, options.publicUrl, options.link));
+      return statusCard(file, publicUrl, link);
     case "round": {
       const round = file.rounds.find(({ number }) => number === post.round);
-      return quiet(round ? roundMessage(file, round) : textMessage(`Round ${post.round} is not on record.`));
+      return round ? roundMessage(file, round) : missing(`Round ${post.round}`);
     }
     case "conclusion": {
-      const conclusion = file.conclusions.find(({ version }) => version === post.version);
-      if (!conclusion) return quiet(textMessage(`Version ${post.version} is not on record.`));
-      const broadcast = conclusion.ping && !options.isEdit;
-      return {
-        ...conclusionMessage(
-          file,
-          conclusion,
-          broadcast ? options.onCall : null,
-          options.link,
-          options.hasJira,
-        ),
-        broadcast,
-      };
+      const found = file.conclusions.find(({ version }) => version === post.version);
+      return found ? conclusionMessage(file, found, onCall, link, hasJira) : missing(`Version ${post.version}`);
     }
     case "retraction":
-      return {
-        ...retractionMessage(file, post.version, post.ping ? options.onCall : null),
-        broadcast: post.ping,
-      };
+      return retractionMessage(file, post.version, onCall);
     case "escalation":
-      return { ...escalationMessage(file, post.ping ? options.onCall : null), broadcast: post.ping };
+      return escalationMessage(file, onCall);
     case "checklist":
-      return quiet(checklistMessage(file));
+      return checklistMessage(file);
     case "action": {
       const action = file.actions[post.number - 1];
-      return quiet(action ? actionMessage(file, action) : textMessage("That action is not on record."));
+      return action ? actionMessage(file, action) : missing("That action");
     }
     case "ticket":
-      return quiet(ticketMessage(file));
+      return ticketMessage(file);
     case "employee":
-      return quiet(file.employee ? employeeMessage(file, file.employee) : textMessage("Nobody was asked."));
+      return file.employee ? employeeMessage(file, file.employee) : textMessage("Nobody was asked.");
     case "incident":
-      return quiet(
-        file.summary ? summaryMessage(file, file.summary) : textMessage("No incident is on record."),
-      );
+      return file.summary ? summaryMessage(file, file.summary) : textMessage("No incident is on record.");
     case "yes":
-      return quiet(yesMessage(file));
+      return yesMessage(file);
     case "denial":
-      return { ...denialMessage(file, options.onCall), broadcast: true };
+      return denialMessage(file, onCall);
     case "repeat":
-      return quiet(repeatMessage(file, options.link ?? null));
+      return repeatMessage(file, link);
     case "answer": {
       const asked = file.questions[post.question - 1];
-      return quiet(
-        asked?.answer
-          ? answerMessage(file, asked, asked.answer)
-          : textMessage("That answer is not on record."),
-      );
+      return asked?.answer ? answerMessage(file, asked, asked.answer) : missing("That answer");
     }
     case "burst":
-      return quiet(burstMessage(file, post.from));
+      return burstMessage(file, post.from);
     default:
-      return quiet(textMessage(post.text, file));
+      return textMessage(post.text, file);
   }
+}
+
+function missing(what: string): Message {
+  return textMessage(`${what} is not on record.`);
 }

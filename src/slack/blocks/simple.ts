@@ -9,13 +9,13 @@ import { bold, inline, mono, multiline, type Span } from "./spans.js";
 
 export function textMessage(text: string, about?: CaseFile): Message {
   const items = [item("line", ESSENTIAL, passage(text, LIMITS.textObject))];
-  return fitMessage({ about, groups: [{ items }], whenShortened: "Shortened to fit." });
+  return fitMessage({ about, groups: [{ items }] });
 }
 
 /** The link and the lines must be our own. */
 export function linkMessage(link: Span, lines: readonly string[]): Message {
   const items = [link, ...lines].map((line) => item("line", ESSENTIAL, line));
-  return fitMessage({ groups: [{ items }], whenShortened: "Shortened to fit." });
+  return fitMessage({ groups: [{ items }] });
 }
 
 /** The message that a case or a hunt started with `/investigate` hangs from. */
@@ -66,5 +66,5 @@ export function helpMessage(): Message {
       ],
     },
   ];
-  return fitMessage({ groups, whenShortened: "Shortened to fit." });
+  return fitMessage({ groups });
 }

@@ -9,15 +9,8 @@ import { bold, inline } from "./spans.js";
 
 export function statusCard(file: CaseFile, publicUrl?: string | null, summaryUrl?: string | null): Message {
   const link = { text: "Open in the dashboard", url: `${publicUrl}/dashboard/cases/${file.id}` };
-  return card(
-    file,
-    [],
-    [
-      ...summaryLink(file, summaryUrl),
-      ...ticketLine(file),
-      ...(publicUrl ? [item("line", ESSENTIAL, link)] : []),
-    ],
-  );
+  const dashboard = publicUrl ? [item("line", ESSENTIAL, link)] : [];
+  return card(file, [], [...summaryLink(file, summaryUrl), ...ticketLine(file), ...dashboard]);
 }
 
 /** The card with the alert's title, for where the alert is not in view. */
@@ -37,5 +30,5 @@ function card(file: CaseFile, subject: Item[], links: Item[] = []): Message {
     ...links,
     item("small", ESSENTIAL, notes.join(" ")),
   ];
-  return fitMessage({ about: file, groups: [{ items }], whenShortened: "Shortened to fit." });
+  return fitMessage({ about: file, groups: [{ items }] });
 }
