@@ -1,11 +1,10 @@
-import type { CaseFile } from "../../domain/case.js";
 import { messageOf } from "../../domain/errors.js";
 import { isRedrawn, type Delivery, type OutboxItem } from "../../domain/outbox.js";
 import type { RenderedPost } from "../blocks/index.js";
 import { nullOn, refusalOf } from "../client.js";
 import type { Destination } from "./destination.js";
 import { ROOT_GONE, TAKEN_OVER } from "./failure.js";
-import { isSamePost, metadataFor, type Metadata } from "./metadata.js";
+import { isSamePost, type Metadata } from "./metadata.js";
 import { findInChannel, findInThread, type Posted } from "./search.js";
 import { edit, post } from "./send.js";
 
@@ -13,15 +12,6 @@ interface Attempt extends Pick<OutboxItem, "attempts" | "editTs">, Partial<Pick<
   metadata: Metadata;
   /** No copy of it is older. */
   since: string;
-}
-
-export function deliverMessage(
-  to: Destination,
-  item: OutboxItem,
-  file: CaseFile,
-  message: RenderedPost,
-): Promise<Delivery> {
-  return showOnce(to, message, { ...item, metadata: metadataFor(item, file), since: file.createdAt });
 }
 
 /** Posts or edits one message, so that it shows once however often it is tried. */

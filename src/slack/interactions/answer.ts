@@ -1,5 +1,6 @@
 import type { ModalView } from "@slack/types";
 import { messageOf } from "../../domain/errors.js";
+import type { Inbound } from "../../domain/inbound.js";
 import { messageModal } from "../blocks/index.js";
 import { within } from "../deadline.js";
 import type { Context, Showing } from "./context.js";
@@ -31,13 +32,21 @@ export async function acknowledging<T>(ack: () => Promise<void>, work: Promise<T
   return work;
 }
 
+/** Stores what a person pressed and acknowledges it. Gives whether it was stored. */
+export function storing(context: Context, key: string, event: Inbound, ack: () => Promise<void>): Promise<boolean> {
+  const write = context.inbox.accept(key, event).then(() => true);
+  return acknowledging(ack, orElse(context, write, false));
+}
+
 /** If the view is slow to come, a placeholder uses the trigger and is replaced. */
 export async function openModal(
-  { client }: Context,
+  context: Context,
   trigger: string,
   title: string,
-  view: Promise<ModalView>,
+  drawing: Promise<ModalView>,
 ): Promise<void> {
+  const { client } = context;
+  const view = orElse(context, drawing, messageModal(title, COULD_NOT_READ));
   const ready = await within(TRIGGER_DEADLINE_MS, view);
   const first = ready?.value ?? messageModal(title, "Loading…");
   const opened = await client.views.open({ trigger_id: trigger, view: first });

@@ -9,7 +9,7 @@ import { STEP_ACTION } from "../blocks/checklist.js";
 import { detailsModal } from "../blocks/details.js";
 import { roundsModal } from "../blocks/folded.js";
 import { ACTIONS, evidenceIdsFor, evidenceModal, messageModal, parseEvidenceValue } from "../blocks/index.js";
-import { acknowledging, COULD_NOT_READ, openModal, orElse } from "./answer.js";
+import { openModal, storing } from "./answer.js";
 import type { Context } from "./context.js";
 
 type Draw = (file: CaseFile, target: EvidenceTarget, context: Context) => ModalView | Promise<ModalView>;
@@ -18,33 +18,18 @@ type Draw = (file: CaseFile, target: EvidenceTarget, context: Context) => ModalV
 const VIEWS: [string, string, Draw][] = [
   [ACTIONS.evidence, "Evidence", evidenceView],
   [ACTIONS.rounds, "Rounds", roundsModal],
-  [
-    ACTIONS.details,
-    "Details",
-    (file, target) => detailsModal(file, "version" in target ? target.version : file.version),
-  ],
+  [ACTIONS.details, "Details", detailsView],
 ];
 
-type ToEvent = (press: MessageRef & { user: string; threadTs: string | null; value: string }) => Inbound;
+type Press = MessageRef & { user: string; threadTs: string | null; value: string };
+type ToEvent = (press: Press) => Inbound;
 
 /** The buttons that change a case. */
 const EVENTS: [string | RegExp, ToEvent][] = [
   [ACTIONS.approve, decision("approved")],
-  [
-    ACTIONS.approveIncident,
-    ({ channel, user, ts, value }) => {
-      const seen = { number: /^\d{1,9}$/.test(value) ? Number(value) : 0 };
-      return { kind: "decision", channel, user, ts, decision: "approved", emoji: null, seen };
-    },
-  ],
   [ACTIONS.reject, decision("rejected")],
-  [
-    ACTIONS.ticket,
-    ({ channel, user, threadTs, value }) => {
-      const caseId = parseEvidenceValue(value)?.caseId ?? 0;
-      return { kind: "ticket_button", channel, user, threadTs, caseId };
-    },
-  ],
+  [ACTIONS.approveIncident, incidentButton],
+  [ACTIONS.ticket, ticketButton],
   [new RegExp(`^${STEP_ACTION}\\d+$`), stepButton],
   [ACTIONS.confirmAction, actionButton],
   [ACTIONS.askEmployee, employeeButton("ask")],
@@ -72,7 +57,7 @@ export function handleButtons(app: App, context: Context): void {
       await ack();
       const { user, actions, trigger_id: trigger } = clickSchema.parse(body);
       const view = guarded(context, user.id, actions[0]?.value ?? "", title, draw);
-      await openModal(context, trigger, title, orElse(context, view, messageModal(title, COULD_NOT_READ)));
+      await openModal(context, trigger, title, view);
     });
   }
 }
@@ -87,13 +72,20 @@ async function store(
   const { channel, user, message, actions, trigger_id: trigger } = messageClickSchema.parse(body);
   const from = { channel: channel.id, user: user.id, threadTs: message.thread_ts ?? null };
   const event = toEvent({ ...from, ts: message.ts, value: actions[0]?.value ?? "" });
-  const write = context.inbox.accept(`button:${trigger}`, event).then(() => true);
-  const saved = await acknowledging(ack, orElse(context, write, false));
-  if (!saved) await context.chat.whisper(from, NOT_SAVED);
+  if (!(await storing(context, `button:${trigger}`, event, ack))) await context.chat.whisper(from, NOT_SAVED);
 }
 
 function decision(decision: "approved" | "rejected"): ToEvent {
   return ({ channel, user, ts }) => ({ kind: "decision", channel, user, ts, decision, emoji: null });
+}
+
+function incidentButton({ channel, user, ts, value }: Press): Inbound {
+  const seen = { number: /^\d{1,9}$/.test(value) ? Number(value) : 0 };
+  return { kind: "decision", channel, user, ts, decision: "approved", emoji: null, seen };
+}
+
+function ticketButton({ channel, user, threadTs, value }: Press): Inbound {
+  return { kind: "ticket_button", channel, user, threadTs, caseId: parseEvidenceValue(value)?.caseId ?? 0 };
 }
 
 function employeeButton(press: "ask" | "accept"): ToEvent {
@@ -104,13 +96,13 @@ function employeeButton(press: "ask" | "accept"): ToEvent {
   };
 }
 
-function actionButton({ channel, user, threadTs, value }: Parameters<ToEvent>[0]): Inbound {
+function actionButton({ channel, user, threadTs, value }: Press): Inbound {
   const [, caseId = 0, action = 0, request = 0] =
     /^(\d{1,9}):(\d{1,9}):(\d{1,9})$/.exec(value)?.map(Number) ?? [];
   return { kind: "action_button", channel, user, threadTs, caseId, ref: { action, request } };
 }
 
-function stepButton({ channel, user, threadTs, value }: Parameters<ToEvent>[0]): Inbound {
+function stepButton({ channel, user, threadTs, value }: Press): Inbound {
   const [, word, caseId = 0, step = ""] = /^(done|undo) (\d{1,9}) ([\d.]{1,40})$/.exec(value) ?? [];
   const press = word === "undo" ? "undo" : "done";
   return { kind: "step_button", channel, user, threadTs, caseId: Number(caseId), press, step };
@@ -140,6 +132,10 @@ async function guarded(
   ]);
   if (!permission.allowed) return messageModal(title, permission.reason);
   return mayRead ? draw(file, wanted.target, context) : unavailable;
+}
+
+function detailsView(file: CaseFile, target: EvidenceTarget): ModalView {
+  return detailsModal(file, "version" in target ? target.version : file.version);
 }
 
 async function evidenceView(file: CaseFile, target: EvidenceTarget, { cases }: Context): Promise<ModalView> {

@@ -31,8 +31,9 @@ export async function commandOnCase(
   command: Act,
 ): Promise<Message> {
   // Nothing shows that they have read a later version unless they name it.
-  const posted = "version" in command ? await context.cases.postedConclusions(caseId) : [];
-  const seen = posted.find(({ version }) => "version" in command && version === (command.version ?? 1));
+  const wanted = "version" in command ? (command.version ?? 1) : null;
+  const posted = wanted === null ? [] : await context.cases.postedConclusions(caseId);
+  const seen = posted.find(({ version }) => version === wanted);
   const act = "version" in command ? { ...command, version: seen?.version ?? null } : command;
   const found = await caseFor(context, user, caseId, act);
   if (typeof found === "string") return textMessage(found);

@@ -36,7 +36,8 @@ function deliver(
   const deliverer = createDeliverer({ client, botId: slack.botId, onCall: "S0ONCALL", logger: silentLogger });
   const file = { ...threeRoundCase(changes), createdAt: new Date().toISOString() };
   const thread = changes.thread?.ts === null ? changes.thread : root;
-  return deliverer({ id: 7, caseId: 41, post, attempts: 0, editTs: null, ...item }, { ...file, thread });
+  const taken = { id: 7, caseId: 41, post, attempts: 0, editTs: null, ...item };
+  return deliverer(taken, { ...file, thread }, async () => true, async () => []);
 }
 
 const replies = () => slack.thread(root).slice(1);
