@@ -72,7 +72,8 @@ export function actionService(
       const answer = await answerTo(call);
       if (answer.result !== "done")
         throw new CallFailure(answer.text, answer.result === "failed" ? "refused" : "unclear");
-      return record(call, answer).then(() => true);
+      await record(call, answer);
+      return true;
     },
     giveUp: (call, { message, result }) =>
       record(call, { result: result === "unclear" ? result : "failed", text: message }),

@@ -12,7 +12,7 @@ const JIRA_PERMISSIONS = ["BROWSE_PROJECTS", "CREATE_ISSUES", "EDIT_ISSUES"];
 
 export function checkWebhook({ url }: { url: string }): Promise<HealthCheck> {
   const fix = "Check CASETHREAD_WEBHOOK_URL. Approvals are sent again until the receiver answers.";
-  return checkWay("Webhook", new URL(url), fix);
+  return checkReach("Webhook", url, fix);
 }
 
 /** Undefined for a tool that a command serves. */
@@ -22,21 +22,14 @@ export function addressOf({ request, server }: ActionSettings): string | undefin
 
 export async function checkAction(name: string, settings: ActionSettings): Promise<HealthCheck> {
   const url = addressOf(settings);
-  if (url) return checkWay(`Action ${name}`, new URL(url), `Check the address in actions.${name}.`);
-  return {
-    name: `Action ${name}`,
-    status: "ok",
-    detail: "Its settings are valid. Its server was not started.",
-  };
+  if (url) return checkReach(`Action ${name}`, url, `Check the address in actions.${name}.`);
+  const detail = "Its settings are valid. Its server was not started.";
+  return { name: `Action ${name}`, status: "ok", detail };
 }
 
 /** Only an event can prove the key. */
 export async function checkPagerDuty({ url, routingKey }: PagerDutySettings): Promise<HealthCheck> {
-  const way = await checkWay(
-    "PagerDuty",
-    new URL(url),
-    "Check pagerduty.url. Until it answers, nobody is paged.",
-  );
+  const way = await checkReach("PagerDuty", url, "Check pagerduty.url. Until it answers, nobody is paged.");
   if (way.status !== "ok" || routingKey.length === 32) return way;
   const detail = `routingKey has ${routingKey.length} characters, and PagerDuty's keys have 32.`;
   return { ...way, status: "warning", detail, fix: "Use the key of a service's Events API v2 integration." };
@@ -44,37 +37,23 @@ export async function checkPagerDuty({ url, routingKey }: PagerDutySettings): Pr
 
 export async function checkJira(settings: JiraSettings): Promise<HealthCheck> {
   const { email, project, issueType } = settings;
-  const failed = (detail: string, fix: string): HealthCheck => ({
-    name: "Jira",
-    status: "failed",
-    detail,
-    fix,
-  });
+  const name = "Jira";
+  const failed = (detail: string, fix: string): HealthCheck => ({ name, status: "failed", detail, fix });
   const jira = connectJira(settings);
   try {
-    const lacking = await jira.lacking(JIRA_PERMISSIONS);
-    if (lacking.length > 0)
-      return failed(
-        `${email} lacks ${lacking.join(", ")} in ${project}.`,
-        "Check jira.token, or grant them.",
-      );
+    const lacking = (await jira.lacking(JIRA_PERMISSIONS)).join(", ");
+    if (lacking) return failed(`${email} lacks ${lacking} in ${project}.`, "Check jira.token, or grant them.");
     const types = await jira.issueTypes();
-    if (!types.includes(issueType))
-      return failed(
-        `${project} has no type ${issueType}.`,
-        `Set jira.issueType to one of: ${types.join(", ")}.`,
-      );
-    return {
-      name: "Jira",
-      status: "ok",
-      detail: `${email} can file and edit issues in ${project}. None was filed.`,
-    };
+    const fix = `Set jira.issueType to one of: ${types.join(", ")}.`;
+    if (!types.includes(issueType)) return failed(`${project} has no type ${issueType}.`, fix);
+    return { name, status: "ok", detail: `${email} can file and edit issues in ${project}. None was filed.` };
   } catch (error) {
     return failed(messageOf(error), "Check jira.url, email, token and project.");
   }
 }
 
-async function checkWay(name: string, url: URL, fix: string): Promise<HealthCheck> {
+async function checkReach(name: string, address: string, fix: string): Promise<HealthCheck> {
+  const url = new URL(address);
   try {
     await tryConnecting(url);
     return { name, status: "ok", detail: `Nothing blocks the way to ${url.host}. No request was sent.` };

@@ -1,6 +1,6 @@
 // An operator's action: how values go into its request, and what of it may be shown.
-import { createHash } from "node:crypto";
 import type { ActionRule, Parameter, Target } from "../domain/actions.js";
+import { hashOf } from "../domain/hash.js";
 import { mapValues } from "../domain/json.js";
 import { formsOf, SHORTEST_SECRET } from "../domain/secrets.js";
 import type { ServerSettings } from "../toolsets/mcp/settings.js";
@@ -36,18 +36,14 @@ export interface Definition extends ActionRule {
 export function definitions(all: Record<string, ActionSettings>): Definition[] {
   return Object.entries(all).map(([name, settings]) => {
     const { title, parameters, approvers, headers, oauth, server, variables } = settings;
-    const hide = (text: string): string =>
-      hidden(
-        text,
-        Object.entries(variables).map(([variable, value]) => [value, `\${${variable}}`]),
-      );
+    const marks = Object.entries(variables).map(([key, value]): [string, string] => [value, `\${${key}}`]);
+    const hide = (text: string): string => hidden(text, marks);
     const offer: ActionRule["offer"] = (targets, isUndo) => {
       const template = isUndo ? settings.undo : settings.request;
       if (!template) return undefined;
       // A secret can be rotated, and a target protected, without making it another action.
       const access = hide(JSON.stringify([headers, oauth, server]));
-      const whole = JSON.stringify([template, parameters, approvers, server?.url, server?.command, access]);
-      const digest = createHash("sha256").update(whole).digest("base64url").slice(0, 16);
+      const digest = hashOf([template, parameters, approvers, server?.url, server?.command, access]).slice(0, 16);
       return { isUndo, approvers, digest, text: textOf(filled(template, targets, hide)) };
     };
     return { name, title: hide(title), parameters, protected: settings.protected, offer, settings };

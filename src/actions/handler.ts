@@ -13,7 +13,7 @@ import { CallFailure } from "./request.js";
 interface Kind {
   name: string;
   longestWaitMs: number;
-  /** So many end a call. */
+  /** A call is given up after this many refusals. */
   refusals: number;
   /** Its first try is its last, however that ends. */
   atMostOnce?: true;
@@ -56,7 +56,6 @@ export function outboundHandler(
     });
   }
 
-  /** Gives the wait before the next try, if there is to be one. */
   async function recordFailure(call: Call, error: unknown): Promise<number | null> {
     if (isConnectionLoss(error) && !(error instanceof CallFailure)) throw error;
     const { caseId, kind, attempts, payload } = call;
@@ -79,9 +78,17 @@ export function outboundHandler(
     return waitMs;
   }
 
-  async function attempt(call: Call): Promise<boolean> {
-    if (atMostOnce && call.attempts > 1) throw new CallFailure(CUT_SHORT, "unclear");
-    return service.perform(call);
+  /** Gives the wait before the next try, if there is to be one. */
+  async function attempt(call: Call): Promise<number | null> {
+    if (atMostOnce && call.attempts > 1) return recordFailure(call, new CallFailure(CUT_SHORT, "unclear"));
+    let wasSent: boolean;
+    try {
+      wasSent = await service.perform(call);
+    } catch (error) {
+      return recordFailure(call, error);
+    }
+    await (wasSent ? outbound.sent(call) : outbound.drop(call));
+    return null;
   }
 
   return {
@@ -92,10 +99,7 @@ export function outboundHandler(
       while (await isHeld()) {
         const call = await outbound.take(service.kind);
         if (!call) break;
-        await attempt(call).then(
-          (wasSent) => (wasSent ? outbound.sent(call) : outbound.drop(call)),
-          async (error: unknown) => void (waitMs = (await recordFailure(call, error)) ?? waitMs),
-        );
+        waitMs = (await attempt(call)) ?? waitMs;
       }
       return waitMs;
     },

@@ -77,12 +77,8 @@ export function connectJira({ url, email, token, project, issueType }: JiraSetti
       return wanted.filter((name) => !permissions[name]?.havePermission);
     },
     async issueTypes() {
-      const { issueTypes } = await call(
-        "GET",
-        `issue/createmeta/${project}/issuetypes?maxResults=200`,
-        types,
-      );
-      return issueTypes.map(({ name }) => name);
+      const path = `issue/createmeta/${project}/issuetypes?maxResults=200`;
+      return (await call("GET", path, types)).issueTypes.map(({ name }) => name);
     },
   };
 }

@@ -69,17 +69,9 @@ function pagesAgain(cause: Cause, open: OpenPage, members: number): boolean {
   return cause === "denial" || (cause === "retraction" && !isRepeat);
 }
 
-/** The summary may have 1,024 characters. Both severities are of high urgency. */
-function payloadOf({
-  caseId,
-  incidentId,
-  verdict,
-  headline,
-  summary,
-  steps,
-  entities,
-  alert,
-}: Escalation): object {
+/** PagerDuty takes a summary of 1,024 characters, in an event of 512 KB. Both severities are of high urgency. */
+function payloadOf(news: Escalation): object {
+  const { caseId, incidentId, verdict, headline, summary, steps, entities, alert } = news;
   const safe = (text: string, most = 300): string => inline(text, most).text;
   const title = verdict ? `${capitalised(verdict)}: ${headline}` : headline;
   return {

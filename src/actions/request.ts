@@ -37,29 +37,18 @@ export interface Request {
 }
 
 /** Gives the answer whatever its status, and throws a `CallFailure` if none came. It follows no redirect. */
-export function exchange({
-  method,
-  url,
-  headers,
-  body,
-  secrets,
-}: Request): Promise<{ response: Response; text: string }> {
-  return fetch(url, {
-    method,
-    headers: { "content-type": "application/json", ...headers },
-    body,
-    redirect: "manual",
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  })
-    .then(async (response) => ({
-      response,
-      text:
-        (await (secrets ? boundedResponse(response, LARGEST_ANSWER_MB).text() : response.body?.cancel())) ??
-        "",
-    }))
-    .catch((error: unknown) => {
-      throw new CallFailure(reasonOf(error), wasNeverSent(error) ? "busy" : "unclear");
-    });
+export async function exchange(sent: Request): Promise<{ response: Response; text: string }> {
+  const { method, url, body, secrets } = sent;
+  const headers = { "content-type": "application/json", ...sent.headers };
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  try {
+    const response = await fetch(url, { method, headers, body, redirect: "manual", signal });
+    if (secrets) return { response, text: await boundedResponse(response, LARGEST_ANSWER_MB).text() };
+    await response.body?.cancel();
+    return { response, text: "" };
+  } catch (error) {
+    throw new CallFailure(reasonOf(error), wasNeverSent(error) ? "busy" : "unclear");
+  }
 }
 
 /** For a status other than 2xx. */

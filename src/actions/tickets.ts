@@ -1,5 +1,5 @@
 // Brings Jira into line with an incident: one issue, which says what is true now. It is safe to run at any time.
-import { createHash } from "node:crypto";
+import { hashOf } from "../domain/hash.js";
 import { memberOf, verdictOf, worstVerdict, type Member } from "../domain/incident.js";
 import type { Store } from "../store/index.js";
 import type { Ticket, TicketStore } from "../store/tickets.js";
@@ -18,10 +18,7 @@ export function ticketService(
   places: Places,
 ): Service {
   const jira = connectJira(settings);
-  const linkOf = ({ issue }: Filed): Link => ({
-    text: issue,
-    href: `${settings.url}/browse/${issue}`,
-  });
+  const linkOf = ({ issue }: Filed): Link => ({ text: issue, href: `${settings.url}/browse/${issue}` });
   const isWanted = (member: Member): boolean =>
     Boolean(member.links.ticketAskedAt) || settings.verdicts.some((verdict) => verdict === verdictOf(member));
 
@@ -81,7 +78,10 @@ export function ticketService(
 
     const [oldest, ...merged] = filed;
     const ownerId = oldest?.caseId ?? members.find(isWanted)?.id;
-    if (ownerId === undefined) return showInThreads(members).then(() => false);
+    if (ownerId === undefined) {
+ await showInThreads(members);
+ return false;
+ }
     const worst = worstVerdict(members);
     const leadId = members.find((member) => verdictOf(member) === worst)?.id ?? caseId;
     const lead = leadId === caseId ? file : ((await cases.read(leadId)) ?? file);
@@ -100,8 +100,4 @@ export function ticketService(
     types: ["ticket.update"],
     perform: (call) => outbound.absorbLater(call).then(() => bringUpToDate(call.caseId)),
   };
-}
-
-function hashOf(fields: IssueFields): string {
-  return createHash("sha256").update(JSON.stringify(fields)).digest("base64url");
 }

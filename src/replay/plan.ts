@@ -1,9 +1,9 @@
 // Which cases the alerts would have opened, and which of them to run.
-import { createHash } from "node:crypto";
 import { toAlert } from "../alerts/alert.js";
 import { fingerprintOf } from "../alerts/fingerprint.js";
 import { placeOf } from "../cases/grouping.js";
 import type { Case } from "../domain/case.js";
+import { hashOf } from "../domain/hash.js";
 import type { PastAlert } from "../domain/past-alert.js";
 import type { Redactor } from "../domain/redactor.js";
 import { grouped } from "../domain/text.js";
@@ -55,7 +55,8 @@ export function sampleOf(
 ): PlannedCase[] {
   const drawn = cases.map((planned) => {
     const isLabelled = planned.sent.some((sent) => labels.has(sent));
-    return { planned, lot: `${isLabelled ? 0 : 1}${digest([seed, momentOf(planned), planned.alert.rule])}` };
+    const luck = hashOf([seed, momentOf(planned), planned.alert.rule], "hex");
+    return { planned, lot: `${isLabelled ? 0 : 1}${luck}` };
   });
   drawn.sort((a, b) => (a.lot < b.lot ? -1 : 1));
   const turns = [...grouped(drawn, ({ planned }) => planned.alert.rule).values()].flatMap((own) =>
@@ -63,8 +64,4 @@ export function sampleOf(
   );
   const taken = turns.sort((a, b) => a.turn - b.turn).slice(0, size);
   return taken.map(({ planned }) => planned).sort((a, b) => a.id - b.id);
-}
-
-export function digest(value: unknown): string {
-  return createHash("sha256").update(JSON.stringify(value)).digest("hex");
 }

@@ -1,11 +1,12 @@
 // A replay uses the configured models and sources, with a database and a log cache of its own.
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import { hashOf } from "../../domain/hash.js";
 import { BY_SOURCE, countBy } from "../../domain/log-queries.js";
 import { DAY_MS } from "../../domain/time/stamp.js";
 import { between } from "../../investigation/checks/searcher.js";
 import { costOf } from "../../models/vendors.js";
-import { digest, momentOf, type PlannedCase } from "../../replay/plan.js";
+import { momentOf, type PlannedCase } from "../../replay/plan.js";
 import { trialOf, type Replayer, type Trial } from "../../replay/run.js";
 import { migrate } from "../../store/migrate.js";
 import { openReplayDatabase } from "../../store/replays.js";
@@ -56,7 +57,7 @@ export async function openReplay(given: Context, version: string): Promise<OpenR
   const used = sources.toolsets.filter(({ asOf, kind }) => asOf ?? kind === "intel");
   const states = await Promise.all(used.map(async (each) => ({ name: each.name, ...(await each.open()) })));
   const down = states.filter(({ status }) => status === "down");
-  const setUp = digest([version, withoutSecrets(settings), down.map(({ name }) => name)]);
+  const setUp = hashOf([version, withoutSecrets(settings), down.map(({ name }) => name)]);
   const replayer = { db: database.db, investigator, reports };
 
   /** Files grow, so they are known by what they hold of the day before the moment. */
@@ -69,7 +70,7 @@ export async function openReplay(given: Context, version: string): Promise<OpenR
     const begun = files.flatMap(({ name, first, records }) =>
       first === null ? `${name} ${records}` : Date.parse(first) <= moment ? name : [],
     );
-    const identity = digest([setUp, moment, alert.text, await investigator.guidance(alert), counts, begun]);
+    const identity = hashOf([setUp, moment, alert.text, await investigator.guidance(alert), counts, begun]);
     const hasLogs = rows.length > 0 || used.some(({ kind }) => kind === "logs");
     return trialOf(replayer, { planned, hasLogs }, identity);
   }

@@ -36,32 +36,11 @@ export function secretFree(logger: Logger, settings: Settings): Logger {
   return { debug: at("debug"), info: at("info"), warn: at("warn"), error: at("error") };
 }
 
-function secretsIn({
-  network,
-  slack,
-  webhook,
-  pagerduty,
-  jira,
-  actions,
-  models,
-  cloudVariables,
-  toolsets,
-  databaseUrl,
-  apiToken,
-  redactionKey,
-}: Settings): string[] {
-  const named = secretsByName([
-    network,
-    slack,
-    webhook,
-    pagerduty,
-    jira,
-    actions,
-    modelsIn(models),
-    cloudVariables,
-    toolsets,
-    { apiToken, redactionKey },
-  ]);
+function secretsIn(settings: Settings): string[] {
+  const { network, slack, models, cloudVariables, toolsets, databaseUrl, apiToken, redactionKey } = settings;
+  const outside = [settings.webhook, settings.pagerduty, settings.jira, settings.actions];
+  const own = { apiToken, redactionKey };
+  const named = secretsByName([network, slack, outside, modelsIn(models), cloudVariables, toolsets, own]);
   // A gateway may take its key under any name.
   const headers = modelsIn(models).flatMap((model) => Object.values(model.headers).flatMap(formsOf));
   return [...named, ...headers, ...passwordsIn(databaseUrl ?? "")];

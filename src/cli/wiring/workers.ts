@@ -1,3 +1,4 @@
+import { outboundHandler } from "../../actions/handler.js";
 import { createAccess } from "../../cases/access.js";
 import { reportSilence } from "../../cases/employee.js";
 import { judgeGiver, refreshAndUncover } from "../../cases/in-advance.js";
@@ -18,8 +19,7 @@ import { inboxHandler } from "../../workers/inbox.js";
 import { investigateHandler } from "../../workers/investigate.js";
 import { startRetention } from "../../workers/retention.js";
 import { startUpkeep } from "../../workers/upkeep.js";
-import { outboundHandler } from "../../actions/handler.js";
-import { createScheduler } from "../../workers/scheduler.js";
+import { createScheduler, type Handler } from "../../workers/scheduler.js";
 import { actServices } from "./acts.js";
 import { redactorFor, type Context } from "./database.js";
 import { startDigests } from "./digest.js";
@@ -75,25 +75,20 @@ export async function startWorkers(
 
   if (alone) await leases.releaseAll();
   closers.add(() => scheduler.stop());
-  const handlers = [investigateHandler(store, investigator, settings.concurrency, logger)];
-  handlers.push({
-    queue: "silence",
-    concurrency: 1,
-    run: ({ key }) => store.writer.change(Number(key), reportSilence),
-  });
-  handlers.push({
-    queue: "incident",
-    concurrency: 1,
-    run: ({ key }) =>
-      store.writer.changeWide(Number(key), (change) => refreshAndUncover(change, acts.webhookKeyPrefix)),
-  });
   const outside = outsideServices(settings, database.db, store, redactor, slack?.url);
-  if (serves)
-    await subscribe(
-      database.db,
-      outside.flatMap(({ types }) => types),
-    );
-  handlers.push(...outside.map((service) => outboundHandler(store, service, logger)));
+  const wanted = outside.flatMap(({ types }) => types);
+  if (serves) await subscribe(database.db, wanted);
+  const handlers: Handler[] = [
+    investigateHandler(store, investigator, settings.concurrency, logger),
+    { queue: "silence", concurrency: 1, run: ({ key }) => store.writer.change(Number(key), reportSilence) },
+    {
+      queue: "incident",
+      concurrency: 1,
+      run: ({ key }) =>
+        store.writer.changeWide(Number(key), (change) => refreshAndUncover(change, acts.webhookKeyPrefix)),
+    },
+    ...outside.map((service) => outboundHandler(store, service, logger)),
+  ];
 
   if (chat) {
     const services = {
