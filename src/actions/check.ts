@@ -42,7 +42,8 @@ export async function checkJira(settings: JiraSettings): Promise<HealthCheck> {
   const jira = connectJira(settings);
   try {
     const lacking = (await jira.lacking(JIRA_PERMISSIONS)).join(", ");
-    if (lacking) return failed(`${email} lacks ${lacking} in ${project}.`, "Check jira.token, or grant them.");
+    if (lacking)
+      return failed(`${email} lacks ${lacking} in ${project}.`, "Check jira.token, or grant them.");
     const types = await jira.issueTypes();
     const fix = `Set jira.issueType to one of: ${types.join(", ")}.`;
     if (!types.includes(issueType)) return failed(`${project} has no type ${issueType}.`, fix);

@@ -43,7 +43,10 @@ export function definitions(all: Record<string, ActionSettings>): Definition[] {
       if (!template) return undefined;
       // A secret can be rotated, and a target protected, without making it another action.
       const access = hide(JSON.stringify([headers, oauth, server]));
-      const digest = hashOf([template, parameters, approvers, server?.url, server?.command, access]).slice(0, 16);
+      const digest = hashOf([template, parameters, approvers, server?.url, server?.command, access]).slice(
+        0,
+        16,
+      );
       return { isUndo, approvers, digest, text: textOf(filled(template, targets, hide)) };
     };
     return { name, title: hide(title), parameters, protected: settings.protected, offer, settings };

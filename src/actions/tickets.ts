@@ -79,9 +79,9 @@ export function ticketService(
     const [oldest, ...merged] = filed;
     const ownerId = oldest?.caseId ?? members.find(isWanted)?.id;
     if (ownerId === undefined) {
- await showInThreads(members);
- return false;
- }
+      await showInThreads(members);
+      return false;
+    }
     const worst = worstVerdict(members);
     const leadId = members.find((member) => verdictOf(member) === worst)?.id ?? caseId;
     const lead = leadId === caseId ? file : ((await cases.read(leadId)) ?? file);

@@ -6,4 +6,3 @@ export { INVESTIGATE_FORM, investigateForm, messageModal, readInvestigateForm } 
 export { renderPost, type MessagePost, type RenderedPost } from "./post.js";
 export { helpMessage, linkMessage, textMessage } from "./simple.js";
 export { statusMessage } from "./status.js";
-export { factListMessage, precedentListMessage, standingListMessage } from "./lists.js";

@@ -59,7 +59,9 @@ function messageFor(post: MessagePost, file: CaseFile, options: RenderOptions): 
     }
     case "conclusion": {
       const found = file.conclusions.find(({ version }) => version === post.version);
-      return found ? conclusionMessage(file, found, onCall, link, hasJira) : missing(`Version ${post.version}`);
+      return found
+        ? conclusionMessage(file, found, onCall, link, hasJira)
+        : missing(`Version ${post.version}`);
     }
     case "retraction":
       return retractionMessage(file, post.version, onCall);

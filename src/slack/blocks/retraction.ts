@@ -28,4 +28,3 @@ export function retractionMessage(file: CaseFile, version: number, onCall: strin
     whenShortened: "Shortened to fit. Evidence has the rows.",
   });
 }
-

@@ -33,7 +33,12 @@ export async function acknowledging<T>(ack: () => Promise<void>, work: Promise<T
 }
 
 /** Stores what a person pressed and acknowledges it. Gives whether it was stored. */
-export function storing(context: Context, key: string, event: Inbound, ack: () => Promise<void>): Promise<boolean> {
+export function storing(
+  context: Context,
+  key: string,
+  event: Inbound,
+  ack: () => Promise<void>,
+): Promise<boolean> {
   const write = context.inbox.accept(key, event).then(() => true);
   return acknowledging(ack, orElse(context, write, false));
 }

@@ -14,7 +14,10 @@ import { admit, TOKEN_HOLDER } from "./viewer.js";
 const LARGEST_FORM = 16_384;
 const LIFE_MS = { person: 12 * 3_600_000, token: 7 * 24 * 3_600_000 };
 
-const NO_TOKEN = new HttpError(401, 'This needs the API token. Send it in the header "Authorization: Bearer <token>".');
+const NO_TOKEN = new HttpError(
+  401,
+  'This needs the API token. Send it in the header "Authorization: Bearer <token>".',
+);
 const WRONG_TOKEN = new HttpError(401, "That is not the token.");
 const WRONG_LINK = new HttpError(401, "That link has been used, or has expired. Get a new one in Slack.");
 const TOO_MANY = new HttpError(429, "Too many wrong tries have come from your address. Wait a minute.");

@@ -34,20 +34,20 @@ const coversSchema = z.object({
 
 export function actsRouter(reader: DashboardReader, services: ActServices, redactor: Redactor): Router {
   return Router()
-      .post("/cases/:id/acts", async (request, response) => {
-        const caseId = caseIdOf(request);
-        const asked = parse(actSchema, await readJson(request, LARGEST_BODY));
-        const act = actOf({ ...asked, text: await redactor.text(asked.text) }, caseId);
-        const viewer = viewerOf(request);
-        if (act.name === "merge" && !(await viewer.maySee(act.other))) notFound(noSuchCase(act.other));
-        const actor = { ...viewer, place: "the dashboard", key: asked.key && `dashboard:${asked.key}` };
-        answer(response, await actOn(services, caseId, actor, act));
-      })
-      .post("/incidents/:id/approve", async (request, response) => {
-        const incident = await incidentFor(reader, request);
-        const { covers } = parse(coversSchema, await readJson(request, LARGEST_BODY));
-        answer(response, await approveSeen(services, viewerOf(request), incident, covers));
-      });
+    .post("/cases/:id/acts", async (request, response) => {
+      const caseId = caseIdOf(request);
+      const asked = parse(actSchema, await readJson(request, LARGEST_BODY));
+      const act = actOf({ ...asked, text: await redactor.text(asked.text) }, caseId);
+      const viewer = viewerOf(request);
+      if (act.name === "merge" && !(await viewer.maySee(act.other))) notFound(noSuchCase(act.other));
+      const actor = { ...viewer, place: "the dashboard", key: asked.key && `dashboard:${asked.key}` };
+      answer(response, await actOn(services, caseId, actor, act));
+    })
+    .post("/incidents/:id/approve", async (request, response) => {
+      const incident = await incidentFor(reader, request);
+      const { covers } = parse(coversSchema, await readJson(request, LARGEST_BODY));
+      answer(response, await approveSeen(services, viewerOf(request), incident, covers));
+    });
 }
 
 function answer(response: Response, { status, text }: Outcome): void {

@@ -37,7 +37,12 @@ function deliver(
   const file = { ...threeRoundCase(changes), createdAt: new Date().toISOString() };
   const thread = changes.thread?.ts === null ? changes.thread : root;
   const taken = { id: 7, caseId: 41, post, attempts: 0, editTs: null, ...item };
-  return deliverer(taken, { ...file, thread }, async () => true, async () => []);
+  return deliverer(
+    taken,
+    { ...file, thread },
+    async () => true,
+    async () => [],
+  );
 }
 
 const replies = () => slack.thread(root).slice(1);

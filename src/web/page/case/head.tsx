@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { count } from "../../../domain/text.js";
 import { moment } from "../format.js";
-import { EscalationBadge, IncidentLink, SeverityMark, StateBadge, StepsLeftBadge } from "../parts/badges.js";
+import { EscalationBadge, IncidentLink, SeverityMark, StateBadge, StepsLeft } from "../parts/badges.js";
 import { PageTitle } from "../parts/frame.js";
 import type { OfCase } from "./links.js";
 
@@ -15,7 +15,7 @@ export function CaseHead({ file }: OfCase): ReactNode {
         <span role="status">
           <StateBadge state={file.state} />
         </span>
-        <StepsLeftBadge of={file} />
+        <StepsLeft of={file} />
         <EscalationBadge of={file} />
         <SeverityMark severity={file.alert.severity} />
         <IncidentLink id={file.incidentId} />

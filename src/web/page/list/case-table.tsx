@@ -12,7 +12,7 @@ import {
   NeedsPersonBadge,
   SeverityMark,
   StateBadge,
-  StepsLeftBadge,
+  StepsLeft,
   VerdictBadge,
 } from "../parts/badges.js";
 import { Table } from "../parts/table.js";
@@ -44,7 +44,7 @@ function cellsOf(listed: ListedCase): ReactNode[] {
       <IncidentLink id={listed.incidentId} />
       <EscalationBadge of={shown} />
       {signal.waitsFor === "person" && <NeedsPersonBadge />}
-      <StepsLeftBadge of={listed} />
+      <StepsLeft of={listed} />
       {repeats > 0 && <span className="small muted">{count(repeats, "repeat")}</span>}
     </>,
     verdict && <VerdictBadge verdict={verdict} signal={signal} />,

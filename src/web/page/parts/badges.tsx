@@ -42,9 +42,9 @@ export function NeedsPersonBadge(): ReactNode {
   );
 }
 
-export function StepsLeftBadge({ of }: { of: Holder }): ReactNode {
+export function StepsLeft({ of }: { of: Holder }): ReactNode {
   const list = hasStepsLeft(of) && jointChecklist([of]);
-  return list && <span className="badge plain suspicious">{`${progressText(list)}, ${ownerText(list)}`}</span>;
+  return list && <strong className="small">{`${progressText(list)}, ${ownerText(list)}`}</strong>;
 }
 
 export function EscalationBadge({ of }: { of: Pick<Case, "escalate" | "thread"> }): ReactNode {

@@ -1,14 +1,16 @@
-import { precedentListMessage, standingListMessage, textMessage, type Message } from "../blocks/index.js";
+// The commands that list precedents, standing approvals and facts, and the one that revokes a precedent.
+import { unique } from "../../domain/text.js";
+import { factText } from "../../report/people.js";
+import { textMessage, type Message } from "../blocks/index.js";
+import { factListMessage, precedentListMessage, standingListMessage } from "../blocks/lists.js";
 import type { Context } from "./context.js";
-import { visibleChannels } from "./visible-cases.js";
+import { channelsWhere, visibleChannels } from "./visible-cases.js";
 
 export async function listPrecedents(context: Context, user: string): Promise<Message> {
   const visible = await visibleChannels(context, user);
   if (!visible.allowed) return textMessage(visible.reason);
-  const standing = await context.cases.precedents();
-  return precedentListMessage(
-    standing.filter(({ channel }) => channel && visible.channels.includes(channel)),
-  );
+  const all = await context.cases.precedents();
+  return precedentListMessage(all.filter(({ channel }) => channel && visible.channels.includes(channel)));
 }
 
 export async function listStanding(context: Context, user: string): Promise<Message> {
@@ -16,6 +18,17 @@ export async function listStanding(context: Context, user: string): Promise<Mess
   if (!visible.allowed) return textMessage(visible.reason);
   const all = await context.cases.standingApprovals();
   return standingListMessage(all.filter(({ channel }) => visible.channels.includes(channel)));
+}
+
+/** Those that hold `word`, from the channels where the person may investigate. */
+export async function listFacts({ cases, access }: Context, user: string, word: string): Promise<Message> {
+  const facts = (await cases.facts()).filter((fact) => factText(fact).toLowerCase().includes(word));
+  const visible = await channelsWhere(
+    unique(facts.map(({ channel }) => channel)),
+    async (channel) =>
+      (await access.mayRead(user, channel)) && (await access.mayInvestigate(user, channel)).allowed,
+  );
+  return factListMessage(facts.filter(({ channel }) => visible.includes(channel)));
 }
 
 export async function revokePrecedent(
