@@ -2,7 +2,7 @@
 import { whyNot, type Ticking } from "../domain/acts.js";
 import { currentConclusion, type CaseFile } from "../domain/case.js";
 import type { CaseEdit, WideChange } from "../domain/change.js";
-import { checklistOf, jointChecklist, wordsOf, type JointChecklist, type Step } from "../domain/checklist.js";
+import { checklistOf, jointChecklist, stepKey, type JointChecklist, type Step } from "../domain/checklist.js";
 import type { Member } from "../domain/incident.js";
 import { journalNote, type Person } from "../domain/journal.js";
 import { clip, count, grouped } from "../domain/text.js";
@@ -19,9 +19,9 @@ export function startChecklist(edit: CaseEdit, approvedBy: Person): void {
   const conclusion = currentConclusion(file);
   const texts = conclusion ? stepsToTick(file, conclusion) : [];
   const earlier = file.links.checklist?.steps.filter(({ mark }) => mark?.as !== "not done") ?? [];
-  const steps = [...grouped(texts, (text) => wordsOf({ text }))].map(([words, [text = ""]]) => ({
+  const steps = [...grouped(texts, (text) => stepKey({ text }))].map(([words, [text = ""]]) => ({
     text,
-    mark: earlier.find((step) => wordsOf(step) === words)?.mark ?? null,
+    mark: earlier.find((step) => stepKey(step) === words)?.mark ?? null,
   }));
   if (steps.length > 0) edit.link({ checklist: { version: file.version, approvedBy, at: edit.now, steps } });
   reportIfClosed(edit);
@@ -55,7 +55,7 @@ export async function tick(
   const as = MARKS[act.name];
   const note = "text" in act ? clip(act.text, LONGEST_NOTE) : "";
   const mark = as && { as, by, at: change.now, note };
-  const words = chosen.map(wordsOf);
+  const words = chosen.map(stepKey);
   for (const { id } of holders) await change.other(id, (edit) => markSteps(edit, words, mark, by));
 
   // The answer to a button is the edit of its message.
@@ -102,7 +102,7 @@ function markSteps(edit: CaseEdit, words: readonly string[], mark: Step["mark"],
   const own = checklistOf(edit.file);
   if (!own) return;
   const steps = own.steps.map((step) =>
-    words.includes(wordsOf(step)) && !(mark && step.mark) ? { ...step, mark } : step,
+    words.includes(stepKey(step)) && !(mark && step.mark) ? { ...step, mark } : step,
   );
   const numbers = steps.flatMap((step, index) => (step.mark === own.steps[index]?.mark ? [] : index + 1));
   if (numbers.length === 0) return;

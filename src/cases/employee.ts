@@ -8,6 +8,7 @@ import { denialOf, type EmployeeAnswer } from "../domain/people.js";
 import { count } from "../domain/text.js";
 import { MINUTE_MS } from "../domain/time/stamp.js";
 import { mayPing } from "./escalation.js";
+import { tell } from "./notices.js";
 import { withdrawVerdict } from "./retraction.js";
 
 const ANOTHER_WAY = "That shows nothing either way, so reach them some other way.";
@@ -42,7 +43,7 @@ export async function takeAnswer(
   const { employee, state, verdict } = change.file;
   if (!employee || employee.answer === "no" || (employee.answer !== null && answer !== "no")) return;
   change.update({ employee: { ...employee, answer, answeredAt: change.now, dueAt: null } });
-  if (answer === "unsure") return tell(change, `${employee.to.name} is not sure. ${ANOTHER_WAY}`);
+  if (answer === "unsure") return tell(change, "medium", `${employee.to.name} is not sure. ${ANOTHER_WAY}`);
   const denial = denialOf(change.file);
   // A "Yes" stays out of the Journal, so that no model sees it until an approver accepts it.
   if (denial === null) return;
@@ -63,7 +64,7 @@ export function reportSilence(edit: CaseEdit): void {
   const { employee } = edit.file;
   if (!employee?.dueAt) return;
   edit.update({ employee: { ...employee, dueAt: null } });
-  tell(edit, `${employee.to.name} has not answered. ${ANOTHER_WAY}`);
+  tell(edit, "medium", `${employee.to.name} has not answered. ${ANOTHER_WAY}`);
 }
 
 /** The message never reached them, so the button is offered again. */
@@ -71,10 +72,5 @@ export function reportUndelivered(edit: CaseEdit, reason: string): void {
   const { employee } = edit.file;
   if (!employee || employee.answer !== null) return;
   edit.update({ employee: null });
-  tell(edit, `${employee.to.name} was not asked. ${reason}`);
-}
-
-function tell(edit: CaseEdit, text: string): void {
-  edit.addJournal([journalNote("observation", "medium", text)]);
-  edit.post({ kind: "notice", text });
+  tell(edit, "medium", `${employee.to.name} was not asked. ${reason}`);
 }

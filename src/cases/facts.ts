@@ -15,7 +15,7 @@ const NOTHING_TO_MATCH =
   'cases find it, as in "remember 10.8.0.0/16 is our VPN". To tell only one case, reply without "remember".';
 
 /** The fact, or why it is none. */
-export function readFact(said: string, now: number): Pick<Fact, "text" | "names" | "endsAt"> | string {
+export function parseFact(said: string, now: number): Pick<Fact, "text" | "names" | "endsAt"> | string {
   if (said.length > LONGEST_FACT) return `A fact has at most ${count(LONGEST_FACT, "character")}.`;
   const end = readEnd(oneLine(said), now);
   if ("unclear" in end) return `It is not clear when "${end.unclear}" is. ${ENDS}`;
@@ -37,7 +37,7 @@ export async function remember(
   const refuse = (why: string): Promise<void> => chat.whisper(from, `Nothing was remembered. ${why}`);
   const author = await judged(services, "mayApprove", from.user, from.channel);
   if (typeof author === "string") return refuse(author);
-  const fact = readFact(said, Date.now());
+  const fact = parseFact(said, Date.now());
   if (typeof fact === "string") return refuse(fact);
 
   const { channel } = from;

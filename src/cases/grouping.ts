@@ -1,13 +1,10 @@
 // Whether an alert joins a case or gets its own, for Slack and the API alike.
 import type { Alert } from "../domain/alert.js";
 import type { Case } from "../domain/case.js";
-import type { CaseChange } from "../domain/change.js";
-import { journalNote } from "../domain/journal.js";
 import type { NewCase } from "../domain/store.js";
 import type { GroupWindow } from "../domain/submission.js";
 import { fingerprintOf, subjectOf } from "../alerts/fingerprint.js";
 import { growthOf } from "../alerts/growth.js";
-import { announce } from "./intake.js";
 
 type Likeness = NonNullable<NewCase["likeness"]>;
 
@@ -16,7 +13,7 @@ export function likenessOf(text: string, at: Date): Likeness {
 }
 
 /** Both ways, since a retried or caught-up alert can arrive after its own repeat. Null with grouping off. */
-export function windowOf({ fingerprint, at }: Likeness, ms: number): GroupWindow | null {
+export function groupWindow({ fingerprint, at }: Likeness, ms: number): GroupWindow | null {
   return ms === 0
     ? null
     : { fingerprint, from: new Date(at.getTime() - ms), to: new Date(at.getTime() + ms) };
@@ -39,12 +36,4 @@ export function measured(alert: Alert, earlier: Pick<Case, "id" | "alert">): Ale
     ...alert,
     growth: grown && `This is not a repeat of case ${earlier.id}: it has grown ${grown.text}.`,
   };
-}
-
-export function announceWithGrowth(change: CaseChange): void {
-  announce(change);
-  const { growth } = change.file.alert;
-  if (growth === null) return;
-  change.addJournal([journalNote("observation", "high", growth)]);
-  change.post({ kind: "notice", text: growth });
 }

@@ -10,9 +10,8 @@ import type { CaseFinder, CaseWriter, NewCase } from "../domain/store.js";
 import { repeatOf, type Submission, type Submissions } from "../domain/submission.js";
 import type { AccessSettings } from "./access.js";
 import { toAlert } from "../alerts/alert.js";
-import { announceWithGrowth, likenessOf, placeOf, windowOf } from "./grouping.js";
-import { linking } from "./incidents/link.js";
-import { foldIfCoverable } from "./standing-approvals.js";
+import { likenessOf, placeOf, groupWindow } from "./grouping.js";
+import { openCase } from "./new-case.js";
 
 const MOST_ATTEMPTS = 20;
 
@@ -74,12 +73,13 @@ export async function submitAlert(services: SubmissionServices, request: AlertRe
 }
 
 async function openOrJoin(
-  { writer, cases, groupWindowMs, incidentWindowMs, directory }: SubmissionServices,
+  services: SubmissionServices,
   input: NewCase & { submission: Submission },
 ): Promise<Submitted> {
+  const { writer, cases, groupWindowMs } = services;
   const { submission, likeness } = input;
   const channel = input.thread?.channel ?? null;
-  const window = likeness && windowOf(likeness, groupWindowMs);
+  const window = likeness && groupWindow(likeness, groupWindowMs);
   const alike = window ? await cases.alike({ channel, ...window }) : [];
   const place = placeOf(input.alert, alike);
   const claimKey = async (change: CaseChange): Promise<void> => {
@@ -94,15 +94,12 @@ async function openOrJoin(
     });
     return { outcome: "joined", caseId: place.joins };
   }
-  const link = await linking({ incidentWindowMs }, directory, channel);
-  const caseId = await writer.open({ ...input, ...place }, async (change) => {
-    await link(change);
-    await foldIfCoverable(change);
+  const opening = { ...services, chat: services.directory };
+  const caseId = await openCase(opening, { ...input, ...place }, async (change) => {
     await claimKey(change);
     // Of the requests that saw the same cases, only one may add to them.
     const newest = Math.max(0, ...alike.map(({ id }) => id));
     if (window) await claim(change, `group ${window.fingerprint} in ${channel} after ${newest}`, window.from);
-    announceWithGrowth(change);
   });
   if (caseId === null) throw new Overtaken();
   return { outcome: "opened", caseId };

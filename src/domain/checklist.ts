@@ -44,7 +44,7 @@ export function hasStepsLeft(holder: Holder): boolean {
 }
 
 /** Steps with the same words are one step. */
-export function wordsOf({ text }: Pick<Step, "text">): string {
+export function stepKey({ text }: Pick<Step, "text">): string {
   return oneLine(text).toLowerCase().replace(/\.$/, "");
 }
 
@@ -61,7 +61,7 @@ export function jointChecklist(holders: readonly Holder[]): JointChecklist | nul
   const all = lists.flatMap(({ caseId, version, steps }) =>
     steps.map((step, index) => ({ ...step, caseId, id: `${caseId}.${version}.${index}` })),
   );
-  const steps = [...grouped(all, wordsOf).values()].flatMap((same) => {
+  const steps = [...grouped(all, stepKey).values()].flatMap((same) => {
     const shown = same.find(({ mark }) => !mark) ?? same.find(({ mark }) => mark?.as !== "done") ?? same[0];
     const caseIds = same.map(({ caseId }) => caseId);
     return shown ? { id: shown.id, text: shown.text, mark: shown.mark, caseIds } : [];

@@ -115,3 +115,9 @@ export function precedentHolds(file: Checked & { precedent: Precedent | null; al
   const runs = runsOn(file, "precedent", 1);
   return file.precedent?.revokedAt === null && runs.length > 0 && runs.every((run) => run.outcome === "held");
 }
+
+/** How a check came out, as people read it. */
+export function checkText({ outcome, text, detail }: CheckRun): string {
+  if (outcome === "held") return `Ruled out: ${text}.`;
+  return `${outcome === "failed" ? "A check found that" : "Could not check whether"} ${text}. ${detail}`;
+}

@@ -1,4 +1,4 @@
-// Whom a case is about. Those people cannot decide or vouch in it.
+// How accounts are named, and whom a case is about. Nobody may decide or vouch in a case about themselves.
 import type { CaseFile } from "./case.js";
 import { mentions } from "./indicators/mentions.js";
 
@@ -8,18 +8,22 @@ const ROUTING =
 
 const SHARED = new Set("root system admin administrator nobody daemon unknown www-data".split(" "));
 
-/** `CORP\Maya` and an ARN that ends in `/maya` are both `maya`. An address stays whole. */
-export function accountOf(name: string): string {
-  return (
-    name
-      .toLowerCase()
-      .split(/[\\/:]/)
-      .at(-1) ?? ""
-  );
+/** Without the Windows domain or the path of an ARN, on which sources differ. Its letter case is kept. */
+export function accountName(user: string): string {
+  return user.split(user.startsWith("arn:") ? "/" : "\\").at(-1) || user;
 }
 
-export function loginOf(name: string): string {
-  return accountOf(name).split("@")[0] ?? "";
+/** What a person's mail address, Windows account and plain login have in common. */
+export function loginOf(user: string): string {
+  return (accountName(user).split("@")[0] || user).toLowerCase();
+}
+
+/**
+ * In lower case, and without any prefix at all, as in `oidc:maya`. An address stays whole. It makes more names
+ * alike than `accountName` does, which is the safe side for telling whom a case is about.
+ */
+export function accountOf(name: string): string {
+  return name.toLowerCase().replace(/^.*[\\/:]/s, "");
 }
 
 export function isEmail(name: string): boolean {
@@ -28,7 +32,8 @@ export function isEmail(name: string): boolean {
 
 /** Not a machine's account, a number, or one that everybody uses. */
 export function isPersonal(name: string): boolean {
-  return /^\p{L}[\p{L}\d_.+'-]{1,63}$/u.test(loginOf(name)) && !SHARED.has(loginOf(name));
+  const login = loginOf(accountOf(name));
+  return /^\p{L}[\p{L}\d_.+'-]{1,63}$/u.test(login) && !SHARED.has(login);
 }
 
 export function withoutRouting(alert: string): string {
@@ -39,7 +44,7 @@ export function withoutRouting(alert: string): string {
 export function isAbout({ alert, accounts }: CaseFile, theirs: readonly string[]): boolean {
   const own = theirs.filter((name) => !SHARED.has(name));
   const text = withoutRouting(alert.text);
-  const logins = own.map(loginOf);
+  const logins = own.map(accountOf).map(loginOf);
   const email = own.find(isEmail)?.toLowerCase();
   const isOwn = (name: string): boolean =>
     email && isEmail(name) ? isSameMailbox(name, email) : logins.includes(loginOf(name));

@@ -13,7 +13,8 @@ interface Kind {
 }
 
 function accountForms(name: string): string[] {
-  return [accountOf(name), loginOf(name), loginOf(name).replace(/\+.*|\$$/, "")];
+  const account = accountOf(name);
+  return [account, loginOf(account), loginOf(account).replace(/\+.*|\$$/, "")];
 }
 
 function hostForms(name: string): string[] {

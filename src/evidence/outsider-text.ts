@@ -1,4 +1,5 @@
 import { mentions } from "../domain/indicators/mentions.js";
+import { loginOf } from "../domain/subject.js";
 import { FACETS, type Facets, type Fields, type SourceRecord } from "../domain/tools.js";
 
 /** A shorter value, such as `-` or `curl`, is as likely to be in another field for its own reasons. */
@@ -9,8 +10,7 @@ const FIELDS_IN_RAW = 4;
 
 /** All of a ticket is an outsider's text if someone whom the alert names can edit it. */
 export function underAlert(record: SourceRecord, alert: string): SourceRecord {
-  const account = (name: string): string => name.replace(/^.*\\|@.*$/g, "");
-  const isOwn = record.editors?.some((name) => /\p{L}/u.test(name) && mentions(alert, account(name)));
+  const isOwn = record.editors?.some((name) => /\p{L}/u.test(name) && mentions(alert, loginOf(name)));
   return isOwn ? { ...record, outsider: Object.keys(record.fields) } : record;
 }
 

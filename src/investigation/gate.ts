@@ -1,8 +1,7 @@
 // Not seeing is not the same as nothing being there, so `benign` has to be earned.
 import type { Alert } from "../domain/alert.js";
 import { latestTimeline, type CaseFile } from "../domain/case.js";
-import { checkText } from "../domain/check-text.js";
-import type { CheckRun } from "../domain/checks.js";
+import { checkText, type CheckRun } from "../domain/checks.js";
 import type { ConclusionDraft } from "../domain/conclusion.js";
 import type { Evidence } from "../domain/evidence.js";
 import {

@@ -13,7 +13,7 @@ import type { View } from "../domain/team.js";
 import { clip, oneLine } from "../domain/text.js";
 import { consult, withoutRepeats } from "./answer.js";
 import { alertedAt } from "../evidence/alerted-record.js";
-import { checkFinding } from "./checks/own-findings.js";
+import { findingOfCheck } from "./checks/own-findings.js";
 import { runChecks } from "./checks/run-check.js";
 import { challenge, conclude, draft, finalise, recheck } from "./conclusion-steps.js";
 import { followUp, setRepliesAside } from "./follow-up.js";
@@ -169,7 +169,7 @@ async function checkPrecedent(run: Run, view: View, { checks }: Precedent): Prom
   });
   return (edit) => {
     edit.addCheckRuns(checked.map((each) => each.run));
-    edit.addFindings(checked.flatMap((each) => checkFinding(each.run, each.hits, 1)));
+    edit.addFindings(checked.flatMap((each) => findingOfCheck(each.run, each.hits, 1)));
   };
 }
 

@@ -1,8 +1,7 @@
 // Turns what the Director wrote into the conclusion that code stands behind.
 import { isSevere } from "../domain/alert.js";
 import { latestTimeline, type CaseFile } from "../domain/case.js";
-import { checkText } from "../domain/check-text.js";
-import { retractedBy, runsOn, type CheckRun } from "../domain/checks.js";
+import { checkText, retractedBy, runsOn, type CheckRun } from "../domain/checks.js";
 import type { Conclusion, ConclusionDraft, Statement, Written } from "../domain/conclusion.js";
 import { denialOf, standingFacts } from "../domain/people.js";
 import type { CaseRecord } from "../domain/store.js";

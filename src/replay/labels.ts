@@ -33,7 +33,7 @@ const PATTERNS = VERDICTS.map((verdict) => ({
 }));
 
 /** A status may come first and a remark may follow, as in "Closed - FP: the nightly backup". */
-export function verdictOf(written: string): Verdict | undefined {
+export function parseVerdict(written: string): Verdict | undefined {
   const text = written.replace(/^(?:closed|resolved|confirmed|likely)(?:[ _]as)?[\W_]*(?=[a-z])/i, "");
   const read = (words: string): Verdict | undefined =>
     PATTERNS.find(({ pattern }) => pattern.test(compact(words)))?.verdict;
@@ -47,10 +47,10 @@ export function sideOf(verdict: Verdict | undefined): "attack" | "benign" | "inc
 
 /** Under a heading such as "False positive?", a cell says yes or no. */
 function verdictUnder(name: string, cell = ""): Verdict | undefined {
-  const asked = verdictOf(name.replace(/^is[ _]?/i, ""));
+  const asked = parseVerdict(name.replace(/^is[ _]?/i, ""));
   if (asked && /^(?:y|yes|true|x|1)$/i.test(cell)) return asked;
   if (asked && /^(?:n|no|false|0)$/i.test(cell)) return asked === "benign" ? "malicious" : "benign";
-  return verdictOf(cell);
+  return parseVerdict(cell);
 }
 
 /** Reads the first of the columns that holds labels. A row gives its label, a problem, or nothing. */

@@ -2,7 +2,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
-import { announceWithGrowth } from "../cases/grouping.js";
+import { announce } from "../cases/new-case.js";
 import { currentConclusion, isAtRest, usageOf, type CaseFile } from "../domain/case.js";
 import { messageOf } from "../domain/errors.js";
 import { obstacleIn } from "../domain/standing-approval.js";
@@ -119,7 +119,7 @@ async function claim({ db, investigator }: Replayer, { planned, key }: Trial): P
   const input = { alert: planned.alert, thread: null, startedBy: null, mode: configuredMode(investigator) };
   const caseId =
     (await createSubmissions(db).byKey(key))?.caseId ??
-    (await store.writer.open({ ...input, submission }, announceWithGrowth));
+    (await store.writer.open({ ...input, submission }, announce));
   if (caseId === null) throw new Error("The case could not be opened.");
   await backdate(db, caseId, new Date(planned.sent[0].at));
   return store.claim(caseId);

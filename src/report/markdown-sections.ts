@@ -1,5 +1,5 @@
 import type { CaseFile } from "../domain/case.js";
-import { checkText } from "../domain/check-text.js";
+import { checkText } from "../domain/checks.js";
 import type { Statement } from "../domain/conclusion.js";
 import type { Entry, Part } from "./document.js";
 import { evidenceMark, prose } from "./markdown-text.js";

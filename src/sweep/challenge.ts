@@ -2,7 +2,7 @@
 import type { CaseFile } from "../domain/case.js";
 import type { Challenge, ConclusionDraft } from "../domain/conclusion.js";
 import { isCredible } from "../domain/findings.js";
-import { failedCalls, standingOf } from "./conclusion.js";
+import { failedCalls, signsIn } from "./conclusion.js";
 import { listOf } from "./wording.js";
 
 const DROP_UNSOUND = "Drop every statement that does not rest on a credible finding.";
@@ -16,7 +16,7 @@ const ANSWERS = new Map([
 ]);
 
 export function challenge(file: CaseFile, draft: ConclusionDraft): Challenge {
-  const { tiedMatches, otherMatches, exposed } = standingOf(file);
+  const { tiedMatches, otherMatches, exposed } = signsIn(file);
   const statements = [...draft.facts, ...draft.otherConcerns];
   const used = new Set([...statements.flatMap(({ findingIds }) => findingIds), ...draft.explainedBy]);
   const credible = new Set(file.findings.filter(isCredible).map(({ id }) => id));

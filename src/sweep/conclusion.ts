@@ -10,12 +10,12 @@ import { testimonyIn } from "../domain/testimony.js";
 import { count, unique } from "../domain/text.js";
 import { mentions } from "../domain/indicators/mentions.js";
 import { bodyOf, findingsOn, firstSentence, topicOf, TOPICS } from "./topics.js";
-import { capitalised, listOf } from "./wording.js";
+import { asSentence, listOf } from "./wording.js";
 
 const MAX_FACTS = 4;
 const MAX_CONCERNS = 3;
 
-interface Standing {
+interface Signs {
   alerted: Finding | undefined;
   tiedMatches: Finding[];
   otherMatches: Finding[];
@@ -25,7 +25,7 @@ interface Standing {
   word: Testimony | undefined;
 }
 
-export function standingOf(file: CaseFile): Standing {
+export function signsIn(file: CaseFile): Signs {
   const tied = file.findings.filter((finding) => {
     const topic = topicOf(finding, file);
     return topic !== null && TOPICS[topic].tied && isCredible(finding);
@@ -45,29 +45,29 @@ export function standingOf(file: CaseFile): Standing {
 }
 
 export function leaningOf(file: CaseFile): string {
-  const standing = standingOf(file);
-  return file.rounds.length === 0 ? "looking for the alerted record" : headlineOf(standing);
+  const signs = signsIn(file);
+  return file.rounds.length === 0 ? "looking for the alerted record" : headlineOf(signs);
 }
 
 export function conclude({ file }: View): ConclusionDraft {
-  const standing = standingOf(file);
-  const concerns = [...standing.exposed, ...standing.otherMatches].slice(0, MAX_CONCERNS);
-  const isAlarming = standing.tiedMatches.length > 0 || standing.denial !== null;
-  const verdict = isAlarming ? "suspicious" : standing.word ? "benign" : "inconclusive";
+  const signs = signsIn(file);
+  const concerns = [...signs.exposed, ...signs.otherMatches].slice(0, MAX_CONCERNS);
+  const isAlarming = signs.tiedMatches.length > 0 || signs.denial !== null;
+  const verdict = isAlarming ? "suspicious" : signs.word ? "benign" : "inconclusive";
   return {
     verdict,
     // Where something is alarming, asking could warn an intruder.
     askEmployee: verdict === "inconclusive",
-    headline: headlineOf(standing),
-    summary: summaryOf(standing),
-    facts: factsOf(file, standing),
+    headline: headlineOf(signs),
+    summary: summaryOf(signs),
+    facts: factsOf(file, signs),
     explainedBy: [],
     otherConcerns: concerns.map((finding) => ({
       text: firstSentence(finding.claim),
       findingIds: [finding.id],
     })),
-    notSeen: notSeen(file, standing),
-    nextSteps: nextSteps(file, standing),
+    notSeen: notSeen(file, signs),
+    nextSteps: nextSteps(file, signs),
   };
 }
 
@@ -80,7 +80,7 @@ function listedValues(matches: Finding[]): string {
   return listOf(unique(matches.map(listedValue)), 3);
 }
 
-function headlineOf({ alerted, tiedMatches, exposed, denial, word }: Standing): string {
+function headlineOf({ alerted, tiedMatches, exposed, denial, word }: Signs): string {
   if (denial) return "the employee says it was not them";
   if (word) return `${word.by.name} vouches for it`;
   if (tiedMatches.length > 0) return "threat list match";
@@ -88,9 +88,9 @@ function headlineOf({ alerted, tiedMatches, exposed, denial, word }: Standing): 
   return alerted ? "traced, for a person to judge" : "alerted activity not found";
 }
 
-function summaryOf({ alerted, tiedMatches, exposed, denial, word }: Standing): string {
+function summaryOf({ alerted, tiedMatches, exposed, denial, word }: Signs): string {
   const found = alerted
-    ? capitalised(firstSentence(bodyOf(alerted)))
+    ? asSentence(firstSentence(bodyOf(alerted)))
     : "No log record was matched to the alert.";
   const listed = `A threat list holds ${listedValues(tiedMatches)}, which is part of the alerted activity.`;
   const undecided = alerted
@@ -102,7 +102,7 @@ function summaryOf({ alerted, tiedMatches, exposed, denial, word }: Standing): s
 }
 
 /** The Timeline tells what happened in order, so these are the findings that sum things up. */
-function factsOf(file: CaseFile, { tiedMatches }: Standing): Statement[] {
+function factsOf(file: CaseFile, { tiedMatches }: Signs): Statement[] {
   const isSummary = (finding: Finding): boolean => !bodyOf(finding).startsWith("at ");
   const own = [
     ...tiedMatches,
@@ -112,7 +112,7 @@ function factsOf(file: CaseFile, { tiedMatches }: Standing): Statement[] {
   const others = file.findings.filter((finding) => isCredible(finding) && topicOf(finding, file) === null);
   const chosen = [...own, ...others.toSorted((a, b) => (b.score ?? 0) - (a.score ?? 0))];
   return chosen.slice(0, MAX_FACTS).map((finding) => ({
-    text: own.includes(finding) ? capitalised(firstSentence(bodyOf(finding))) : finding.claim,
+    text: own.includes(finding) ? asSentence(firstSentence(bodyOf(finding))) : finding.claim,
     findingIds: [finding.id],
   }));
 }
@@ -126,7 +126,7 @@ export function failedCalls(file: CaseFile): string[] {
     .map(({ id }) => id);
 }
 
-function notSeen(file: CaseFile, { alerted }: Standing): string[] {
+function notSeen(file: CaseFile, { alerted }: Signs): string[] {
   const failed = failedCalls(file);
   const missing =
     file.alert.entities.length > 0
@@ -137,8 +137,8 @@ function notSeen(file: CaseFile, { alerted }: Standing): string[] {
   return [...(alerted ? [] : [missing]), ...(failed.length > 0 ? [unanswered] : [])];
 }
 
-function nextSteps(file: CaseFile, standing: Standing): string[] {
-  const { alerted, tiedMatches, otherMatches, exposed, denial, word } = standing;
+function nextSteps(file: CaseFile, signs: Signs): string[] {
+  const { alerted, tiedMatches, otherMatches, exposed, denial, word } = signs;
   const steps: [boolean, string][] = [
     [denial !== null, "End the account's sessions, and reset its credentials."],
     [

@@ -15,7 +15,7 @@ import { type Hit, openSources, type Sources, totalOf } from "./moves/queries.js
 import { alertedFinding, tell } from "./moves/tell.js";
 import { checkable, checkLists } from "./moves/threats.js";
 import { valuesToFollow } from "./questions.js";
-import { findingsOn, ruleScore, timeOf, TOPICS } from "./topics.js";
+import { findingsOn, ruleScore, findingTime, TOPICS } from "./topics.js";
 import { shorten } from "./wording.js";
 
 const MAX_FINDINGS = 16;
@@ -57,7 +57,7 @@ export async function answer({ question, expert, tools, ...task }: ExpertTask): 
   const { file } = task.view;
   const sources = openSources({ ...task, view: { ...task.view, roster: [expert] }, toolsOf: () => tools });
   const near =
-    findingsOn(file, "Alerted activity").map(timeOf)[0] ?? (await alertMoment(sources.logs, file.alert));
+    findingsOn(file, "Alerted activity").map(findingTime)[0] ?? (await alertMoment(sources.logs, file.alert));
   const at = near ?? null;
   sources.centreOn(near);
 

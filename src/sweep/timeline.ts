@@ -5,7 +5,7 @@ import type { TimelineDraft } from "../domain/team.js";
 import { count } from "../domain/text.js";
 import type { Gap } from "../domain/timeline.js";
 import { failedCalls } from "./conclusion.js";
-import { bodyOf, findingsOn, firstSentence, timeOf, topicOf } from "./topics.js";
+import { bodyOf, findingsOn, firstSentence, findingTime, topicOf } from "./topics.js";
 
 type Event = TimelineDraft["events"][number];
 
@@ -30,7 +30,7 @@ export function timeline(file: CaseFile): TimelineDraft {
 }
 
 function eventOf(file: CaseFile, finding: Finding): Event[] {
-  const at = timeOf(finding);
+  const at = findingTime(finding);
   if (at === undefined) return [];
   const findingIds = [finding.id];
   if (topicOf(finding, file) === null) return [{ at, text: finding.claim, findingIds, isAlert: false }];

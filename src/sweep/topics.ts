@@ -102,7 +102,7 @@ export function firstSentence(text: string): string {
 }
 
 /** Of the logged times of what the finding quotes, the one that its claim names, or else the earliest. */
-export function timeOf({ claim, citations }: Finding): string | undefined {
+export function findingTime({ claim, citations }: Finding): string | undefined {
   const times = citations.find((citation) => citation.times.length > 0)?.times.toSorted() ?? [];
   return times.find((time) => claim.includes(time.slice(11, 19))) ?? times[0];
 }

@@ -24,7 +24,7 @@ export function quoted(value: string, max: number): string {
 }
 
 /** Only for the sweep's own opening words. A name keeps its letter case. */
-export function capitalised(text: string): string {
+export function asSentence(text: string): string {
   return text.replace(
     /^(?:at|the|it|this|no|none|from|other) /,
     (word) => word.charAt(0).toUpperCase() + word.slice(1),

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { toAlert } from "../../src/alerts/alert.js";
 import { holding, namesIn } from "../../src/alerts/fact-names.js";
-import { readFact } from "../../src/cases/facts.js";
+import { parseFact } from "../../src/cases/facts.js";
 import { isAbout } from "../../src/domain/subject.js";
 import type { SourceRecord } from "../../src/domain/tools.js";
 import { proposalOf } from "../../src/investigation/people.js";
@@ -27,7 +27,7 @@ describe("a fact", () => {
     ["db-1 is ours for 12h", "2027-01-06T22:00"],
     ["for a month: db-1 is ours", "2027-02-06T10:00"],
   ])("%j ends %s", (said, end) => {
-    const fact = readFact(said, NOW) as Exclude<ReturnType<typeof readFact>, string>;
+    const fact = parseFact(said, NOW) as Exclude<ReturnType<typeof parseFact>, string>;
     expect(fact).toMatchObject({ text: expect.stringMatching(/^db-1 is ours\W*$/), names: ["db-1"] });
     expect(fact.endsAt?.slice(0, 16) ?? null).toBe(end);
   });
@@ -36,7 +36,7 @@ describe("a fact", () => {
     "db-1 is the gateway for Berlin",
     "db-1 runs for 2 hours every night",
     "db-1 routes through 10.0.0.1",
-  ])("%j has no end", (text) => expect(readFact(text, NOW)).toMatchObject({ text, endsAt: null }));
+  ])("%j has no end", (text) => expect(parseFact(text, NOW)).toMatchObject({ text, endsAt: null }));
 
   it.each([
     ["db-1 is ours until 03/04/2027", "not clear"],
@@ -49,7 +49,7 @@ describe("a fact", () => {
     ["backups run at 3am, e.g. on Sundays", "must name"],
     ["10.8.0.0/33 is our VPN", "must name"],
     ["x".repeat(501), "at most 500"],
-  ])("%j is refused", (said, why) => expect(readFact(said, NOW)).toContain(why));
+  ])("%j is refused", (said, why) => expect(parseFact(said, NOW)).toContain(why));
 
   it.each([
     ["10.8.0.0/16 is our VPN", "from 10.8.3.4:443", "from 10.9.3.4 and 110.8.3.4"],

@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import type { PastAlert } from "../../src/domain/past-alert.js";
 import type { TimeSettings } from "../../src/formats/types.js";
 import { alertsIn } from "../../src/replay/alerts.js";
-import { marksIn, reactionMarks, settle, verdictOf } from "../../src/replay/labels.js";
+import { marksIn, reactionMarks, settle, parseVerdict } from "../../src/replay/labels.js";
 import { readSheet } from "../../src/replay/rows.js";
 import { timeReader } from "../../src/replay/times.js";
 import { folderWith } from "../toolsets/call-tool.js";
@@ -139,7 +139,7 @@ it.each([
   ["Confirmed false positive", "benign"],
   ["Confirmed - it was the user", undefined],
 ])("reads the label %s as %s", (text, verdict) => {
-  expect(verdictOf(text)).toBe(verdict);
+  expect(parseVerdict(text)).toBe(verdict);
 });
 
 const ALERTS: PastAlert[] = [

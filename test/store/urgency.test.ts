@@ -3,7 +3,7 @@ import { sql } from "kysely";
 import { describe, expect, it } from "vitest";
 import { toAlert } from "../../src/alerts/alert.js";
 import { halt } from "../../src/cases/control.js";
-import { announce } from "../../src/cases/intake.js";
+import { announce } from "../../src/cases/new-case.js";
 import { reopen } from "../../src/cases/reopen.js";
 import { addReply } from "../../src/cases/steering.js";
 import type { CaseChange } from "../../src/domain/change.js";

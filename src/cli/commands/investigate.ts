@@ -2,7 +2,7 @@ import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { toAlert } from "../../alerts/alert.js";
 import { halt } from "../../cases/control.js";
-import { announce, cutNotice } from "../../cases/intake.js";
+import { announce, cutNotice } from "../../cases/new-case.js";
 import { isRunning } from "../../domain/case.js";
 import { InputError } from "../../domain/errors.js";
 import type { CaseRecord } from "../../domain/store.js";

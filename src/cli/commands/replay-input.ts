@@ -5,7 +5,7 @@ import { DAY_MS } from "../../domain/time/stamp.js";
 import type { Verdict } from "../../domain/verdict.js";
 import type { TimeSettings } from "../../formats/types.js";
 import { alertsIn, notAlerts, type AlertsRead } from "../../replay/alerts.js";
-import { marksIn, reactionMarks, settle, verdictOf } from "../../replay/labels.js";
+import { marksIn, reactionMarks, settle, parseVerdict } from "../../replay/labels.js";
 import { readSheet } from "../../replay/rows.js";
 import { timeReader } from "../../replay/times.js";
 import { canonicalName } from "../../slack/inbound/reaction-events.js";
@@ -60,7 +60,7 @@ export async function readInput(context: Context, options: InputOptions): Promis
 
 function meaningOf(flag: string): [string, Verdict] {
   const [, name, label = ""] = /^:?([^=:\s]+):?=(.*)$/.exec(flag) ?? [];
-  const verdict = verdictOf(label);
+  const verdict = parseVerdict(label);
   if (name && verdict) return [canonicalName(name.toLowerCase()), verdict];
   throw new InputError(
     `--reaction ${flag} must be like white_check_mark=benign or rotating_light=malicious.`,

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import pLimit from "p-limit";
 import { toAlert } from "../../alerts/alert.js";
-import { announce } from "../../cases/intake.js";
+import { announce } from "../../cases/new-case.js";
 import { messageOf } from "../../domain/errors.js";
 import type { CallPrices, ModelExchange } from "../../domain/model.js";
 import type { Redactor } from "../../domain/redactor.js";

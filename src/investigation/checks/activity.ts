@@ -44,7 +44,7 @@ export async function activityIn(
   });
 }
 
-export function second(time: number): string {
+export function utcSecond(time: number): string {
   return `${new Date(time).toISOString().slice(0, 19).replace("T", " ")} UTC`;
 }
 

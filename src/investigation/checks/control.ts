@@ -2,7 +2,7 @@
 import type { Control } from "../../domain/checks.js";
 import type { Evidence } from "../../domain/evidence.js";
 import { clip, unique } from "../../domain/text.js";
-import { activityIn, listed, second } from "./activity.js";
+import { activityIn, listed, utcSecond } from "./activity.js";
 import { recordersOf } from "./recorders.js";
 import { coverOf, type Cover } from "./rhythm.js";
 import { isAnswered, type Search } from "./searcher.js";
@@ -30,7 +30,7 @@ async function control(search: Search, negative: Negative, now: number): Promise
   const sought = soughtBy(negative);
   const { source, window, ends } = sought;
   const place = source ?? negative.call.toolset ?? "The source";
-  if (window.from > now) return { proven: false, text: `${second(window.from)} is still to come.` };
+  if (window.from > now) return { proven: false, text: `${utcSecond(window.from)} is still to come.` };
 
   const recorders = await recordersOf(search, sought, place);
   if (!Array.isArray(recorders)) {
@@ -60,8 +60,8 @@ function notCovered({ recorder: { lately, host }, silence }: Cover, { window }: 
   const whose = host === undefined ? "" : ` of ${host}`;
   const { from, to } = silence ?? window;
   return silence
-    ? `${lately.source} has no records${whose} between ${second(from)} and ${second(to)}.`
-    : `${lately.source} has only one record${whose}, too little to cover ${second(from)} to ${second(to)}.`;
+    ? `${lately.source} has no records${whose} between ${utcSecond(from)} and ${utcSecond(to)}.`
+    : `${lately.source} has only one record${whose}, too little to cover ${utcSecond(from)} to ${utcSecond(to)}.`;
 }
 
 /** Says how far the proof reaches. */
@@ -74,10 +74,11 @@ function covered(covers: readonly Cover[], { window }: Sought): string {
   const begins = Math.min(...covers.map((cover) => cover.begins ?? -Infinity));
   const logsEnd = Math.max(...covers.map((cover) => cover.logsEnd ?? Infinity));
   return [
-    `${names} was recording${host} until at least ${second(until)}.`,
+    `${names} was recording${host} until at least ${utcSecond(until)}.`,
     until < window.from && "It records seldom, and has been no quieter than usual since.",
-    Number.isFinite(begins) && `Nothing is known before ${second(begins)}.`,
-    Number.isFinite(logsEnd) && `The logs end at ${second(logsEnd)} so far, and nothing is known after that.`,
+    Number.isFinite(begins) && `Nothing is known before ${utcSecond(begins)}.`,
+    Number.isFinite(logsEnd) &&
+      `The logs end at ${utcSecond(logsEnd)} so far, and nothing is known after that.`,
   ]
     .filter(Boolean)
     .join(" ");

@@ -67,7 +67,7 @@ function ownFinding(claim: string, citations: CheckedCitation[], round: number, 
 }
 
 /** The records that a check found, whether it hoped to or not. */
-export function checkFinding(run: CheckRun, hits: readonly Hit[], round: number): NewFinding[] {
+export function findingOfCheck(run: CheckRun, hits: readonly Hit[], round: number): NewFinding[] {
   if (hits.length === 0) return [];
   const lead = run.outcome === "held" ? "A check passed" : "A check failed";
   const citations = hits.slice(0, MOST_QUOTED).map((hit) => cite(hit, tellingQuote(hit.record)));

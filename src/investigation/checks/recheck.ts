@@ -1,11 +1,10 @@
 // What follows when a benign verdict's checks have run again.
 import { retract } from "../../cases/retraction.js";
 import type { CaseChange, CaseEdit } from "../../domain/change.js";
-import { checkText } from "../../domain/check-text.js";
-import type { CheckRun } from "../../domain/checks.js";
+import { checkText, type CheckRun } from "../../domain/checks.js";
 import { journalNote } from "../../domain/journal.js";
 import { count } from "../../domain/text.js";
-import { checkFinding } from "./own-findings.js";
+import { findingOfCheck } from "./own-findings.js";
 import type { Checked } from "./run-check.js";
 
 export async function applyRecheck(
@@ -21,7 +20,7 @@ export async function applyRecheck(
   if (failed.length > 0) {
     // They belong to the round that the reopened case starts with.
     const round = change.file.rounds.length + 1;
-    change.addFindings(failed.flatMap(({ run, hits }) => checkFinding(run, hits, round)));
+    change.addFindings(failed.flatMap(({ run, hits }) => findingOfCheck(run, hits, round)));
     return retract(
       change,
       failed.map(({ run }) => run),

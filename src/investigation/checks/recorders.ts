@@ -1,7 +1,7 @@
 // Which of the searched sources would hold the event, had it happened.
 import type { Control } from "../../domain/checks.js";
 import type { Facets, Meaning } from "../../domain/tools.js";
-import { activityIn, MEMORY, second, type Activity, type Selection, type Stretch } from "./activity.js";
+import { activityIn, MEMORY, utcSecond, type Activity, type Selection, type Stretch } from "./activity.js";
 import type { Search } from "./searcher.js";
 import { channelOf, type Sought } from "./sought.js";
 
@@ -35,7 +35,7 @@ export async function recordersOf(
 ): Promise<Recorder[] | Unrecorded> {
   const { source, window, subject, addresses, meaning, channel } = sought;
   const lately = { from: window.from - MEMORY, to: window.to };
-  const when = `between ${second(window.from)} and ${second(window.to)}, or in the week before`;
+  const when = `between ${utcSecond(window.from)} and ${utcSecond(window.to)}, or in the week before`;
   const never = (what: string): Unrecorded => ({
     neverRecorded: true,
     text: `${place} has no record of ${what} ${when}.`,

@@ -3,7 +3,7 @@ import { unique } from "../../domain/text.js";
 import { MINUTE_MS } from "../../domain/time/stamp.js";
 import { untilAborted, withSignal } from "../../domain/timing.js";
 import type { Toolset } from "../../domain/tools.js";
-import { activityIn, MEMORY, second, type Count } from "./activity.js";
+import { activityIn, MEMORY, utcSecond, type Count } from "./activity.js";
 import { hasStopped } from "./rhythm.js";
 
 /** One look at a toolset may take this long, and serves everybody who asks in that time. */
@@ -54,6 +54,6 @@ async function troubleWith(toolset: Toolset, isBilled: boolean): Promise<string[
   const now = Date.now();
   for (const lately of await activityIn(count, {}, { from: now - 2 * MEMORY, to: now }))
     if (await hasStopped(count, lately, now))
-      lines.push(`${lately.source} has recorded nothing since ${second(lately.to)}.`);
+      lines.push(`${lately.source} has recorded nothing since ${utcSecond(lately.to)}.`);
   return lines;
 }

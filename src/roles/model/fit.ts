@@ -3,7 +3,7 @@
 import { OTHERS_REPLAY } from "../../domain/model.js";
 import type { Model, ModelMessage, ModelReply, ModelRequest } from "../../domain/model.js";
 import { clip, count } from "../../domain/text.js";
-import { shareOf, shorten } from "../prompt/bounds.js";
+import { shareOf, cutToFit } from "../prompt/bounds.js";
 import { fence, partsOf, tagOf } from "../prompt/layout.js";
 import { fitTools, toolTokens } from "./fit-tools.js";
 import { estimateTokens } from "./tokens.js";
@@ -100,7 +100,7 @@ function cutBy(request: ModelRequest, size: number): Fitted {
     partsOf(whole)
       .map(({ kind, text, fenced }) => {
         if (kind === null) return text;
-        const short = shorten(kind, text, each * shareOf(kind));
+        const short = cutToFit(kind, text, each * shareOf(kind));
         if (fenced && short !== text) cut.push(tagOf(kind, text));
         return fenced ? fence(kind, short) : short;
       })
@@ -124,7 +124,7 @@ function cutBy(request: ModelRequest, size: number): Fitted {
         // Reasoning is bound to the text before it, so vendors refuse it once that has changed.
         return {
           ...message,
-          text: shorten("said", message.text, size * shareOf("said")),
+          text: cutToFit("said", message.text, size * shareOf("said")),
           toolCalls,
           replay: message.replay === OTHERS_REPLAY ? OTHERS_REPLAY : null,
         };

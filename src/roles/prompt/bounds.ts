@@ -93,11 +93,11 @@ export function shareOf(name: KindName): number {
 /** The text as any prompt may hold it, whatever the model. */
 export function bounded(name: KindName, text: string): string {
   const { most = Infinity }: Kind = KINDS[name];
-  return shorten(name, text, most);
+  return cutToFit(name, text, most);
 }
 
 /** At most `size` characters of the text, and a line that says what is missing. */
-export function shorten(name: KindName, text: string, size: number): string {
+export function cutToFit(name: KindName, text: string, size: number): string {
   if (text.length <= size) return text;
   const short = name === "result" ? cutPage(text, size) : cutLines(text, size, KINDS[name]);
   return short.length < text.length ? short : text;

@@ -1,5 +1,4 @@
-import { checkText } from "../../domain/check-text.js";
-import type { CheckRun } from "../../domain/checks.js";
+import { checkText, type CheckRun } from "../../domain/checks.js";
 import { unique } from "../../domain/text.js";
 import { inThread, type Point, type Section } from "../../report/sections.js";
 import { correctionMark, replyOutcome, replyVerb, utcParts } from "../../report/wording.js";

@@ -1,7 +1,7 @@
 import type { Evidence } from "../../domain/evidence.js";
 import type { Citation, FindingDraft } from "../../domain/findings.js";
 import { claimOn, type Topic } from "../topics.js";
-import { messageOf } from "./describe.js";
+import { loggedMessage } from "./describe.js";
 import type { Hit } from "./queries.js";
 
 const MIN_QUOTE = 4;
@@ -37,7 +37,7 @@ function cite({ record, computed, evidence }: Hit): Citation[] {
   const values = Object.values(record.fields);
   const counted = typeof computed.value === "string" ? computed.value : undefined;
   const { command, target, action, process, destination, user, address } = record.facets;
-  const own = [command, messageOf(record), action, target, process, destination, user, address];
+  const own = [command, loggedMessage(record), action, target, process, destination, user, address];
   const telling = [record.fields.indicator, counted, ...own];
   const times = values.filter((value) => /\d\d:\d\d:\d\d/.test(value));
   const candidates = [...telling, ...times, ...values]

@@ -21,7 +21,7 @@ export function baseName(path: string): string {
 }
 
 /** A role session is known by its role and session names; the rest of its ARN is the same for all. */
-export function shortName(name: string): string {
+export function accountLabel(name: string): string {
   return shorten(
     name.replace(/^arn:[\w-]*:(?:sts|iam)::\d*:(?:assumed-role|user)\/|^[^\\]+\\(?=.)/, ""),
     130,
@@ -29,7 +29,7 @@ export function shortName(name: string): string {
 }
 
 export function actorOf({ facets }: SourceRecord): string {
-  if (facets.user !== undefined) return shortName(facets.user);
+  if (facets.user !== undefined) return accountLabel(facets.user);
   return shorten(facets.process === undefined ? (facets.address ?? "someone") : baseName(facets.process), 80);
 }
 
@@ -63,7 +63,7 @@ export function parentOf({ fields, facets }: SourceRecord): string | undefined {
 }
 
 /** The action without the event number that some sources add. */
-export function actionName(action: string): string {
+export function eventName(action: string): string {
   return shorten(action.replace(/ \((?:Sysmon|event) \d+\)$|\.$/, ""), 60);
 }
 
@@ -103,7 +103,7 @@ function deed(record: SourceRecord, usual: Facets | undefined): [clause: string,
   if (isRun(record))
     return [`${actor} ran ${commandOf(facets, 200)}${target === undefined ? "" : ` as ${target}`}`];
   if (facets.action === undefined) {
-    const message = messageOf(record);
+    const message = loggedMessage(record);
     const entry = `${shorten(baseName(record.source), 60)} has an entry${facets.user === undefined ? "" : ` for ${actor}`}`;
     return message === undefined ? [entry, target] : [`${actor} logged ${quoted(message, 160)}`];
   }
@@ -118,9 +118,9 @@ function deed(record: SourceRecord, usual: Facets | undefined): [clause: string,
 }
 
 function agentOf({ user, process }: Facets, inFull: boolean): string {
-  if (process === undefined) return user === undefined ? "" : ` by ${shortName(user)}`;
+  if (process === undefined) return user === undefined ? "" : ` by ${accountLabel(user)}`;
   const program = shorten(inFull || isWritable(process) ? process : baseName(process), 130);
-  return ` by ${program}${user === undefined || isSystemAccount(user) ? "" : ` (${shortName(user)})`}`;
+  return ` by ${program}${user === undefined || isSystemAccount(user) ? "" : ` (${accountLabel(user)})`}`;
 }
 
 function portOf({ fields }: SourceRecord): string {
@@ -129,7 +129,7 @@ function portOf({ fields }: SourceRecord): string {
 }
 
 /** What a line of text says, without its syslog header. */
-export function messageOf({ fields }: SourceRecord): string | undefined {
+export function loggedMessage({ fields }: SourceRecord): string | undefined {
   return (fields.message ?? fields.line)?.replace(SYSLOG_HEADER, "");
 }
 

@@ -1,7 +1,7 @@
 // What a record's own fields add to its facets: a call's arguments, a logon's type, a program's maker.
 import type { SourceRecord } from "../../domain/tools.js";
 import { shorten } from "../wording.js";
-import { messageOf } from "./describe.js";
+import { loggedMessage } from "./describe.js";
 import type { Hit } from "./queries.js";
 
 /** Most telling first. */
@@ -25,7 +25,7 @@ const WORKING_FOLDER = /\b(?:PWD|cwd)="?([^\s"]{1,300})/;
 const XML_COMMAND = /<(Command|Arguments)>([^<]{1,500})</g;
 
 /** "name value" for each telling field whose value `said` does not hold already. A table's row gives them all. */
-export function detailsOf({ record, isRow }: Hit, said: string, max: number, withRest = false): string[] {
+export function recordDetails({ record, isRow }: Hit, said: string, max: number, withRest = false): string[] {
   const { fields, at } = record;
   const entries = Object.entries(fields).filter(([name, value]) => {
     const isOwnTime =
@@ -62,7 +62,7 @@ function workingFolder(record: SourceRecord): [string, string][] {
   const named = Object.entries(fields).find(([name]) =>
     /(?:cwd|pwd|(?:current|working).?directory)$/i.test(name),
   );
-  const folder = named?.[1] ?? WORKING_FOLDER.exec(messageOf(record) ?? "")?.[1];
+  const folder = named?.[1] ?? WORKING_FOLDER.exec(loggedMessage(record) ?? "")?.[1];
   return folder === undefined ? [] : [["folder", folder]];
 }
 
@@ -72,7 +72,7 @@ export function fullDetailsOf(hit: Hit, said: string): string[] {
   const { agent, credential, session, pid } = record.facets;
   const hash = hashOf(record);
   return [
-    ...detailsOf(
+    ...recordDetails(
       hit,
       [said, record.facets.outcome, agent, credential, record.facets.user, record.facets.host].join(" "),
       6,

@@ -3,7 +3,7 @@ import { count } from "../../domain/text.js";
 import type { Facets } from "../../domain/tools.js";
 import { clock, listOf, shorten } from "../wording.js";
 import { finding, type Found } from "./cite.js";
-import { actionName, baseName, shortName } from "./describe.js";
+import { eventName, baseName, accountLabel } from "./describe.js";
 import { isRun } from "./nature.js";
 import { type Hit, repeatsOf, totalOf, whereAll } from "./queries.js";
 
@@ -13,7 +13,7 @@ const NEW_WITHIN_MS = 3_600_000;
 export function counted(hits: Hit[], max: number): string {
   const items = hits.map((hit) => {
     const times = repeatsOf(hit);
-    return `${shortName(`${hit.computed.value}`)}${times > 1 ? ` ×${times}` : ""}`;
+    return `${accountLabel(`${hit.computed.value}`)}${times > 1 ? ` ×${times}` : ""}`;
   });
   return listOf(items, max);
 }
@@ -33,7 +33,7 @@ export async function addressesOfUser({ logs, record: { at, facets } }: Hit): Pr
   const firstAt = own[0]?.record.at;
   if (!firstAt || at === null || (others.length === 0 && !whole)) return [];
 
-  const [name, from] = [shortName(user), shorten(address, 80)];
+  const [name, from] = [accountLabel(user), shorten(address, 80)];
   const records = `${count(totalOf(own), "record")}${since(own, at)}`;
   if (others.length === 0)
     return finding("History", `${from} is the only address of ${name} (${records}).`, own);
@@ -63,7 +63,7 @@ export async function sameActivity({ logs, record: alerted }: Hit): Promise<Foun
   if (whole && total === 1) return finding("History", `${name} appears only this once in the logs.`, hits);
   const times = `${whole ? "" : "at least "}${count(total, "time")}${since(hits, at)}`;
   const preposition = field === "host" ? "on" : "for";
-  const only = hits.length === 1 ? shortName(`${hits[0]?.computed.value}`) : undefined;
+  const only = hits.length === 1 ? accountLabel(`${hits[0]?.computed.value}`) : undefined;
   const who = only === undefined ? `${preposition} ${counted(hits, 5)}` : `always ${preposition} ${only}`;
   return finding("History", `${name} was logged ${times}, ${who}.`, hits);
 }
@@ -75,7 +75,7 @@ function fileActedOn({ process, target }: Facets): string | undefined {
 function activityName(facets: Facets): string {
   const { action = "", process } = facets;
   const file = fileActedOn(facets);
-  const name = action.includes(" ") ? `“${actionName(action)}”` : actionName(action) || "activity";
+  const name = action.includes(" ") ? `“${eventName(action)}”` : eventName(action) || "activity";
   const object = file === undefined ? "" : ` on ${shorten(baseName(file), 60)}`;
   return `${name}${object}${process === undefined ? "" : ` by ${shorten(baseName(process), 60)}`}`;
 }

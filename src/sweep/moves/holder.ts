@@ -3,7 +3,7 @@ import { shortHost } from "../../alerts/match.js";
 import { addressesIn } from "../../domain/indicators/find.js";
 import { grouped } from "../../domain/text.js";
 import type { SourceRecord } from "../../domain/tools.js";
-import { messageOf } from "./describe.js";
+import { loggedMessage } from "./describe.js";
 import type { Lead, Link } from "./links.js";
 import { isLocal, isOutgoing } from "./nature.js";
 import { around, bestFirst, DAY, type Hit, repeatsOf, secondsAfter, totalOf } from "./queries.js";
@@ -50,7 +50,7 @@ export async function holders(hits: Hit[], lead: Lead): Promise<Link[]> {
 function isLeaseOf(address: string, record: SourceRecord): boolean {
   const { source, fields, facets } = record;
   // A lease also names the server that gave it, after the address that was given.
-  const message = messageOf(record) ?? "";
+  const message = loggedMessage(record) ?? "";
   const [given = address] = addressesIn(message).filter(isLocal);
   if (facets.destination === address || (given !== address && /dhc/i.test(message))) return false;
   const holding = Object.keys(fields).filter((name) => fields[name] === address);
@@ -96,5 +96,5 @@ function clockSkew(hits: Hit[], { from, via, weight }: Lead): Link | undefined {
 
 function sourcePort(record: SourceRecord): string | undefined {
   const named = Object.entries(record.fields).find(([name]) => SOURCE_PORT.test(name));
-  return named?.[1] ?? /from \S+ port (\d+)/.exec(messageOf(record) ?? "")?.[1];
+  return named?.[1] ?? /from \S+ port (\d+)/.exec(loggedMessage(record) ?? "")?.[1];
 }

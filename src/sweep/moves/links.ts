@@ -1,10 +1,11 @@
 // How strongly a record bears on the alert.
 import { mentions } from "../../domain/indicators/mentions.js";
+import { loginOf } from "../../domain/subject.js";
 import { grouped, unique } from "../../domain/text.js";
 import type { SourceRecord } from "../../domain/tools.js";
 import type { Topic } from "../topics.js";
 import { interestOf, isAkin } from "./interest.js";
-import { hasFailed, isSignIn, isSystemAccount, isWritable, loginOf } from "./nature.js";
+import { hasFailed, isSignIn, isSystemAccount, isWritable } from "./nature.js";
 import { bestFirst, type Hit, repeatsOf, secondsAfter, totalOf } from "./queries.js";
 
 /** How many of a move's records are followed in their turn. */

@@ -1,11 +1,11 @@
 import type { Alert } from "../../domain/alert.js";
 import type { Entity } from "../../domain/entity.js";
+import { accountName } from "../../domain/subject.js";
 import { DAY_MS, exactInstant, instantsOf } from "../../domain/time/stamp.js";
 import type { Evidence } from "../../domain/evidence.js";
 import { grouped } from "../../domain/text.js";
 import { matchesAlert, matchScore } from "../../alerts/match.js";
 import { alertLeads } from "../leads.js";
-import { accountName } from "./nature.js";
 import { bestFirst, type Hit, type Logs, secondsAfter, type Sources } from "./queries.js";
 
 const MAX_SINGLE_SEARCHES = 5;

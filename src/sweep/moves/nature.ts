@@ -54,13 +54,3 @@ export function isLocal(address: string): boolean {
 export function isRemote(address: string | undefined): address is string {
   return address !== undefined && !LOOPBACK.test(address) && !/[g-z]/i.test(address);
 }
-
-/** Without the domain or the path of an ARN, on which sources differ. */
-export function accountName(user: string): string {
-  return user.split(user.startsWith("arn:") ? "/" : "\\").at(-1) || user;
-}
-
-/** What a person's mail address, Windows account and plain login have in common. */
-export function loginOf(user: string): string {
-  return (accountName(user).split("@")[0] || user).toLowerCase();
-}

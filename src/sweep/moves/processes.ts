@@ -2,7 +2,7 @@
 import type { Facets, SourceRecord } from "../../domain/tools.js";
 import { shorten } from "../wording.js";
 import { finding, type Found } from "./cite.js";
-import { baseName, commandOf, parentOf, shortName } from "./describe.js";
+import { baseName, commandOf, parentOf, accountLabel } from "./describe.js";
 import { isRun } from "./nature.js";
 import { around, type Hit, whereAll } from "./queries.js";
 
@@ -52,7 +52,7 @@ function step(facets: Facets, parent: Facets | undefined, briefly: boolean, chil
   const full =
     ((facets.command ?? process) === process && child && parentOf(child)) || commandOf(facets, 110, true);
   const name = briefly && process !== undefined ? shorten(baseName(process), 60) : full;
-  return user !== undefined && user !== parent?.user ? `${name} as ${shortName(user)}` : name;
+  return user !== undefined && user !== parent?.user ? `${name} as ${accountLabel(user)}` : name;
 }
 
 /** Its own records for an hour either side. */

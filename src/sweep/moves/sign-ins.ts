@@ -1,11 +1,12 @@
 // How the user got in, and whether failed attempts ended in success.
+import { accountName } from "../../domain/subject.js";
 import { count } from "../../domain/text.js";
 import type { Meaning, SourceRecord } from "../../domain/tools.js";
 import { absence, finding, type Found } from "./cite.js";
-import { shortName } from "./describe.js";
+import { accountLabel } from "./describe.js";
 import { counted } from "./history.js";
 import { personOf } from "./links.js";
-import { accountName, isRemote } from "./nature.js";
+import { isRemote } from "./nature.js";
 import {
   around,
   bestFirst,
@@ -29,7 +30,7 @@ function attemptsLike(
   const { address, user } = facets;
   if (isRemote(address)) return { who: address, where: whereAll({ meaning, address }) };
   if (user === undefined) return null;
-  return { who: shortName(user), where: whereAll({ meaning, user: accountName(user) }) };
+  return { who: accountLabel(user), where: whereAll({ meaning, user: accountName(user) }) };
 }
 
 /** The sign-ins that followed a failed one, or the finding that there were none. */

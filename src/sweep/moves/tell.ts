@@ -1,14 +1,15 @@
 // Chooses what of a trail to tell, so that each record adds something, and words it.
 import { shortHost } from "../../alerts/match.js";
+import { loginOf } from "../../domain/subject.js";
 import type { SourceRecord } from "../../domain/tools.js";
 import { TOPICS } from "../topics.js";
 import { clock, listOf, shorten } from "../wording.js";
 import { finding, type Found } from "./cite.js";
 import { actorOf, baseName, describe, eventSentence } from "./describe.js";
-import { detailsOf, fullDetailsOf, withDetails } from "./details.js";
+import { recordDetails, fullDetailsOf, withDetails } from "./details.js";
 import type { Trail } from "./explore.js";
 import type { Link } from "./links.js";
-import { hasFailed, isOutgoing, isRun, isSignIn, loginOf } from "./nature.js";
+import { hasFailed, isOutgoing, isRun, isSignIn } from "./nature.js";
 import { bestFirst, type Hit, repeatsOf, secondsAfter } from "./queries.js";
 
 const MAX_FINDINGS = 14;
@@ -107,7 +108,7 @@ function place(
     const whole = describe(record, head.hit.record.facets);
     const actor = `${actorOf(head.hit.record)} `;
     const clause = `${when}${whole.startsWith(actor) ? whole.slice(actor.length) : whole}${times}`;
-    const extra = detailsOf(link.hit, group.text + clause, 2);
+    const extra = recordDetails(link.hit, group.text + clause, 2);
     const text = ` ${group.links.length === 1 ? "Also " : ""}${clause}${extra.length > 0 ? ` (${extra.join(", ")})` : ""}.`;
     if (text.length > room || group.text.length + text.length > MAX_CLAIM) continue;
     group.links.push(link);
@@ -119,7 +120,10 @@ function place(
   const event = eventSentence(record, anchor, times);
   const { credential } = record.facets;
   const key = isSignIn(record) && credential !== undefined ? [`key ${shorten(credential, 80)}`] : [];
-  const sentence = shorten(withDetails(event, [...key, ...detailsOf(link.hit, event, 3)]), MAX_CLAIM - 150);
+  const sentence = shorten(
+    withDetails(event, [...key, ...recordDetails(link.hit, event, 3)]),
+    MAX_CLAIM - 150,
+  );
   const { via = "" } = link;
   const isPlain = link.topic === "Same host" || sentence.toLowerCase().includes(via.toLowerCase());
   const text = `${sentence} ${link.note ?? (isPlain ? "" : `Linked by ${shorten(via, 100)}.`)}`.trim();

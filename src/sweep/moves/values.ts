@@ -1,9 +1,10 @@
 // The values of a record that other records may share.
 import { shapedEntities } from "../../alerts/entities/shapes.js";
+import { loginOf } from "../../domain/subject.js";
 import type { Topic } from "../topics.js";
-import { baseName, messageOf } from "./describe.js";
+import { baseName, loggedMessage } from "./describe.js";
 import { OTHER_PARTY, personOf } from "./links.js";
-import { isLocal, isRemote, isRun, isSignIn, isWritable, loginOf } from "./nature.js";
+import { isLocal, isRemote, isRun, isSignIn, isWritable } from "./nature.js";
 import type { Hit } from "./queries.js";
 
 export interface Value {
@@ -67,7 +68,7 @@ export function valuesOf({ record, isRow }: Hit): Value[] {
     add("Same target", target && siteOrName(target), process === undefined ? 0.8 : 0.65);
   if (isWritable(process ?? "")) add("Same target", baseName(process ?? ""), 0.75);
 
-  const message = facets.action === undefined ? (messageOf(record) ?? "") : "";
+  const message = facets.action === undefined ? (loggedMessage(record) ?? "") : "";
   const entries = Object.entries(fields).filter(([name]) =>
     isRow ? !OTHER_PARTY.test(name) : NAMING.test(name),
   );
