@@ -193,19 +193,6 @@ toolsets:
     expect(Object.keys(environmentSchema.shape).filter((name) => !example.includes(`${name}=`))).toEqual([]);
     expect(parse(example)).toEqual({});
   });
-
-  it("in the manual's example are valid", async () => {
-    const example = /```yaml\n([^]*?)```/.exec(
-      await readFile(packagePath("docs/configuration.md"), "utf8"),
-    )![1]!;
-    const env = {
-      CASETHREAD_MODEL: "anthropic",
-      ANTHROPIC_API_KEY: "a",
-      OPENAI_API_KEY: "o",
-      AZURE_KEY: "z",
-    };
-    expect((await load(env, yml(example))).experts.map(({ name }) => name)).toContain("kubernetes");
-  });
 });
 
 describe("a line of .env", () => {

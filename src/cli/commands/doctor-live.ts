@@ -11,7 +11,7 @@ import type { SourceRecord, Tool, ToolResult } from "../../domain/tools.js";
 const MAX_SOURCES = 12;
 const PLAIN_VALUE = /^[\w@./:\\-]{3,100}$/;
 const FIX =
-  "Check the time field, the account's rights and the toolset's settings against docs/data-sources.md.";
+  "Check the time field, the account's rights and the toolset's settings against docs/log-servers.md.";
 
 export async function proveSources(name: string, tools: Tool[]): Promise<HealthCheck[]> {
   const { rows } = await call(tools, describeSources.name, {});
