@@ -8,7 +8,7 @@ const NEED_A_START = ["second", "%"];
 /** A bare `Count:` may only be how often the sender has fired, so a small one is measured as this. */
 const LEAST_BARE_COUNT = 100;
 
-export interface Growth {
+interface Growth {
   /** Such as "from 2 MB to 900 GB". */
   text: string;
   /** What to measure against from now on. Only what grew is raised, so that the rest can still add up. */

@@ -43,39 +43,51 @@ export async function actOn(services: ActServices, caseId: number, actor: Actor,
   const by = file ? await actor.identify(rightFor(act), channel) : noSuchCase(caseId);
   if (typeof by === "string") return { status: "denied", text: by };
 
-  const { place, key } = actor;
   const accounts = await accountsOf(services, by);
   const vouches = act.name === "vouch" || act.name === "acceptYes";
   const isOpenToAll = ["steer", "reopen", "release"].includes(act.name);
   const isApprovers =
     vouches || (isOpenToAll && typeof (await actor.identify("mayApprove", channel)) !== "string");
   const approver = isApprovers ? { accounts, vouches } : null;
-  const said = { kind: "reply", author: by, approver, text: "", ts: key ?? "", ...act } as const;
-  const settle = async (change: CaseChange, doIt: () => Promise<string | null>): Promise<Outcome> => {
-    // In Slack, the inbox keeps an approval behind the replies that came before it.
-    const wouldOvertake = place !== undefined && act.name === "approve" && change.file.hasReplyInInbox;
-    const ruledOut = whyNot(change.file, act, accounts) ?? (wouldOvertake ? REPLY_ON_ITS_WAY : null);
-    if (ruledOut === null && key && !(await change.claimPing([`act ${caseId} ${by.id} ${key}`], new Date(0))))
-      return { status: "done", text: "That had already been sent." };
+  const said = { kind: "reply", author: by, approver, text: "", ts: actor.key ?? "", ...act } as const;
+  const attempt = { actor, act, said, accounts };
 
-    const refusal = ruledOut ?? (await doIt());
-    const told = change.posts.flatMap((post) => ("text" in post ? post.text : [])).join(" ");
-    if (place !== undefined && ruledOut === null) relay(change, said, act, place);
-    if (refusal === null) return { status: "done", text: told || "Done." };
-    if (actor.isInThread) change.post({ kind: "whisper", user: by.id, text: refusal });
-    if (act.name === "approve" && act.emoji) await disownReaction(change, by, act.version);
-    return { status: "refused", text: refusal };
-  };
+  const { writer } = services;
   if (isTicking(act))
-    return services.writer.changeWide(caseId, (change) =>
-      settle(change, () => tick(change, act, by, accounts)),
+    return writer.changeWide(caseId, (change) =>
+      settle(change, attempt, () => tick(change, act, by, accounts)),
     );
   if (act.name !== "merge" && act.name !== "split")
-    return services.writer.change(caseId, (change) =>
-      settle(change, () => perform(change, said, act, services)),
+    return writer.change(caseId, (change) =>
+      settle(change, attempt, () => perform(change, said, act, services)),
     );
   const regroup = await regrouping(services, channel, act, by, accounts);
-  return services.writer.changeWide(caseId, (change) => settle(change, () => regroup(change)));
+  return writer.changeWide(caseId, (change) => settle(change, attempt, () => regroup(change)));
+}
+
+/** Calls `doIt`, which gives any refusal, unless the locked case rules the act out or has had it already. */
+async function settle(
+  change: CaseChange,
+  { actor, act, said, accounts }: { actor: Actor; act: Act; said: NewReply; accounts: string[] },
+  doIt: () => Promise<string | null>,
+): Promise<Outcome> {
+  const { place, key } = actor;
+  const { file } = change;
+  const by = said.author;
+  // In Slack, the inbox keeps an approval behind the replies that came before it.
+  const wouldOvertake = place !== undefined && act.name === "approve" && file.hasReplyInInbox;
+  const ruledOut = whyNot(file, act, accounts) ?? (wouldOvertake ? REPLY_ON_ITS_WAY : null);
+  if (ruledOut === null && key && !(await change.claimPing([`act ${file.id} ${by.id} ${key}`], new Date(0))))
+    return { status: "done", text: "That had already been sent." };
+
+  const refusal = ruledOut ?? (await doIt());
+  const told = change.posts.flatMap((post) => ("text" in post ? post.text : [])).join(" ");
+  if (place !== undefined && ruledOut === null) relay(change, said, act, place);
+  if (refusal === null) return { status: "done", text: told || "Done." };
+
+  if (actor.isInThread) change.post({ kind: "whisper", user: by.id, text: refusal });
+  if (act.name === "approve" && act.emoji) await disownReaction(change, by, act.version);
+  return { status: "refused", text: refusal };
 }
 
 /** Somebody outside Slack needs no whisper, and the thread has not seen their words. */

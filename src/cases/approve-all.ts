@@ -1,12 +1,12 @@
 // "Approve all": each case is its own approval. After a crash it runs again, and passes over those that it has done.
 import { currentApproval } from "../domain/case.js";
-import type { Inbound } from "../domain/inbound.js";
+import type { InboundOf } from "../domain/inbound.js";
 import { count, grouped } from "../domain/text.js";
 import { actOn, chatActor } from "./acts.js";
 import { permitted, type CaseServices } from "./services.js";
 import { offer } from "./standing-approvals.js";
 
-type Event = Extract<Inbound, { kind: "approve_all" }>;
+type Event = InboundOf<"approve_all">;
 
 export async function approveAll(services: CaseServices, event: Event): Promise<void> {
   const asker = { ...event, threadTs: null };

@@ -1,16 +1,13 @@
 // Carries out a command that came through the inbox: a reply, a mention or `/investigate`.
 import { helpSections } from "../domain/commands.js";
-import type { Inbound } from "../domain/inbound.js";
+import type { InboundOf } from "../domain/inbound.js";
 import { readCommand, type Command } from "../domain/read-command.js";
 import { actInChat } from "./acts.js";
 import { forget, remember } from "./facts.js";
 import { startHunt } from "./questions.js";
 import type { Asker, CaseServices } from "./services.js";
 
-export async function takeCommand(
-  services: CaseServices,
-  event: Extract<Inbound, { kind: "command" }>,
-): Promise<void> {
+export async function takeCommand(services: CaseServices, event: InboundOf<"command">): Promise<void> {
   const command = readCommand(event.text, "channel");
   if (command) await obey(services, { ...event, threadTs: null }, command);
 }

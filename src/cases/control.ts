@@ -1,5 +1,5 @@
 // `stop`, `status`, `reopen` and `verdict`. Each gives the reason if it is refused, and otherwise null.
-import { isRunning, latestTimeline, currentApproval, unreadReplies, type CaseFile } from "../domain/case.js";
+import { isRunning, latestTimeline, currentApproval, type CaseFile } from "../domain/case.js";
 import type { CaseChange, CaseEdit } from "../domain/change.js";
 import type { Conclusion } from "../domain/conclusion.js";
 import { accuses, type Verdict } from "../domain/verdict.js";
@@ -13,7 +13,7 @@ import { approve } from "./approval.js";
 import type { ApprovalSettings, ReplyLimits } from "./services.js";
 import { unlearn } from "./precedents.js";
 import { reopen } from "./reopen.js";
-import { addReply, steer, type NewReply } from "./steering.js";
+import { addReply, settleReplies, steer, type NewReply } from "./steering.js";
 
 /** Ends a running case without a conclusion. The findings are kept. */
 export function halt(change: CaseEdit, state: "stopped" | "failed", reason: string): void {
@@ -95,12 +95,7 @@ export async function setVerdict(
   change.nextVersion();
   change.nextTurn();
   const { version } = change.file;
-  const outcome = {
-    text: `${by.name} set the verdict before the Director took this up.`,
-    round: null,
-    version,
-  };
-  for (const { number } of unreadReplies(file)) change.markRead(number, outcome);
+  settleReplies(change, `${by.name} set the verdict before the Director took this up.`, version);
   change.addJournal(
     [journalNote("decision", "critical", `Set the verdict to ${verdict}: ${clip(why, 1500)}`)],
     by,

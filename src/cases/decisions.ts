@@ -1,16 +1,14 @@
 // Buttons and reactions. They decide only on a conclusion or a summary, which says what versions the person saw.
 import { whyNot } from "../domain/acts.js";
-import type { Inbound } from "../domain/inbound.js";
+import type { InboundOf } from "../domain/inbound.js";
 import { actInChat } from "./acts.js";
 import { takeBack } from "./approval.js";
 import { decideIncident, takeBackIncident } from "./incidents/approval.js";
 import { NotYetError, type CaseServices } from "./services.js";
 
-type Event<Kind> = Extract<Inbound, { kind: Kind }>;
-
 const ACTS = { approved: "approve", rejected: "reject" } as const;
 
-export async function takeDecision(services: CaseServices, event: Event<"decision">): Promise<void> {
+export async function takeDecision(services: CaseServices, event: InboundOf<"decision">): Promise<void> {
   const target = await targetOf(services, event);
   if (!target) return takeMark(services, event);
   if (typeof target === "number") return decideIncident(services, target, event);
@@ -20,7 +18,7 @@ export async function takeDecision(services: CaseServices, event: Event<"decisio
   return actInChat(services, caseId, asker, { name: ACTS[event.decision], version, emoji: event.emoji });
 }
 
-export async function takeRetraction(services: CaseServices, event: Event<"retraction">): Promise<void> {
+export async function takeRetraction(services: CaseServices, event: InboundOf<"retraction">): Promise<void> {
   const target = await targetOf(services, event);
   if (typeof target === "number") return takeBackIncident(services, target, event);
   if (target)
@@ -30,7 +28,7 @@ export async function takeRetraction(services: CaseServices, event: Event<"retra
 /** A number is the case whose thread has the message as an incident's summary. */
 async function targetOf(
   services: CaseServices,
-  event: Event<"decision" | "retraction">,
+  event: InboundOf<"decision" | "retraction">,
 ): Promise<{ caseId: number; version: number } | number | undefined> {
   const conclusion = await services.cases.conclusionAt(event);
   const summary = typeof conclusion === "object" ? undefined : await services.incidents.summaryAt(event);
@@ -41,7 +39,7 @@ async function targetOf(
 }
 
 /** On the alert, a check mark may only mean "seen". So it decides nothing, and the person is told so. */
-export async function takeMark(services: CaseServices, event: Event<"decision" | "mark">): Promise<void> {
+export async function takeMark(services: CaseServices, event: InboundOf<"decision" | "mark">): Promise<void> {
   const { user, channel, decision } = event;
   const found = (await services.cases.byMessage(event)).find(({ thread }) => thread?.channel === channel);
   if (!found || found.isHunt || (found.state === "approved" && decision === "approved")) return;

@@ -1,13 +1,13 @@
 // The approver's two buttons in the thread, and the employee's three in their direct message.
 import { noSuchCase } from "../domain/acts.js";
-import type { Inbound } from "../domain/inbound.js";
+import type { InboundOf } from "../domain/inbound.js";
 import { actInChat } from "./acts.js";
 import { takeAnswer } from "./employee.js";
 import { permitted, type CaseServices } from "./services.js";
 
 export async function takeEmployeeButton(
   services: CaseServices,
-  event: Extract<Inbound, { kind: "employee_button" }>,
+  event: InboundOf<"employee_button">,
 ): Promise<void> {
   const { cases, chat, askEmployee } = services;
   const { caseId, version } = event;
@@ -33,7 +33,7 @@ export async function takeEmployeeButton(
 /** The employee needs no right for this, and gains none. */
 export async function takeEmployeeAnswer(
   { cases, chat, writer, webhookKeyPrefix }: CaseServices,
-  { channel, user, token, answer }: Extract<Inbound, { kind: "employee_answer" }>,
+  { channel, user, token, answer }: InboundOf<"employee_answer">,
 ): Promise<void> {
   const caseId = await cases.byEmployee(token, user);
   if (caseId !== undefined)

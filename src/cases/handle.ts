@@ -1,5 +1,5 @@
 import { noSuchCase, type Act } from "../domain/acts.js";
-import type { Inbound } from "../domain/inbound.js";
+import type { Inbound, Press } from "../domain/inbound.js";
 import { actInChat } from "./acts.js";
 import { approveAll } from "./approve-all.js";
 import { takeCommand } from "./commands.js";
@@ -56,11 +56,7 @@ export function handleEvent(services: CaseServices, event: Inbound): Promise<voi
   }
 }
 
-async function takePress(
-  services: CaseServices,
-  press: Extract<Inbound, { kind: "ticket_button" | "action_button" | "step_button" }>,
-  act: Act,
-): Promise<void> {
+async function takePress(services: CaseServices, press: Press, act: Act): Promise<void> {
   const file = await services.cases.read(press.caseId);
   if (file?.thread?.channel !== press.channel) return services.chat.whisper(press, noSuchCase(press.caseId));
   return actInChat(services, file.id, { ...press, isInThread: true }, act);

@@ -1,19 +1,17 @@
 // The ways in which people open a case.
-import { redactedEvent, type Inbound, type Inbox, type MessageRef } from "../domain/inbound.js";
+import { redactedEvent, type InboundOf, type Inbox, type MessageRef } from "../domain/inbound.js";
 import type { Redactor } from "../domain/redactor.js";
 import { toAlert } from "../alerts/alert.js";
 import { openCase } from "./new-case.js";
 import { permitted, type CaseServices } from "./services.js";
 import { addReply, steer } from "./steering.js";
 
-type Event<Kind> = Extract<Inbound, { kind: Kind }>;
-
 /** Secrets go before an event is stored, so that no table ever holds one. */
 export function redactingInbox(inbox: Inbox, redactor: Redactor): Inbox {
   return { accept: async (key, event) => inbox.accept(key, await redactedEvent(event, redactor)) };
 }
 
-export async function startWithOwnRoot(services: CaseServices, event: Event<"start">): Promise<void> {
+export async function startWithOwnRoot(services: CaseServices, event: InboundOf<"start">): Promise<void> {
   const { channel, user, text, source, note = "" } = event;
   const asker = { channel, user, threadTs: null };
   const startedBy = await permitted(services, "mayInvestigate", asker);
@@ -29,7 +27,7 @@ export async function startWithOwnRoot(services: CaseServices, event: Event<"sta
 /** `noteTs` is the message in which the person gave their note, if it was one. */
 export async function startOnMessage(
   services: CaseServices,
-  event: Event<"start_on_message">,
+  event: InboundOf<"start_on_message">,
   noteTs = "",
 ): Promise<void> {
   const { channel, ts, user, text, note } = event;
@@ -67,7 +65,7 @@ async function caseOn({ cases }: CaseServices, message: MessageRef): Promise<num
 }
 
 /** A mention in a thread that has no case starts one on the thread's root. */
-export async function startFromMention(services: CaseServices, event: Event<"reply">): Promise<void> {
+export async function startFromMention(services: CaseServices, event: InboundOf<"reply">): Promise<void> {
   const { channel, threadTs, user } = event;
   const root = await services.chat.readMessage({ channel, ts: threadTs });
   const text = await services.redactor.text(root?.text ?? "");

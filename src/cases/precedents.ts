@@ -6,9 +6,10 @@ import { journalNote, type Person } from "../domain/journal.js";
 import { isFollower } from "../domain/links.js";
 import { clip, count, oneLine } from "../domain/text.js";
 import { parametersOf } from "../alerts/parameters.js";
+import { DAY_MS } from "../domain/time/stamp.js";
+import { accuses } from "../domain/verdict.js";
 import { endStanding } from "./standing-approvals.js";
 
-const DAY_MS = 24 * 3_600_000;
 const MOST_CORRECTIONS = 3;
 
 /** Gives what the thread is to be told of it, as a sentence or nothing. */
@@ -19,7 +20,7 @@ export async function learn(change: CaseChange, by: Person, days: number): Promi
   const { verdict, headline, wrongIf: checks } = conclusion;
   // A precedent whose checks failed here has done its job. One that held has missed something.
   const heldAtFirst = runsOn(file, "precedent", 1).every(({ outcome }) => outcome === "held");
-  const wasMisleading = verdict !== "benign" && verdict !== "inconclusive" && heldAtFirst;
+  const wasMisleading = accuses(verdict) && heldAtFirst;
   const revoked = wasMisleading ? await unlearn(change, "its rule caught an attack") : "";
   // Somebody's word was about this one event, and says nothing of the next.
   if (days === 0 || (verdict === "benign" && conclusion.testimony?.length)) return revoked;

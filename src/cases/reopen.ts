@@ -18,9 +18,9 @@ interface Reopening {
  */
 export async function reopen(change: CaseChange, { by, why, maxReopens }: Reopening): Promise<string | null> {
   const { file } = change;
-  const isConcluded = currentConclusion(file) !== undefined;
+  const hasConclusion = currentConclusion(file) !== undefined;
   const counted = file.conclusions.filter(({ setBy }) => setBy === null).length - file.links.batches.length;
-  if (isConcluded && counted > maxReopens && !isFollower(file.links)) {
+  if (hasConclusion && counted > maxReopens && !isFollower(file.links)) {
     const reason = `This case has reached its limit of ${count(maxReopens, "reopening")}, so it is now up to people.`;
     const advice = `${reason} An approver can close it with "verdict <name> <why>".`;
     if (file.state !== "approved") change.update({ needsPerson: reason });
@@ -30,13 +30,13 @@ export async function reopen(change: CaseChange, { by, why, maxReopens }: Reopen
   if (isFollower(file.links)) investigateAlone(change);
   await change.withdrawApproval();
   change.endRechecks();
-  if (isConcluded) change.update({ phase: "trace", needsPerson: null });
+  if (hasConclusion) change.update({ phase: "trace", needsPerson: null });
   change.nextVersion();
   change.update({ state: "queued", endReason: null });
   // In a new turn, a stored failure is not replayed.
   change.reconsider();
 
-  const what = isConcluded ? `Reopened for version ${change.file.version}` : "Resumed";
+  const what = hasConclusion ? `Reopened for version ${change.file.version}` : "Resumed";
   change.addJournal([journalNote("action", "high", `${what}. ${why}`.trim())], by);
   const text = `${what}${by ? ` by ${by.name}` : ""}. ${why}`.trim();
   change.post({ kind: "notice", text });

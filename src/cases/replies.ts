@@ -1,4 +1,4 @@
-import type { Inbound } from "../domain/inbound.js";
+import type { InboundOf } from "../domain/inbound.js";
 import { readCommand } from "../domain/read-command.js";
 import { actInChat } from "./acts.js";
 import { obey } from "./commands.js";
@@ -6,10 +6,7 @@ import { accountsOf, permitted, type CaseServices } from "./services.js";
 import { startFromMention } from "./intake.js";
 import { steer } from "./steering.js";
 
-export async function takeReply(
-  services: CaseServices,
-  event: Extract<Inbound, { kind: "reply" }>,
-): Promise<void> {
+export async function takeReply(services: CaseServices, event: InboundOf<"reply">): Promise<void> {
   const { text, ts, mentionsBot } = event;
   const caseId = await services.cases.byThread({ channel: event.channel, ts: event.threadTs });
   if (caseId === undefined) {
@@ -26,10 +23,7 @@ export async function takeReply(
 }
 
 /** A reply under a repeat would otherwise seem to steer, and be heard by nobody. */
-async function redirect(
-  { cases, chat }: CaseServices,
-  event: Extract<Inbound, { kind: "reply" }>,
-): Promise<void> {
+async function redirect({ cases, chat }: CaseServices, event: InboundOf<"reply">): Promise<void> {
   const caseId = await cases.byRepeat({ channel: event.channel, ts: event.threadTs });
   if (caseId === undefined) return;
   await chat.whisper(
@@ -39,10 +33,7 @@ async function redirect(
 }
 
 /** The earlier text stays on record. An edit never runs a command, since nobody would see it happen. */
-export async function takeAmendment(
-  services: CaseServices,
-  event: Extract<Inbound, { kind: "amendment" }>,
-): Promise<void> {
+export async function takeAmendment(services: CaseServices, event: InboundOf<"amendment">): Promise<void> {
   const caseId = await services.cases.byThread({ channel: event.channel, ts: event.threadTs });
   if (caseId === undefined) return;
   const latest = (await services.cases.read(caseId))?.replies.findLast(({ ts }) => ts === event.ts);

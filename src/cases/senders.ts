@@ -1,7 +1,7 @@
 // What alerting tools say. It opens and feeds cases, and is only ever data: it steers nothing and closes nothing.
-import { currentApproval } from "../domain/case.js";
+import { currentApproval, isConcluded } from "../domain/case.js";
 import type { CaseChange } from "../domain/change.js";
-import type { Inbound } from "../domain/inbound.js";
+import type { InboundOf } from "../domain/inbound.js";
 import { journalNote } from "../domain/journal.js";
 import type { NewCase } from "../domain/store.js";
 import { clip, oneLine } from "../domain/text.js";
@@ -17,7 +17,7 @@ import { likenessOf, measured, placeOf, groupWindow } from "./grouping.js";
 import { unlearn } from "./precedents.js";
 import { reopen } from "./reopen.js";
 
-type SenderEvent = Extract<Inbound, { kind: "alert" | "alert_edit" | "resolved" }>;
+type SenderEvent = InboundOf<"alert" | "alert_edit" | "resolved">;
 
 /** How long after an alert its resolved notice is still matched to it. */
 const RESOLVED_WITHIN_MS = 7 * DAY_MS;
@@ -72,7 +72,7 @@ async function amend(change: CaseChange, text: string, maxReopens: number): Prom
   change.addJournal([journalNote("observation", "high", `${why} ${said}`)]);
   change.amendAlert(news.alert);
   relink(change);
-  if (state !== "awaiting_approval" && state !== "approved") return tellOfEdit(change, why, isWorse, "edit");
+  if (!isConcluded(state)) return tellOfEdit(change, why, isWorse, "edit");
   // An approval in advance was for the alert as it was, whatever the limit.
   const isInAdvance = currentApproval(change.file)?.inAdvance;
   const refusal = await reopen(change, { why, maxReopens: isInAdvance ? Infinity : maxReopens });

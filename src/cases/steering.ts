@@ -2,13 +2,15 @@
 import { responsePost } from "../domain/burst.js";
 import {
   currentConclusion,
+  isConcluded,
   isRunning,
   NO_ANSWER_NEEDED,
   SET_ASIDE,
+  unreadReplies,
   type CaseFile,
   type Reply,
 } from "../domain/case.js";
-import type { CaseChange } from "../domain/change.js";
+import type { CaseChange, CaseEdit } from "../domain/change.js";
 import { journalNote } from "../domain/journal.js";
 import { isFollower } from "../domain/links.js";
 import { isCourtesy, isQuestion } from "../domain/reply-kinds.js";
@@ -49,6 +51,11 @@ export async function tellBudgetIsSpent(change: CaseChange): Promise<void> {
 function explainsVerdict(file: CaseFile, ts: string): boolean {
   const { verdict, setBy, testimony = [] } = currentConclusion(file) ?? {};
   return verdict === "benign" && !setBy && testimony.some(({ reply }) => file.replies[reply - 1]?.ts === ts);
+}
+
+/** Marks the unread replies as read. */
+export function settleReplies(edit: CaseEdit, text: string, version: number | null = null): void {
+  for (const { number } of unreadReplies(edit.file)) edit.markRead(number, { text, round: null, version });
 }
 
 /** Takes a reply or an amendment in, acknowledges it, and sets in motion whatever follows. */
@@ -99,7 +106,7 @@ export async function steer(
     acknowledge(
       isConcluding ? "the conclusion waits until this is weighed." : "the Director takes this up next.",
     );
-  } else if (file.state === "awaiting_approval" || file.state === "approved") {
+  } else if (isConcluded(file.state)) {
     acknowledge("the Director is reading it.");
   } else if (isRejecter) {
     acknowledge("the Director starts again from this.");

@@ -41,7 +41,7 @@ export interface AlertRequest {
 
 /** `unsure`: the same request may succeed later. */
 type Refusal = { outcome: "key_reused" | "bad_channel" | "unsure"; reason: string };
-export type Submitted = { outcome: "opened" | "known" | "joined"; caseId: number } | Refusal;
+type Submitted = { outcome: "opened" | "known" | "joined"; caseId: number } | Refusal;
 
 export async function submitAlert(services: SubmissionServices, request: AlertRequest): Promise<Submitted> {
   const text = await services.redactor.text(request.alert);

@@ -6,7 +6,7 @@ export interface Description {
   event: { type: string } & Record<string, unknown>;
 }
 
-export interface NumberedEvent {
+interface NumberedEvent {
   /** From 1 within a case, with no gaps. */
   number: number;
   event: object;

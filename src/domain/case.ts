@@ -178,6 +178,11 @@ export function isRunning(state: CaseState): boolean {
   return state === "queued" || state === "investigating";
 }
 
+/** Its conclusion stands, whether or not it has been approved yet. */
+export function isConcluded(state: CaseState): boolean {
+  return state === "awaiting_approval" || state === "approved";
+}
+
 /** Undefined while the case works towards a conclusion, even if it has older ones. */
 export function currentConclusion(file: CaseFile): Conclusion | undefined {
   return file.conclusions.find((conclusion) => conclusion.version === file.version);
@@ -203,7 +208,7 @@ export function dueRecheck({ rechecks }: CaseFile): Recheck | undefined {
 }
 
 export function hasRepliesToAnswer(file: CaseFile): boolean {
-  return (file.state === "awaiting_approval" || file.state === "approved") && unreadReplies(file).length > 0;
+  return isConcluded(file.state) && unreadReplies(file).length > 0;
 }
 
 export function openQuestion({ questions }: CaseFile): AskedQuestion | undefined {

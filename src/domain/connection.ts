@@ -17,14 +17,19 @@ export class ConnectionError extends Error {
   }
 }
 
-const UNKNOWN_ISSUER: Trouble = {
+export const UNKNOWN_ISSUER: Trouble = {
   reason: "The certificate comes from an issuer that is not trusted.",
   fix: "Set NODE_EXTRA_CA_CERTS to a PEM file with your private CA, or that of the proxy that inspects TLS.",
 };
 
-const OUT_OF_DATE: Trouble = {
+export const OUT_OF_DATE: Trouble = {
   reason: "The certificate has expired, or is not valid yet.",
   fix: "Check this machine's clock, and have the certificate renewed.",
+};
+
+export const WRONG_NAME: Trouble = {
+  reason: "The certificate is for another host name.",
+  fix: "Write the address with a name that the certificate lists.",
 };
 
 /** By the code that Node gives a certificate that it refuses. */
@@ -37,13 +42,7 @@ const CERTIFICATE_TROUBLE = new Map<string | undefined, Trouble>([
   ["CERT_SIGNATURE_FAILURE", UNKNOWN_ISSUER],
   ["CERT_HAS_EXPIRED", OUT_OF_DATE],
   ["CERT_NOT_YET_VALID", OUT_OF_DATE],
-  [
-    "ERR_TLS_CERT_ALTNAME_INVALID",
-    {
-      reason: "The certificate is for another host name.",
-      fix: "Write the address with a name that the certificate lists.",
-    },
-  ],
+  ["ERR_TLS_CERT_ALTNAME_INVALID", WRONG_NAME],
 ]);
 
 /** What a proxy or a certificate had to do with an error, however deep a library has wrapped it. Else null. */

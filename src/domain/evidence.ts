@@ -40,6 +40,10 @@ export interface Evidence extends EvidenceSummary {
   notes: string[];
 }
 
+export function isAnswered({ status }: EvidenceSummary): boolean {
+  return status === "ok" || status === "empty";
+}
+
 /** What a server that bills by the byte has scanned for a case. */
 export interface Scan {
   /** The conclusion version that it worked towards. */

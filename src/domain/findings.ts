@@ -63,6 +63,10 @@ export function isBlindSpot({ control }: Finding): boolean {
   return control?.proven === false;
 }
 
+export function blindSpotText({ id, claim, control }: Finding): string {
+  return `Could not confirm (${id}): ${claim} ${control?.text}`;
+}
+
 export function isCredible(finding: Finding): boolean {
   return finding.verified && !isBlindSpot(finding) && (finding.score ?? 0) >= CREDIBLE;
 }

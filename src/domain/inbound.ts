@@ -8,6 +8,14 @@ export interface MessageRef {
   ts: string;
 }
 
+/** A press of a button in a case's thread. */
+export interface Press {
+  channel: string;
+  threadTs: string | null;
+  user: string;
+  caseId: number;
+}
+
 /** Something that happened in chat, with its text decoded. It is redacted and stored before Slack is answered. */
 export type Inbound =
   /** An alert sender's top-level message. Whether its channel is an alert channel is decided later. */
@@ -43,41 +51,19 @@ export type Inbound =
   | ({ kind: "mark"; user: string; decision: "approved" | "rejected" } & MessageRef)
   /** `/investigate revoke`. `channel` is the case's. */
   | { kind: "revoke"; channel: string; user: string; caseId: number }
-  /** A press in a thread: to ask the employee as `version` proposes, or to accept their "Yes". */
-  | {
-      kind: "employee_button";
-      channel: string;
-      threadTs: string | null;
-      user: string;
-      press: "ask" | "accept";
-      caseId: number;
-      version: number;
-    }
-  /** A press of "File ticket". */
-  | { kind: "ticket_button"; channel: string; threadTs: string | null; user: string; caseId: number }
+  /** To ask the employee as `version` proposes, or to accept their "Yes". */
+  | ({ kind: "employee_button"; press: "ask" | "accept"; version: number } & Press)
+  | ({ kind: "ticket_button" } & Press)
   /** An approver has confirmed one request of an action. */
-  | {
-      kind: "action_button";
-      channel: string;
-      threadTs: string | null;
-      user: string;
-      caseId: number;
-      ref: RequestRef;
-    }
-  /** A press on a checklist. `step` is the step's id. */
-  | {
-      kind: "step_button";
-      channel: string;
-      threadTs: string | null;
-      user: string;
-      caseId: number;
-      press: "done" | "undo";
-      step: string;
-    }
+  | ({ kind: "action_button"; ref: RequestRef } & Press)
+  /** On a checklist. `step` is the step's id. */
+  | ({ kind: "step_button"; press: "done" | "undo"; step: string } & Press)
   /** A press in the employee's direct message. */
   | { kind: "employee_answer"; channel: string; user: string; token: string; answer: EmployeeAnswer }
   /** An approving or rejecting reaction was taken back. */
   | ({ kind: "retraction"; user: string; emoji: string } & MessageRef);
+
+export type InboundOf<Kind extends Inbound["kind"]> = Extract<Inbound, { kind: Kind }>;
 
 export interface Inbox {
   /**

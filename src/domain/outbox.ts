@@ -85,20 +85,8 @@ export function messageKey(post: Post): string | null {
 }
 
 /** It is edited whenever the case comes to say something else. */
-export function isRedrawn({ kind }: Post): boolean {
-  return [
-    "status",
-    "round",
-    "conclusion",
-    "repeat",
-    "burst",
-    "employee",
-    "yes",
-    "incident",
-    "ticket",
-    "checklist",
-    "action",
-  ].includes(kind);
+export function isRedrawn(post: Post): boolean {
+  return post.kind === "repeat" || ![null, "root", "reaction"].includes(messageKey(post));
 }
 
 export type Delivery =

@@ -1,7 +1,7 @@
 import { unique } from "./text.js";
 import type { Fields } from "./tools.js";
 
-export interface RedactOptions {
+interface RedactOptions {
   /** False where nothing may be added, as in JSON or in a file whose lines are numbered. */
   addDecoded?: boolean;
 }

@@ -94,7 +94,7 @@ export interface QuestionTask extends Task {
   question: string;
 }
 
-export interface LookedUp {
+interface LookedUp {
   findings: FindingDraft[];
   /** The rows go against the case's verdict. */
   contradicts: boolean;

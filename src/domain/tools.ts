@@ -87,7 +87,7 @@ export interface ScanMeter {
 }
 
 /** Outside a case there is no meter. */
-export type RunTool = (signal: AbortSignal, meter?: ScanMeter) => Promise<ToolResult>;
+type RunTool = (signal: AbortSignal, meter?: ScanMeter) => Promise<ToolResult>;
 
 /** A read-only tool. Only the dispatcher calls it. */
 export interface Tool extends ToolSpec {

@@ -1,6 +1,6 @@
 // The steps for replies that come after the conclusion.
 import { reopen } from "../cases/reopen.js";
-import { tellBudgetIsSpent } from "../cases/steering.js";
+import { settleReplies, tellBudgetIsSpent } from "../cases/steering.js";
 import { takeAsTestimony } from "../cases/testimony.js";
 import { responsePost } from "../domain/burst.js";
 import { hasRepliesToAnswer, unreadReplies } from "../domain/case.js";
@@ -11,7 +11,7 @@ import type { AnswerPlan } from "../domain/questions.js";
 import type { Changes } from "../domain/store.js";
 import { clip } from "../domain/text.js";
 import { direct } from "./director-tasks.js";
-import { startOfDay } from "./hand-over.js";
+import { dailyCapText, startOfDay } from "./hand-over.js";
 import type { Situation } from "./next-step.js";
 import { withFile, type Run } from "./run.js";
 import { withoutInventions } from "./support.js";
@@ -42,8 +42,7 @@ export async function followUp(run: Run, view: Situation): Promise<Changes> {
       if (action === "vouch") said = await takeAsTestimony(change, maxReopens);
       // A reopened case leaves the replies unread, for its next round to take up.
       if (said === null) return;
-      const outcome = { text: said || NO_ANSWER_NEEDED, round: null, version: null };
-      for (const { number } of unreadReplies(change.file)) change.markRead(number, outcome);
+      settleReplies(change, said || NO_ANSWER_NEEDED);
       if (said !== "") change.post(responsePost(change.file, said));
     },
   };
@@ -51,10 +50,8 @@ export async function followUp(run: Run, view: Situation): Promise<Changes> {
 
 /** The replies are read, so nothing waits for the answer. */
 function takeAsQuestion(change: CaseChange, plan: AnswerPlan | null): void {
-  const replies = unreadReplies(change.file);
-  const outcome = { text: "Answered as a question.", round: null, version: null };
-  for (const { number } of replies) change.markRead(number, outcome);
-  const asked = replies.filter(({ kind }) => kind !== "deletion");
+  const asked = unreadReplies(change.file).filter(({ kind }) => kind !== "deletion");
+  settleReplies(change, "Answered as a question.");
   const author = asked.at(-1)?.author;
   if (!author) return;
 
@@ -68,13 +65,13 @@ function takeAsQuestion(change: CaseChange, plan: AnswerPlan | null): void {
 /** Once a day in each thread. */
 async function tellOfDailyCap(change: CaseChange, dailyUsd: number): Promise<void> {
   if (!(await change.claimPing([`daily cap in case ${change.file.id}`], startOfDay()))) return;
-  const text = `Today's model budget of $${dailyUsd} is spent. Until midnight UTC, the sweep answers replies, with no model.`;
+  const text = `${dailyCapText(dailyUsd)} Until midnight UTC, the sweep answers replies, with no model.`;
   change.post({ kind: "notice", text });
 }
 
 /** These came in while there was budget, and the calls under way then used it up. */
 export async function setRepliesAside(change: CaseChange): Promise<void> {
   if (!hasRepliesToAnswer(change.file)) return;
-  for (const { number } of unreadReplies(change.file)) change.markRead(number, SET_ASIDE);
+  settleReplies(change, SET_ASIDE.text);
   await tellBudgetIsSpent(change);
 }

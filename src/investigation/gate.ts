@@ -5,6 +5,7 @@ import { checkText, type CheckRun } from "../domain/checks.js";
 import type { ConclusionDraft } from "../domain/conclusion.js";
 import type { Evidence } from "../domain/evidence.js";
 import {
+  blindSpotText,
   citedIds,
   CREDIBLE,
   HIGHLY_PLAUSIBLE,
@@ -26,7 +27,7 @@ import { isWorkRefused } from "./model-trouble.js";
 import { isRelated, type AlertedActivity } from "./relatedness.js";
 import { credibleAmong } from "./support.js";
 
-export interface GateInput {
+interface GateInput {
   conclusion: ConclusionDraft;
   view: View;
   /** The calls that credible findings cite. */
@@ -48,14 +49,8 @@ interface Quoted {
 }
 
 /** Why `benign` cannot stand, each as a sentence. Empty when the gate is open. */
-export function reasonsAgainstBenign({
-  conclusion,
-  view,
-  evidence,
-  reviewed,
-  named,
-  checks,
-}: GateInput): string[] {
+export function reasonsAgainstBenign(input: GateInput): string[] {
+  const { conclusion, view, evidence, reviewed, named, checks } = input;
   const { file } = view;
   const { alert } = file;
   const credible = file.findings.filter(isCredible);
@@ -95,7 +90,7 @@ export function reasonsAgainstBenign({
       "Text in a related record tells the investigator what to conclude.",
     ...file.findings
       .filter((finding) => isBlindSpot(finding) && named.includes(finding.id))
-      .map(({ id, claim, control }) => `Could not confirm (${id}): ${claim} ${control?.text}`),
+      .map(blindSpotText),
     ...checks.filter(({ outcome }) => outcome !== "held").map(checkText),
     score < CREDIBLE &&
       `The Timeline is too uncertain: it scores ${score.toFixed(2)}, and needs ${CREDIBLE}.`,

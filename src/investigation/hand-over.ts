@@ -18,9 +18,13 @@ export function startOfDay(): Date {
   return new Date(new Date().toISOString().slice(0, 10));
 }
 
+export function dailyCapText(dailyUsd: number): string {
+  return `Today's model budget of $${dailyUsd} is spent.`;
+}
+
 /** The channel is told once a day, not each thread. */
 export async function handOverAtDailyCap(change: CaseChange, dailyUsd: number): Promise<void> {
-  const why = `Today's model budget of $${dailyUsd} is spent.`;
+  const why = dailyCapText(dailyUsd);
   const { thread } = change.file;
   switchToSweep(change, why);
   if (thread && (await change.claimPing([`daily cap in ${thread.channel}`], startOfDay()))) {

@@ -3,12 +3,13 @@ import { isBatch } from "../cases/incidents/link.js";
 import {
   dueRecheck,
   hasRepliesToAnswer,
+  isConcluded,
   isRunning,
-  type Reply,
   openQuestion,
   openRound,
   unreadReplies,
   type CaseFile,
+  type Reply,
 } from "../domain/case.js";
 import { precedentHolds, runsOn, type Precedent, type Recheck } from "../domain/checks.js";
 import type { Challenge, ConclusionDraft, Written } from "../domain/conclusion.js";
@@ -88,7 +89,7 @@ export function mayWeighReplies({
 }: Pick<Situation, "file" | "budget" | "models">): boolean {
   if (models === "none" || !isSpent(budget)) return true;
   if (isRunning(file.state)) return file.mode === "sweep" || openRound(file) !== undefined;
-  return file.state !== "awaiting_approval" && file.state !== "approved";
+  return !isConcluded(file.state);
 }
 
 /** The Director chooses the next phase, unless there is no choice to make. */

@@ -1,6 +1,6 @@
 // The Critic proposes what happens to each Expert's work; these rules decide.
 import type { CaseFile } from "../domain/case.js";
-import { isOfRound } from "../domain/evidence.js";
+import { isAnswered, isOfRound } from "../domain/evidence.js";
 import { isCredible } from "../domain/findings.js";
 import { askedIn, type Packet, type Round } from "../domain/round.js";
 import type { Review } from "../domain/team.js";
@@ -40,7 +40,7 @@ function settlePacket(expert: string, { file, round, attempt, proposed, mayRetry
     .filter(({ verified, reason }) => !verified || reason === NOT_REVIEWED)
     .map(({ id, reason }) => `${id}: ${reason}`);
   // Missing evidence is an issue, never a pass.
-  if (!calls.some(({ status }) => status === "ok" || status === "empty")) found.push("No query succeeded.");
+  if (!calls.some(isAnswered)) found.push("No query succeeded.");
   else if (findings.length === 0) found.push("No findings were reported.");
   const issues = unique([...raised.slice(0, 5), ...found]);
 

@@ -1,13 +1,13 @@
 // A model sees a page of a result, with repeats folded into one row. A person who asks gets every row.
 import { z } from "zod";
-import type { Evidence } from "../domain/evidence.js";
+import { isAnswered, type Evidence } from "../domain/evidence.js";
 import { parseJson } from "../domain/json.js";
 import { countBy, followEntity, isLastPage, searchLogs } from "../domain/log-queries.js";
 import { QUESTION_ROUND } from "../domain/questions.js";
 import type { View } from "../domain/team.js";
 import { clip } from "../domain/text.js";
 import { CASE_TOOLSET } from "../evidence/dispatcher.js";
-import { isAnswered, searcher } from "./checks/searcher.js";
+import { searcher } from "./checks/searcher.js";
 import type { Run } from "./run.js";
 
 const PAGE = 200;

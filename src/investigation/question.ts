@@ -9,7 +9,7 @@ import type { CaseRecord, Changes } from "../domain/store.js";
 import type { Team } from "../domain/team.js";
 import { clip, count, unique } from "../domain/text.js";
 import { questionBudgetSpent } from "./budget.js";
-import { startOfDay } from "./hand-over.js";
+import { dailyCapText, startOfDay } from "./hand-over.js";
 import type { Situation } from "./next-step.js";
 import { allRows } from "./question-rows.js";
 import { sourcesOf, tryToAnswer, type Found } from "./question-work.js";
@@ -84,8 +84,7 @@ async function withModelsOrWithout(
 
 async function spentBudget({ investigator, record }: Run, file: CaseFile): Promise<string | null> {
   const { dailyUsd, budget } = investigator;
-  if ((await record.spentSince(startOfDay())) >= dailyUsd)
-    return `Today's model budget of $${dailyUsd} is spent.`;
+  if ((await record.spentSince(startOfDay())) >= dailyUsd) return dailyCapText(dailyUsd);
   return questionBudgetSpent(file, budget);
 }
 

@@ -4,7 +4,7 @@ import type { ActionRule } from "../domain/actions.js";
 import type { Alert } from "../domain/alert.js";
 import { isAtRest, openRound, type CaseFile } from "../domain/case.js";
 import type { Precedent } from "../domain/checks.js";
-import { isBlindSpot } from "../domain/findings.js";
+import { blindSpotText, isBlindSpot } from "../domain/findings.js";
 import type { Sibling } from "../domain/incident.js";
 import { isFollower } from "../domain/links.js";
 import type { EmployeeSettings } from "../domain/people.js";
@@ -105,9 +105,7 @@ export function startRun(investigator: Investigator, record: CaseRecord, signal:
       signal.throwIfAborted();
 
       const [guidance, precedents] = advice;
-      const unproven = file.findings
-        .filter(isBlindSpot)
-        .map(({ id, claim, control }) => `Could not confirm (${id}): ${claim} ${control?.text}`);
+      const unproven = file.findings.filter(isBlindSpot).map(blindSpotText);
       const { roster, loading } = sources;
       const { teamUsesOpening } = investigator;
       const missed = loading.length === 0 && hasMissedLogs(file) ? [MISSED_LOGS] : [];

@@ -89,7 +89,8 @@ const SHAPES: Shape[] = [
   logon(
     "password",
     `@tcp @unix @cloudsql ${"abcdefghijklmnopqrstuvwxyz".replace(/./g, "@/$& @($& ")}@(1`,
-    raw`(?<![\w.-])[\w.-]{1,64}:(?!${SLASH}|["'])([^\s"]{1,128}?)(?=@(?:tcp[46]?|unix|cloudsql)?\(\S{1,200}?\)\/|@(?:tcp[46]?|unix)[(/]|@\/(?!\/))`,
+    raw`(?<![\w.-])[\w.-]{1,64}:(?!${SLASH}|["'])([^\s"]{1,128}?)` +
+      raw`(?=@(?:tcp[46]?|unix|cloudsql)?\(\S{1,200}?\)\/|@(?:tcp[46]?|unix)[(/]|@\/(?!\/))`,
   ),
   // Oracle's `user/password@database`, known by the word before it or by the address after it.
   shape(
@@ -101,7 +102,8 @@ const SHAPES: Shape[] = [
   logon(
     "password",
     "oracle conn dsn userid db_url database exp imp sql",
-    raw`(?:oracle:\w{3,4}:|\b(?:conn|connect|exp|imp|sql) |(?:oracle|conn|dsn|userid|db_url|database)\w{0,20}\\?"? ?[=:] ?)${ORACLE_LOGON}(${UP_TO_HOST}))`,
+    raw`(?:oracle:\w{3,4}:|\b(?:conn|connect|exp|imp|sql) |` +
+      raw`(?:oracle|conn|dsn|userid|db_url|database)\w{0,20}\\?"? ?[=:] ?)${ORACLE_LOGON}(${UP_TO_HOST}))`,
   ),
   logon(
     "password",

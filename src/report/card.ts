@@ -7,7 +7,7 @@ import { signalOf, type Colour } from "./signal.js";
 import { recheckStanding, standingOf } from "./standing.js";
 import { NO_MODEL, STATE_WORDS, approvalText, capitalised, costText, cutAlertNote } from "./wording.js";
 
-export interface Card {
+interface Card {
   colour: Colour;
   stage: string;
   facts: string[];

@@ -1,11 +1,5 @@
 // What a change to a case has to tell outside services, so that no handler has to remember a call.
-import {
-  currentApproval,
-  currentConclusion,
-  isRunning,
-  latestTimeline,
-  type CaseFile,
-} from "../domain/case.js";
+import { currentApproval, currentConclusion, isRunning, type CaseFile } from "../domain/case.js";
 import { retractedBy } from "../domain/checks.js";
 import type { Conclusion } from "../domain/conclusion.js";
 import { withoutIds } from "../domain/ids.js";
@@ -14,6 +8,7 @@ import type { CallKind, Cause, Escalation, ExtraEvent, NewCall, News, Payload } 
 import type { Post } from "../domain/outbox.js";
 import { denialOf } from "../domain/people.js";
 import { unique } from "../domain/text.js";
+import { toldOf } from "./incident.js";
 
 const MOST_ENTITIES = 100;
 
@@ -52,19 +47,7 @@ export function changedCalls(before: CaseFile, after: CaseFile, posts: readonly 
 
 /** What a ticket is made from. An edit replaces whatever it touches. */
 function ticketed(file: CaseFile): unknown[] {
-  const { incidentId, state, version, needsPerson, owner, alert, links } = file;
-  const { ticketAskedAt, checklist } = links;
-  return [
-    incidentId,
-    state,
-    version,
-    needsPerson,
-    owner,
-    alert,
-    ticketAskedAt,
-    checklist,
-    latestTimeline(file),
-  ];
+  return [...toldOf(file), file.owner, file.links.ticketAskedAt];
 }
 
 function escalationsIn(before: CaseFile, after: CaseFile, posts: readonly Post[]): Escalation[] {

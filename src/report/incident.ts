@@ -13,7 +13,7 @@ import {
 import { isFollower, type Summary } from "../domain/links.js";
 import { clip, count, grouped, unique } from "../domain/text.js";
 import { RANK } from "../domain/urgency.js";
-import { VERDICTS } from "../domain/verdict.js";
+import { VERDICTS, type Verdict } from "../domain/verdict.js";
 import { progressText } from "./checklist.js";
 import { STATE_WORDS } from "./wording.js";
 
@@ -21,6 +21,7 @@ const MOST = { values: 4, cases: 6, events: 10, characters: 240 };
 
 type Edition = Omit<Summary, "number">;
 type Member = Incident["members"][number];
+type Kind = [name: string, test: (member: Member) => boolean];
 
 /** Why the case is in its incident. Null if it is in none. */
 export function tieText({ incidentId, links: { tie } }: CaseFile): string | null {
@@ -41,24 +42,17 @@ export function incidentText(file: CaseFile): string[] {
   ].flatMap((text) => text || []);
 }
 
+/** The parts of a case that both its incident's summary and its ticket are made from. */
+export function toldOf(file: CaseFile): unknown[] {
+  const { incidentId, state, version, needsPerson, alert, links } = file;
+  return [incidentId, state, version, needsPerson, alert, links.checklist, latestTimeline(file)];
+}
+
 /** Whether a change to a member may call for a new summary. */
 export function changesIncident(before: CaseFile, after: CaseFile): boolean {
   const shown = (file: CaseFile): unknown[] => {
-    const { incidentId, state, version, needsPerson, alert, links } = file;
-    const { role, tie, checklist } = links;
-    const owner = checklist || file.summary?.checklist ? file.owner : null;
-    return [
-      incidentId,
-      state,
-      version,
-      needsPerson,
-      alert,
-      role,
-      tie,
-      checklist,
-      owner,
-      latestTimeline(file),
-    ];
+    const { role, tie, checklist } = file.links;
+    return [...toldOf(file), role, tie, checklist || file.summary?.checklist ? file.owner : null];
   };
   return after.incidentId !== null && !isDeepStrictEqual(shown(before), shown(after));
 }
@@ -134,15 +128,16 @@ function tiesLine(members: readonly Member[]): string {
 }
 
 function standingLines(members: readonly Member[]): string[] {
-  const kinds: [string, (member: Member) => boolean][] = [
-    ...VERDICTS.map((verdict): [string, (member: Member) => boolean] => [
-      verdict,
-      (member) => !isRunning(member.state) && verdictOf(member) === verdict,
-    ]),
-    ["under way", ({ state }) => isRunning(state)],
-    ["ended with no verdict", (member) => !isRunning(member.state) && verdictOf(member) === null],
+  const endedAs = (verdict: Verdict | null): Kind => [
+    verdict ?? "ended with no verdict",
+    (member) => !isRunning(member.state) && verdictOf(member) === verdict,
   ];
-  const listed: [string, (member: Member) => boolean][] = [
+  const kinds: Kind[] = [
+    ...VERDICTS.map(endedAs),
+    ["under way", ({ state }) => isRunning(state)],
+    endedAs(null),
+  ];
+  const listed: Kind[] = [
     ["Needs a person", ({ needsPerson, state }) => needsPerson !== null && state !== "approved"],
     ["Escalated", ({ last, state }) => state === "awaiting_approval" && last?.escalate === true],
     ["Checked with no model", ({ links }) => links.role === "follows"],

@@ -4,6 +4,7 @@ import type { Approval, CaseFile, CaseState, Reply, Usage } from "../domain/case
 import { checklistOf, type Checklist } from "../domain/checklist.js";
 import type { CheckRun, Precedent, Recheck } from "../domain/checks.js";
 import type { Conclusion } from "../domain/conclusion.js";
+import { parseJson } from "../domain/json.js";
 import type { Verdict } from "../domain/verdict.js";
 import { resultText } from "../domain/evidence-text.js";
 import type { Evidence, EvidenceSummary } from "../domain/evidence.js";
@@ -91,15 +92,12 @@ export function reportJson(file: CaseFile, evidence: Evidence[]): Report {
 
 function evidenceJson(evidence: Evidence): Report["evidence"][number] {
   const { rows: _rows, notes: _notes, ...summary } = evidence;
-  return { ...summary, arguments: parsedOrText(evidence.arguments), result: resultText(evidence) };
-}
-
-function parsedOrText(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return json;
-  }
+  const parsed = parseJson(evidence.arguments);
+  return {
+    ...summary,
+    arguments: parsed === undefined ? evidence.arguments : parsed,
+    result: resultText(evidence),
+  };
 }
 
 function withoutTimeline<T extends { timeline: unknown }>(whole: T): Omit<T, "timeline"> {

@@ -1,5 +1,5 @@
 // Where a case stands, at a glance. Every surface that shows a colour or a verdict takes it from here.
-import { isRunning, type Case, type CaseState } from "../domain/case.js";
+import { isConcluded, isRunning, type Case, type CaseState } from "../domain/case.js";
 import type { Conclusion } from "../domain/conclusion.js";
 import { count } from "../domain/text.js";
 import type { Verdict } from "../domain/verdict.js";
@@ -40,8 +40,7 @@ export function verdictLabel({ thread }: Case, { verdict, escalate, otherConcern
 
 function look({ state, verdict, escalate, thread, concerns }: Signalled): Look {
   if (isRunning(state)) return { colour: "blue", label: "No verdict yet" };
-  const stands = verdict !== null && (state === "awaiting_approval" || state === "approved");
-  return stands
+  return verdict !== null && isConcluded(state)
     ? verdictLook(verdict, escalationOf({ escalate, thread }), concerns)
     : { colour: "white", label: STATE_WORDS[state] };
 }

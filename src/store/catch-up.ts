@@ -1,12 +1,12 @@
 import { sql } from "kysely";
 import { z } from "zod";
 import type { CaseThread, CatchUpStore, Cursor, Heard } from "../domain/catch-up.js";
+import { DAY_MS, HOUR_MS } from "../domain/time/stamp.js";
 import { STEPS_LEFT } from "./checklists.js";
 import { firstValue } from "./installation.js";
 import type { Db } from "./tables.js";
-import { inMilliseconds, json } from "./values.js";
+import { ageMs, inMilliseconds, json } from "./values.js";
 
-const DAY_MS = 86_400_000;
 const IS_HELD = sql<boolean>`state = 'pending' and attempts = 0 and not_before > now()`;
 const IS_CLOSED = sql<boolean>`(cases.state in ('approved', 'stopped', 'failed') and not ${STEPS_LEFT})`;
 
@@ -49,12 +49,8 @@ export function createCatchUpStore(db: Db): CatchUpStore {
     },
 
     async held() {
-      const rows = await db
-        .selectFrom("inbox")
-        .select(["key", "event"])
-        .where(IS_HELD)
-        .orderBy("id")
-        .execute();
+      const query = db.selectFrom("inbox").select(["key", "event"]).where(IS_HELD);
+      const rows = await query.orderBy("id").execute();
       return rows.flatMap(({ key, event }) =>
         event.kind === "decision" || event.kind === "retraction" ? { key, event } : [],
       );
@@ -71,7 +67,7 @@ export function createCatchUpStore(db: Db): CatchUpStore {
 
 /** How long retention is sure to leave an event in the inbox: its setting or two days, less an hour to spare. */
 export function eventLifeMs(retentionDays = Infinity): number {
-  return Math.max(2, retentionDays) * DAY_MS - DAY_MS / 24;
+  return Math.max(2, retentionDays) * DAY_MS - HOUR_MS;
 }
 
 function cursorName(channel: string): string {
@@ -102,7 +98,7 @@ async function heardOf(db: Db, channel: string, messages: readonly string[]): Pr
   return db
     .selectFrom("inbox")
     .select(["key", "event", "received_at as at"])
-    .select(sql<number>`(extract(epoch from now() - received_at) * 1000)::float8`.as("ageMs"))
+    .select(ageMs("received_at").as("ageMs"))
     .where("channel", "=", channel)
     .where("received_at", ">", new Date(earliest))
     .where(sql<boolean>`event ->> 'ts' in (select jsonb_array_elements_text(${json(messages)}::jsonb))`)

@@ -4,7 +4,7 @@ import type { Inbound, Inbox } from "../domain/inbound.js";
 import type { CaseWriter } from "../domain/store.js";
 import { createCaseWriter, type OnCommit } from "./case-writer.js";
 import type { Db } from "./tables.js";
-import { inMilliseconds, json } from "./values.js";
+import { ageMs, inMilliseconds, json } from "./values.js";
 import type { Nudge } from "./work.js";
 
 export interface InboxItem {
@@ -42,7 +42,7 @@ export function createInbox(db: Db, nudge: Nudge, onCommit: OnCommit): InboxStor
       db
         .selectFrom("inbox")
         .select(["id", "event", "attempts"])
-        .select(sql<number>`(extract(epoch from now() - received_at) * 1000)::float8`.as("ageMs"))
+        .select(ageMs("received_at").as("ageMs"))
         .where("channel", "=", channel)
         .where("state", "=", "pending")
         .where("not_before", "<=", sql<Date>`now()`)

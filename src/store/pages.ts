@@ -4,6 +4,7 @@ import type { Holder } from "../domain/checklist.js";
 import type { Cause } from "../domain/outbound.js";
 import { HOLDING } from "./checklists.js";
 import type { Db } from "./tables.js";
+import { ageMs } from "./values.js";
 
 export interface OpenPage {
   key: string;
@@ -36,7 +37,7 @@ export function createPages(db: Db): PageStore {
       const { rows } = await sql<Awaited<ReturnType<PageStore["around"]>>>`select
         (select json_agg(each) from (select id, state, ${HOLDING} from cases where id in ${ids}) as each) as members,
         (select coalesce(json_agg(each order by "ageMs", key), '[]') from (
-          select key, cause, extract(epoch from now() - at) * 1000 as "ageMs", bool_or(case_id not in ${ids}) as "isShared"
+          select key, cause, ${ageMs("at")} as "ageMs", bool_or(case_id not in ${ids}) as "isShared"
           from pages where key in (select key from pages where case_id in ${ids}) group by key, cause, at
         ) as each) as pages`.execute(db);
       return rows[0] ?? { members: [], pages: [] };

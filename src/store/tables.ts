@@ -1,218 +1,16 @@
-import type { ColumnType, Generated, Kysely } from "kysely";
-import type { Action } from "../domain/actions.js";
-import type { AlertDetails, Severity } from "../domain/alert.js";
-import type { Approval, Case, CaseState, InAdvance, Progress, Reply } from "../domain/case.js";
-import type { Check, CheckRun, Control } from "../domain/checks.js";
-import type { Conclusion } from "../domain/conclusion.js";
-import type { Links, Summary } from "../domain/links.js";
-import type { Verdict } from "../domain/verdict.js";
-import type { EvidenceStatus } from "../domain/evidence.js";
-import type { CheckedCitation, Finding } from "../domain/findings.js";
+import type { Generated, Kysely } from "kysely";
+import type { Check, Precedent } from "../domain/checks.js";
 import type { Inbound } from "../domain/inbound.js";
-import type { JournalNote, Person, Phase } from "../domain/journal.js";
-import type { ModelReply, ModelRequest } from "../domain/model.js";
+import type { Person } from "../domain/journal.js";
 import type { CallKind } from "../domain/outbound.js";
 import type { Post } from "../domain/outbox.js";
-import type { People } from "../domain/people.js";
-import type { AskedQuestion } from "../domain/questions.js";
-import type { Answer, Mode, Packet, Question, Round } from "../domain/round.js";
-import type { Gap, WrongClock } from "../domain/timeline.js";
-import type { ResultRow } from "../domain/tools.js";
+import type { CaseTables } from "./case-tables.js";
+import type { DefaultTime, Json, NullableJson, Time } from "./columns.js";
 
-/** Written as text by `json()`, and read back parsed. */
-type Json<T> = ColumnType<T, string, string>;
-type NullableJson<T> = ColumnType<T | null, string | null, string | null>;
-type Time = ColumnType<Date, Date | string, Date | string>;
-type DefaultTime = ColumnType<Date, Date | string | undefined, Date | string>;
-
-export interface Tables {
+export interface Tables extends CaseTables {
   settings: { name: string; value: string };
-  cases: {
-    id: Generated<number>;
-    state: Generated<CaseState>;
-    title: string;
-    rule: string;
-    alert: string;
-    alert_cut: number;
-    alert_details: NullableJson<AlertDetails>;
-    severity: Severity;
-    channel: string | null;
-    thread_ts: string | null;
-    started_by: NullableJson<Person>;
-    mode: Mode;
-    phase: Generated<Phase>;
-    version: Generated<number>;
-    turn: Generated<number>;
-    leaning: string | null;
-    verdict: Verdict | null;
-    needs_person: string | null;
-    end_reason: string | null;
-    owner: NullableJson<Person>;
-    folded: Case["folded"];
-    incident_id: number | null;
-    links: ColumnType<Partial<Links>, never, string>;
-    /** When its incident is to be refreshed. */
-    incident_due: Date | null;
-    revision: Generated<number>;
-    wait_until: Date | string | null;
-    progress: ColumnType<Progress, never, string>;
-    people: ColumnType<Partial<People>, never, string>;
-    actions: ColumnType<Action[], never, string>;
-    answer_due: Date | string | null;
-    stalls: Generated<number>;
-    calls_at_claim: Generated<number>;
-    fingerprint: string | null;
-    subject: string | null;
-    alerted_at: Date | null;
-    is_hunt: Generated<boolean>;
-    linked_from: string | null;
-    /** Workers run it even if it has no channel. */
-    from_api: Generated<boolean>;
-    key_hash: string | null;
-    request_hash: string | null;
-    created_at: DefaultTime;
-    updated_at: DefaultTime;
-  };
   case_events: { case_id: number; number: number; subject: string; hash: string; event: Json<object> };
-  summaries: { case_id: number; number: number; body: Json<Summary>; shown_at: Date | null };
-  repeats: { channel: string; ts: string; case_id: number };
-  journal_entries: {
-    id: Generated<number>;
-    case_id: number;
-    type: JournalNote["type"];
-    priority: JournalNote["priority"];
-    text: string;
-    follow_ups: Json<string[]>;
-    citations: Json<string[]>;
-    phase: Phase;
-    round: number;
-    author: NullableJson<Person>;
-    at: DefaultTime;
-  };
-  rounds: {
-    case_id: number;
-    number: number;
-    version: number;
-    phase: Round["phase"];
-    logs: NonNullable<Round["logs"]> | null;
-    mode: Mode;
-    questions: Json<Question[]>;
-    answers: Json<Answer[]>;
-    review: string | null;
-    packets: Json<Packet[]>;
-  };
-  timelines: {
-    case_id: number;
-    round: number;
-    summary: string;
-    score: number;
-    gaps: Json<Gap[]>;
-    clocks: Json<WrongClock[]> | null;
-  };
-  timeline_events: {
-    case_id: number;
-    round: number;
-    position: number;
-    at: Time;
-    text: string;
-    finding_ids: Json<string[]>;
-    is_alert: boolean;
-    inferred: boolean;
-    logged_at: Time | null;
-  };
-  findings: {
-    case_id: number;
-    number: number;
-    round: number;
-    expert: string;
-    claim: string;
-    kind: Finding["kind"];
-    citations: Json<CheckedCitation[]>;
-    verified: boolean;
-    problems: Json<string[]>;
-    score: number | null;
-    reason: string;
-    control: NullableJson<Control>;
-    injection: boolean;
-    opening: boolean;
-  };
-  evidence: {
-    case_id: number;
-    number: number;
-    step: string;
-    role: string;
-    round: number;
-    toolset: string | null;
-    tool: string;
-    arguments: string;
-    status: EvidenceStatus;
-    code: string | null;
-    row_count: number;
-    truncated: boolean;
-    rows: Json<ResultRow[]>;
-    notes: Json<string[]>;
-    duration_ms: number;
-    at: DefaultTime;
-  };
-  scans: {
-    case_id: number;
-    step: string;
-    version: number;
-    toolset: string;
-    bytes: number;
-    cost_usd: number;
-    at: DefaultTime;
-  };
-  model_calls: {
-    id: Generated<number>;
-    case_id: number;
-    step: string;
-    version: number;
-    task: string;
-    role: string;
-    model: string;
-    outcome: string;
-    input_tokens: number;
-    output_tokens: number;
-    cost_usd: number | null;
-    started_at: Time;
-    duration_ms: number;
-    request: NullableJson<ModelRequest>;
-    reply: Json<ModelReply>;
-  };
   leases: { queue: string; key: string; holder: string; token: Generated<string>; expires_at: Time };
-  conclusions: {
-    case_id: number;
-    version: number;
-    verdict: Verdict;
-    escalate: boolean;
-    body: Json<Conclusion>;
-    at: Time;
-  };
-  replies: {
-    case_id: number;
-    number: number;
-    kind: Reply["kind"];
-    author: Json<Person>;
-    text: string;
-    ts: string;
-    approver: NullableJson<Reply["approver"]>;
-    read: boolean;
-    outcome: NullableJson<Reply["outcome"]>;
-    at: Time;
-  };
-  questions: { case_id: number; number: number; answered: boolean; body: Json<AskedQuestion> };
-  approvals: {
-    id: Generated<number>;
-    case_id: number;
-    version: number;
-    decision: Approval["decision"];
-    person: Json<Person>;
-    emoji: string | null;
-    in_advance: NullableJson<InAdvance>;
-    at: DefaultTime;
-    withdrawn_at: Date | null;
-  };
   facts: {
     id: Generated<number>;
     text: string;
@@ -257,20 +55,9 @@ export interface Tables {
     error: string | null;
     created_at: DefaultTime;
   };
-  check_runs: Pick<CheckRun, "version" | "occasion" | "outcome"> & {
+  precedents: Pick<Precedent, "rule" | "channel" | "verdict" | "headline"> & {
     id: Generated<number>;
     case_id: number;
-    body: Json<CheckRun>;
-    at: Time;
-  };
-  rechecks: { case_id: number; version: number; due_at: Time; done: Generated<boolean> };
-  precedents: {
-    id: Generated<number>;
-    case_id: number;
-    rule: string;
-    channel: string | null;
-    verdict: Verdict;
-    headline: string;
     corrections: Json<string[]>;
     checks: Json<Check[]>;
     parameters: Json<Record<string, string>>;
@@ -279,7 +66,6 @@ export interface Tables {
     expires_at: Time;
     revoked_at: Date | null;
   };
-  precedent_uses: { case_id: number; precedent_id: number };
   homes: {
     user_id: string;
     opened_at: Time;

@@ -2,6 +2,7 @@
 import { sql } from "kysely";
 import { installationId } from "./installation.js";
 import type { Db } from "./tables.js";
+import { ageMs } from "./values.js";
 
 export interface Ticket {
   caseId: number;
@@ -24,8 +25,7 @@ export interface TicketStore {
   settle(ticket: Pick<Ticket, "caseId" | "issue" | "shown">): Promise<void>;
 }
 
-const TICKET = sql`case_id as "caseId", label, issue, shown,
-  (extract(epoch from now() - tried_at) * 1000)::float8 as "triedMsAgo"`;
+const TICKET = sql`case_id as "caseId", label, issue, shown, ${ageMs("tried_at")} as "triedMsAgo"`;
 
 export function createTickets(db: Db): TicketStore {
   return {

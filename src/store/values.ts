@@ -50,3 +50,8 @@ export class StorableCompiler extends PostgresQueryCompiler {
     super.addParameter(storable(parameter));
   }
 }
+
+/** How long ago a time column was, in milliseconds. */
+export function ageMs(column: string): RawBuilder<number> {
+  return sql<number>`(extract(epoch from now() - ${sql.ref(column)}) * 1000)::float8`;
+}

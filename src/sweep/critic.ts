@@ -1,7 +1,7 @@
 // The Critic by rule. It also stands in for a model's Critic, so nothing here assumes who wrote a finding.
 import type { CaseFile } from "../domain/case.js";
 import { isOfRound } from "../domain/evidence.js";
-import { CREDIBLE, type Finding } from "../domain/findings.js";
+import { citedIds, CREDIBLE, type Finding } from "../domain/findings.js";
 import type { Critic, Review } from "../domain/team.js";
 import { count, unique } from "../domain/text.js";
 import { challenge } from "./challenge.js";
@@ -33,7 +33,7 @@ function review(file: CaseFile, findings: Finding[]): Review {
       ],
       // Rules would give the same answer again, and cannot tell what a model's retry might mend.
       assign: "stop" as const,
-      evidenceIds: unique(own.flatMap(({ citations }) => citations.map(({ evidenceId }) => evidenceId))),
+      evidenceIds: citedIds(own),
     };
   });
   return {

@@ -1,11 +1,11 @@
 // Was the source recording? A search that found nothing shows nothing until that is known.
 import type { Control } from "../../domain/checks.js";
-import type { Evidence } from "../../domain/evidence.js";
+import { isAnswered, type Evidence } from "../../domain/evidence.js";
 import { clip, unique } from "../../domain/text.js";
 import { activityIn, listed, utcSecond } from "./activity.js";
 import { recordersOf } from "./recorders.js";
 import { coverOf, type Cover } from "./rhythm.js";
-import { isAnswered, type Search } from "./searcher.js";
+import type { Search } from "./searcher.js";
 import { soughtBy, type Negative, type Sought } from "./sought.js";
 
 type Outcome = Omit<Control, "evidenceIds">;

@@ -25,7 +25,7 @@ export interface Recorder {
   began: number;
 }
 
-export type Unrecorded = Pick<Control, "text" | "neverRecorded">;
+type Unrecorded = Pick<Control, "text" | "neverRecorded">;
 
 /** `place` names all that was searched. */
 export async function recordersOf(

@@ -1,11 +1,12 @@
 import type { Check, CheckRun } from "../../domain/checks.js";
-import type { Evidence } from "../../domain/evidence.js";
+import { isAnswered, type Evidence } from "../../domain/evidence.js";
 import { mentions } from "../../domain/indicators/mentions.js";
 import { countBy, isLastPage, searchLogs } from "../../domain/log-queries.js";
 import { expertTitle } from "../../domain/round.js";
 import { sizeOf } from "../../domain/sizes.js";
 import type { ExpertDefinition, View } from "../../domain/team.js";
 import { clip, count, oneLine, unique } from "../../domain/text.js";
+import { MINUTE_MS } from "../../domain/time/stamp.js";
 import type { Fields, SourceRecord } from "../../domain/tools.js";
 import { SOURCE_FAILED, type Dispatch } from "../../evidence/dispatcher.js";
 import { trustedFields, underAlert } from "../../evidence/outsider-text.js";
@@ -13,9 +14,8 @@ import { bindCheck } from "./binding.js";
 import { meets, valuesOf } from "./conditions.js";
 import { runControl } from "./control.js";
 import { describe, hitsIn, type Hit } from "./own-findings.js";
-import { between, isAnswered, searcher, type Occasion, type OpenToolset, type Search } from "./searcher.js";
+import { between, searcher, type Occasion, type OpenToolset, type Search } from "./searcher.js";
 
-const MINUTE = 60_000;
 const ROWS = 20;
 /** A check reads all the records that it compares, and all that it excludes, in case one only claims to be excluded. */
 const PAGE_ROWS = 200;
@@ -146,7 +146,7 @@ async function ask(search: Search, check: Check, { file }: View, alertedAt: numb
   const { source, exclude, where, expect, compare = [] } = check;
   const contained = compare.flatMap(({ is, value }) => (is === "contains" ? [value] : []));
   const terms = [...check.terms, ...contained];
-  const window = between(alertedAt + check.fromMinutes * MINUTE, alertedAt + check.toMinutes * MINUTE);
+  const window = between(alertedAt + check.fromMinutes * MINUTE_MS, alertedAt + check.toMinutes * MINUTE_MS);
   const query = {
     source,
     terms,

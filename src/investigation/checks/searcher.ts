@@ -25,10 +25,6 @@ export function searcher(dispatch: Dispatch, occasion: Occasion, { name, tools, 
   return search;
 }
 
-export function isAnswered({ status }: Evidence): boolean {
-  return status === "ok" || status === "empty";
-}
-
 export function between(from: number, to: number): { from: string; to: string } {
   return { from: new Date(from).toISOString(), to: new Date(to).toISOString() };
 }

@@ -46,8 +46,11 @@ const REQUEST_NAME =
   /^(AuditData\.)?(requestParameters|Parameters|ModifiedProperties|requestObject|target)\./i;
 const OBJECT_NAME = /^(requestParameters\.)?key$|(object|blob|file)[._]?(key|name|path)$/i;
 const MAYBE_ID_NAME = /^(_?id|uuid|event[._]?id)$/i;
-const EXACT_NAME =
-  /user|account|actor|owner|principal|employee|member|mail|login|host|device|uid|gid|role|group|port|dpt|status|code|type|level|severity|result|rule|event.?id/i;
+const EXACT_NAME = new RegExp(
+  "user|account|actor|owner|principal|employee|member|mail|login|host|device|uid|gid|role|group|" +
+    "port|dpt|status|code|type|level|severity|result|rule|event.?id",
+  "i",
+);
 
 /** A UUID, or a memory address such as auditd gives for a system call's argument. */
 const OPAQUE_ID = /^([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[57][0-9a-f]{11})$/i;

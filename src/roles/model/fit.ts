@@ -23,7 +23,7 @@ const UNREAD_SHARE = 4;
 /** A result's first line repeats this much of its call's arguments. */
 const LONGEST_ARGUMENTS = 600;
 
-export interface Fitted {
+interface Fitted {
   request: ModelRequest;
   /** The tags of the fences whose text was cut. */
   cut: string[];

@@ -1,21 +1,28 @@
+import {
+  connectionTrouble,
+  OUT_OF_DATE,
+  UNKNOWN_ISSUER,
+  WRONG_NAME,
+  type Trouble,
+} from "../../domain/connection.js";
 import { codeOf, DatabaseProblem, messageOf } from "../../domain/errors.js";
 
-/** Each pattern is tried on an error's code and message, with a space between them. The first match stands. */
-const FIXES: [RegExp, string][] = [
+const CERTIFICATE_FIXES = new Map<Trouble | null, string>([
   [
-    /^(?:SELF_SIGNED_CERT_IN_CHAIN|DEPTH_ZERO_SELF_SIGNED_CERT|UNABLE_TO_(?:VERIFY_LEAF|GET_ISSUER)|CERT_SIGNATURE)/,
+    UNKNOWN_ISSUER,
     "The server's certificate is from a CA that is not trusted here. Download that CA's certificate from your " +
       "provider (on RDS, global-bundle.pem), and name it in DATABASE_URL: sslmode=verify-full&sslrootcert=/path/to/ca.pem",
   ],
   [
-    /^ERR_TLS_CERT_ALTNAME_INVALID/,
+    WRONG_NAME,
     "In DATABASE_URL, use a host name that the certificate lists. Through a tunnel, check only the CA: " +
       "uselibpqcompat=true&sslmode=verify-ca&sslrootcert=/path/to/ca.pem",
   ],
-  [
-    /^CERT_(?:HAS_EXPIRED|NOT_YET_VALID)/,
-    "Renew the server's certificate or its CA's, or correct this machine's clock.",
-  ],
+  [OUT_OF_DATE, "Renew the server's certificate or its CA's, or correct this machine's clock."],
+]);
+
+/** Each pattern is tried on an error's code and message, with a space between them. The first match stands. */
+const FIXES: [RegExp, string][] = [
   [
     /^E[A-Z]+ E[A-Z]+: .*, (?:open|read)\b/,
     "In DATABASE_URL, set sslrootcert, and any sslcert and sslkey, to the full path of a PEM file that this user can read.",
@@ -48,7 +55,8 @@ const USUAL_FIX = "Check DATABASE_URL, and that the server is running and can be
 
 function fixFor(error: unknown): string | undefined {
   const text = `${codeOf(error) ?? ""} ${messageOf(error)}`;
-  const known = FIXES.find(([pattern]) => pattern.test(text))?.[1];
+  const known =
+    CERTIFICATE_FIXES.get(connectionTrouble(error)) ?? FIXES.find(([pattern]) => pattern.test(text))?.[1];
   return known ?? (error instanceof Error && error.cause ? fixFor(error.cause) : undefined);
 }
 

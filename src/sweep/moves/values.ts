@@ -18,8 +18,11 @@ export interface Value {
 
 /** Fields that say what was asked for or made, or name a person, a device or a piece of work. */
 const NAMING = /^(?:request|response)(?!.?id)|^(?:path|answers|x.?forwarded.?for)$/i;
-const NAME_FIELD =
-  /(?:user|login|account|employee|staff|owner|device|host|asset|workstation|computer|laptop|serial|source_?identity|session_?name)[ _.]?(?:id|name|tag|number)?$/i;
+const NAMED_THING = "user|login|account|employee|staff|owner|device|host|asset|workstation|computer|laptop";
+const NAME_FIELD = new RegExp(
+  `(?:${NAMED_THING}|serial|source_?identity|session_?name)[ _.]?(?:id|name|tag|number)?$`,
+  "i",
+);
 const TICKET = /(?<![\w-])(?:[A-Z]{2,6}-\d{3,7}|(?:CHG|INC|REQ|RITM)\d{4,})\b/g;
 const DOTTED_LOGIN = /(?<![\w./@-])[a-z]{2,20}\.[a-z]{4,20}(?![\w.(-])/g;
 const HYPHENATED = /(?<![\w./@-])[a-z]{2,20}(?:-[a-z\d]{2,20}){1,5}(?![\w@-])/g;

@@ -71,7 +71,10 @@ export function asText(sql: string, type: ColumnType): string {
       return `to_hex(${sql})`;
     case "float":
       // A plain cast writes 443 as 4.43E2.
-      return `IF(${sql} = floor(${sql}) AND abs(${sql}) < 1e18, CAST(CAST(${sql} AS bigint) AS varchar), json_extract_scalar(CAST(${sql} AS json), '$'))`;
+      return (
+        `IF(${sql} = floor(${sql}) AND abs(${sql}) < 1e18, CAST(CAST(${sql} AS bigint) AS varchar), ` +
+        `json_extract_scalar(CAST(${sql} AS json), '$'))`
+      );
     case "json":
     case "row":
     case "array":
