@@ -71,4 +71,6 @@ async function retireSandbox(trx: Db): Promise<void> {
   await trx.deleteFrom("homes").execute();
   await sql`delete from digests`.execute(trx);
   await trx.deleteFrom("pings").execute();
+  // Those of a public channel would reach every real case.
+  await trx.deleteFrom("facts").execute();
 }

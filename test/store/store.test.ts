@@ -194,11 +194,22 @@ describe("a database", () => {
     await expect(claimWorkspace(db, "T2")).rejects.toThrow("workspace T2 cannot");
   });
 
-  it("passes from the sandbox to a real workspace with its cases and none of its posts", async () => {
+  it("passes from the sandbox to a real workspace with its cases, and none of its posts or facts", async () => {
     await claimWorkspace(database().db, SANDBOX_WORKSPACE);
     const { store, id } = await withCase();
     await store.writer.change(id, (change) => change.post({ kind: "status" }));
+    await store.facts.remember({
+      text: "db-1 is harmless",
+      names: ["db-1"],
+      author: { id: "U1", name: "maya" },
+      authorAccounts: [],
+      channel: "C1",
+      isPrivate: false,
+      at: new Date().toISOString(),
+      endsAt: null,
+    });
     await claimWorkspace(database().db, "T1");
+    expect(await store.cases.facts()).toEqual([]);
     expect(await store.dueWork()).toEqual([]);
     expect(await store.cases.read(id)).toMatchObject({ state: "stopped", thread: null });
   });
