@@ -1,5 +1,5 @@
 import type { CaseFile } from "../domain/case.js";
-import { isOfRound } from "../domain/evidence.js";
+import { callsOfRound } from "../domain/evidence.js";
 import { findingLabel } from "../domain/findings.js";
 import { expertTitle, type Round } from "../domain/round.js";
 import { clip, oneLine } from "../domain/text.js";
@@ -22,7 +22,7 @@ function roundLines(
   file: CaseFile,
 ): string[] {
   const asked = phase === "discovery" ? questions.slice(0, 1) : questions;
-  const calls = file.evidence.filter((call) => isOfRound(call, number) && call.role !== "director");
+  const calls = callsOfRound(file.evidence, number).filter(({ role }) => role !== "director");
   // The Review scores the opening's findings afresh.
   const scored = file.findings.filter(
     ({ round, score, opening }) => round === number && score !== null && !(opening && review === null),

@@ -8,9 +8,13 @@ export const REMOVED = "This result was removed after the retention period.";
 /** The `round` of the opening's calls. Their `role` is the Expert whose sources were searched. */
 export const OPENING_ROUND = 0;
 
-/** The opening's calls count as the first round's. */
-export function isOfRound({ round }: EvidenceSummary, number: number): boolean {
-  return round === number || (round === OPENING_ROUND && number === 1);
+/** Takes all of a case's calls, in order. An opening's count for the round after the last that made any. */
+export function callsOfRound(calls: readonly EvidenceSummary[], number: number): EvidenceSummary[] {
+  let latest = 0;
+  return calls.filter(({ round }) => {
+    latest = Math.max(latest, round);
+    return (round === OPENING_ROUND ? latest + 1 : round) === number;
+  });
 }
 
 /** One tool call, without its result. */

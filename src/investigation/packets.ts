@@ -1,6 +1,6 @@
 // The Critic proposes what happens to each Expert's work; these rules decide.
 import type { CaseFile } from "../domain/case.js";
-import { isAnswered, isOfRound } from "../domain/evidence.js";
+import { callsOfRound, isAnswered } from "../domain/evidence.js";
 import { isCredible } from "../domain/findings.js";
 import { askedIn, type Packet, type Round } from "../domain/round.js";
 import type { Review } from "../domain/team.js";
@@ -33,7 +33,7 @@ function settlePacket(expert: string, { file, round, attempt, proposed, mayRetry
   const findings = file.findings.filter(
     (finding) => finding.expert === expert && finding.round === round.number,
   );
-  const calls = file.evidence.filter((call) => call.role === expert && isOfRound(call, round.number));
+  const calls = callsOfRound(file.evidence, round.number).filter(({ role }) => role === expert);
 
   const raised = (proposal?.issues ?? []).map((issue) => clip(oneLine(issue), 300)).filter(Boolean);
   const found = findings

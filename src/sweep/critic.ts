@@ -1,6 +1,6 @@
 // The Critic by rule. It also stands in for a model's Critic, so nothing here assumes who wrote a finding.
 import type { CaseFile } from "../domain/case.js";
-import { isOfRound } from "../domain/evidence.js";
+import { callsOfRound } from "../domain/evidence.js";
 import { citedIds, CREDIBLE, type Finding } from "../domain/findings.js";
 import type { Critic, Review } from "../domain/team.js";
 import { count, unique } from "../domain/text.js";
@@ -19,9 +19,7 @@ export const critic: Critic = {
 function review(file: CaseFile, findings: Finding[]): Review {
   const round = file.rounds.at(-1);
   const asked = round?.questions.map(({ expert }) => expert) ?? [];
-  const failed = file.evidence.filter(
-    (call) => isOfRound(call, file.rounds.length) && call.status === "error",
-  );
+  const failed = callsOfRound(file.evidence, file.rounds.length).filter(({ status }) => status === "error");
   const packets = unique([...asked, ...findings.map(({ expert }) => expert)]).map((expert) => {
     const own = findings.filter((finding) => finding.expert === expert);
     const errors = failed.filter(({ role }) => role === expert);

@@ -4,7 +4,7 @@ import type { Mode } from "../../src/domain/round.js";
 import type { ReviewTask } from "../../src/domain/team.js";
 import { sweepTeam } from "../../src/sweep/index.js";
 import { shorten } from "../../src/sweep/wording.js";
-import { aCase, aCitation, aConclusion, aFinding, aRound } from "../support/case-files.js";
+import { aCase, aCitation, aConclusion, aFinding, anEvidence, aRound } from "../support/case-files.js";
 
 const { critic } = sweepTeam;
 const AT = "2026-02-03T10:00:00.000Z";
@@ -59,4 +59,24 @@ it("counts a repeated claim of the sweep once", async () => {
 it("never shortens one indicator into another", () => {
   expect(shorten("ping 192.0.2.155 now", 15)).toBe("ping…");
   expect(shorten("9f2b".repeat(16), 41)).toBe("…");
+});
+
+it("blames a failed call of a later opening on the round that follows it, and not on the first", async () => {
+  const call = (id: string, round: number, status: "ok" | "error") =>
+    anEvidence({ id, round, status, role: "cloud" });
+  const evidence = [
+    call("E1", 0, "error"),
+    call("E2", 1, "ok"),
+    call("E3", -1, "error"),
+    call("E4", 0, "error"),
+  ];
+  const questions = [{ expert: "cloud", text: "What happened?" }];
+  const issuesAfter = async (...numbers: number[]) => {
+    const task = taskOn("sweep", []);
+    const file = aCase({ evidence, rounds: numbers.map((number) => aRound({ number, questions })) });
+    const { packets } = await critic.review({ ...task, view: { ...task.view, file } });
+    return packets.flatMap(({ issues }) => issues);
+  };
+  expect(await issuesAfter(1)).toEqual([expect.stringContaining("failed (E1)")]);
+  expect(await issuesAfter(1, 2)).toEqual([expect.stringContaining("failed (E4)")]);
 });

@@ -2,7 +2,7 @@ import type { ModalView } from "@slack/types";
 import type { CaseFile } from "../../domain/case.js";
 import { CHECKS, retractedBy, runsOn, type CheckRun } from "../../domain/checks.js";
 import { rowText } from "../../domain/evidence-text.js";
-import { type Evidence, isOfRound } from "../../domain/evidence.js";
+import { callsOfRound, type Evidence } from "../../domain/evidence.js";
 import { citedIds, type CheckedCitation, type Finding } from "../../domain/findings.js";
 import { expertTitle } from "../../domain/round.js";
 import { count, unique } from "../../domain/text.js";
@@ -23,11 +23,8 @@ const ROW_CHARACTERS = 1200;
 export function evidenceIdsFor(file: CaseFile, target: EvidenceTarget): string[] {
   const known = new Set(file.evidence.map(({ id }) => id));
   const cited = citedIds(findingsFor(file, target)).filter((id) => known.has(id));
-  const others = file.evidence.filter((call) => {
-    const { role } = call;
-    const isExpert = role !== "director" && role !== "critic";
-    return isExpert && target.kind === "round" && isOfRound(call, target.round);
-  });
+  const made = target.kind === "round" ? callsOfRound(file.evidence, target.round) : [];
+  const others = made.filter(({ role }) => role !== "director" && role !== "critic");
   const checked = checksFor(file, target).flatMap(({ evidenceIds }) => evidenceIds.slice(0, 1));
   const failed =
     target.kind === "conclusion"
