@@ -63,6 +63,12 @@ it("a person follows their link on a phone, starts a case with no thread, works 
   await press("Investigate");
   await press("Approve version 1");
   await page.getByRole("alert").getByText("Only an approver can do that").waitFor();
+  // An act that was refused is judged again, and does not pass for one that was sent twice.
+  await page.getByLabel("Your words").fill("release");
+  for (let nth = 0; nth < 2; nth++) {
+    const [answer] = await Promise.all([page.waitForResponse(/\/acts$/), press("Steer")]);
+    expect(await answer.json()).toEqual({ error: "Nobody has taken case 1." });
+  }
   await page.getByLabel("Your words").fill("what ran on db-1?");
   await press("Ask");
   await section(page, "Questions").getByRole("table").waitFor();

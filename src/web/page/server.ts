@@ -10,7 +10,7 @@ export const RETRY_MS = 3000;
 const refusal = z.object({ error: z.string() });
 
 /** The server answered, and said why not. */
-class Refusal extends Error {
+export class Refusal extends Error {
   override readonly name = "Refusal";
 }
 

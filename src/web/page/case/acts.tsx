@@ -7,7 +7,7 @@ import { messageOf } from "../../../domain/errors.js";
 import type { Summary } from "../../../domain/links.js";
 import { useQuery } from "../address.js";
 import { Panel } from "../parts/frame.js";
-import { newKey, post, useSession } from "../server.js";
+import { newKey, post, Refusal, useSession } from "../server.js";
 import { Dialog } from "../shared/dialog.js";
 import type { OfCase } from "./links.js";
 
@@ -25,7 +25,7 @@ interface Acting {
 export function useActing(afterwards?: () => Promise<unknown>): Acting {
   const [isSending, setSending] = useState(false);
   const [outcome, setOutcome] = useState<ReactNode>(null);
-  // An act keeps its key until it is done, since it may have arrived although its answer was lost.
+  // An act keeps its key until it is done or refused, since it may have arrived although its answer was lost.
   const keys = useRef(new Map<string, string>()).current;
 
   async function send(path: string, act: Sent): Promise<boolean> {
@@ -47,6 +47,7 @@ export function useActing(afterwards?: () => Promise<unknown>): Acting {
       );
       return true;
     } catch (failure) {
+      if (failure instanceof Refusal) keys.delete(name);
       setOutcome(
         <p className="callout warning written" role="alert">
           {messageOf(failure)}
