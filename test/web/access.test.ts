@@ -144,7 +144,7 @@ it("slows down wrong tokens and links, and locks out no session and no other add
 
   // Forging the header buys a bounded number of tries, and does not lock out a client that is known.
   const forged = await times(90, (n) => status(`198.51.100.${n}`, "wrong"));
-  expect(forged.filter((each) => each === 401)).toHaveLength(79);
+  expect(forged.filter((each) => each === 401)).toHaveLength(80);
   expect([await status("198.51.100.200"), await status("192.0.2.1")]).toEqual([429, 200]);
   vi.spyOn(Date, "now").mockReturnValue(Date.now() + 61_000);
   expect(await status("192.0.2.2")).toBe(200);

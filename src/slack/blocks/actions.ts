@@ -38,6 +38,17 @@ export function evidenceButton(caseId: number, target: EvidenceTarget): Button {
   return button("Evidence", ACTIONS.evidence, `${caseId}:${target.kind}:${number}`);
 }
 
+export function detailsButton(caseId: number, version: number): Button {
+  return versionButton("Details", ACTIONS.details, caseId, version);
+}
+
+export function decisionButtons(caseId: number, version: number): Button[] {
+  return [
+    { ...versionButton("Approve", ACTIONS.approve, caseId, version), style: "primary" },
+    { ...versionButton("Reject", ACTIONS.reject, caseId, version), style: "danger" },
+  ];
+}
+
 /** One that is about a version of the case's conclusion. */
 export function versionButton(label: string, actionId: string, caseId: number, version: number): Button {
   return button(label, actionId, `${caseId}:conclusion:${version}`);

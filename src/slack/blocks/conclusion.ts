@@ -11,7 +11,7 @@ import { rankAt } from "../../report/shed.js";
 import { standingOf, type Standing } from "../../report/standing.js";
 import { sentencesIn } from "../../report/visible.js";
 import { NO_MODEL, cutAlertNote, escalationOf } from "../../report/wording.js";
-import { ACTIONS, buttonRow, versionButton } from "./actions.js";
+import { ACTIONS, buttonRow, decisionButtons, detailsButton, versionButton } from "./actions.js";
 import { escaped } from "./draw.js";
 import { EMOJI } from "./emoji.js";
 import { fitMessage, type Message } from "./fit.js";
@@ -43,15 +43,11 @@ export function conclusionMessage(
   const proposal = line ? null : openProposal(file, conclusion);
   const offersTicket = hasJira && !line && version === file.version && !file.links.ticket;
   const button = (label: string, action: string): Button => versionButton(label, action, file.id, version);
-  const deciding: Button[] = [
-    { ...button("Approve", ACTIONS.approve), style: "primary" },
-    { ...button("Reject", ACTIONS.reject), style: "danger" },
-  ];
   const buttons = [
-    ...((line ?? standing).canBeDecided ? deciding : []),
+    ...((line ?? standing).canBeDecided ? decisionButtons(file.id, version) : []),
     ...(proposal ? [askButton(file.id, version, proposal)] : []),
     ...(offersTicket ? [button("File ticket", ACTIONS.ticket)] : []),
-    button("Details", ACTIONS.details),
+    detailsButton(file.id, version),
     ...(file.folded ? [button("Rounds", ACTIONS.rounds)] : []),
     button("Evidence", ACTIONS.evidence),
   ];
