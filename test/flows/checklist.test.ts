@@ -25,8 +25,12 @@ async function start(steps: (prompt: string) => string[]) {
   return {
     ...product,
     lists,
-    shows: (words: string, nth = 0) =>
-      slack.waitFor(() => shownText(lists()[nth]).includes(words) && lists()[nth]),
+    /** Until its incident is refreshed, a thread may show the list of one case alone. */
+    async shows(words: string, nth = 0) {
+      await product.quiet();
+      expect(shownText(lists()[nth])).toContain(words);
+      return lists()[nth]!;
+    },
     told: (user: string, words: string) => slack.waitFor(() => product.whispers(user).join().includes(words)),
     finals: () => slack.files().filter(({ name }) => name.includes("-final-")),
     async home(user: string, words: string) {
@@ -118,7 +122,6 @@ it.each(["a case", "an incident"])(
       approved = await slack.waitFor(() =>
         slack.thread(root).find(({ text }) => text.includes("covers version")),
       );
-      await product.quiet();
     }
     await slack.react(IDS.maya, approved, CHECK);
     await slack.click(IDS.sam, await shows("0 of 2 steps done"), `${STEP_ACTION}1`);
@@ -132,7 +135,7 @@ it.each(["a case", "an incident"])(
     expect(reportJson((await product.read(root))!, []).checklist).toBeNull();
 
     await slack.react(IDS.maya, approved, CHECK);
-    await shows("☑ 1. End the sessions. · Done by sam");
+    await shows(`☑ 1. End the sessions.${what === "a case" ? "" : " (cases 1, 2)"} · Done by sam`);
     expect(finals()).toEqual([]);
     await say(IDS.sam, root, "done 2");
     await slack.waitFor(() => finals().length);
@@ -169,7 +172,6 @@ it("gives an incident one checklist, which a case's subject cannot tick, and one
   await slack.click(IDS.maya, lists()[0]!, `${STEP_ACTION}3`);
   await slack.waitFor(() => finals().length);
   await say(IDS.maya, first, "take");
-  await product.quiet();
   expect([lists().map(({ thread_ts }) => thread_ts), finals().length]).toEqual([[first.ts], 1]);
   expect(JSON.stringify(slack.thread(first))).toContain("incident-1-final-");
   expect(finals()[0]!.content).toMatch(
