@@ -69,7 +69,7 @@ function pagesAgain(cause: Cause, open: OpenPage, members: number): boolean {
   return cause === "denial" || (cause === "retraction" && !isRepeat);
 }
 
-/** PagerDuty takes a summary of 1,024 characters, in an event of 512 KB. Both severities are of high urgency. */
+/** A summary may have 1,024 characters, and an event 512 KB. Both severities are of high urgency. */
 function payloadOf(news: Escalation): object {
   const { caseId, incidentId, verdict, headline, summary, steps, entities, alert } = news;
   const safe = (text: string, most = 300): string => inline(text, most).text;

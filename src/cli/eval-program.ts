@@ -2,11 +2,9 @@ import { InvalidArgumentError, Option, type Command } from "commander";
 import { InputError } from "../domain/errors.js";
 import type { Recipe } from "../eval/generate/index.js";
 import { SETUPS, type Setup } from "../domain/setups.js";
-import { another, wholeNumber } from "./arguments.js";
+import { another, wholeNumber, type Run } from "./arguments.js";
 import type { EvalOptions } from "./commands/eval.js";
-import type { Context } from "./wiring/database.js";
 
-type Run = (logLevel: string, work: (context: Context) => Promise<void>) => Promise<void>;
 type Options = EvalOptions & Partial<Recipe> & { generate?: boolean; critic?: boolean };
 
 /** A case's logs are held in memory while they are sorted. */

@@ -1,11 +1,8 @@
 import { InvalidArgumentError, Option, type Command } from "commander";
 import { DAY_MS, HOUR_MS } from "../domain/time/stamp.js";
 import { instantOf } from "../domain/time/window.js";
-import { another, wholeNumber } from "./arguments.js";
+import { another, wholeNumber, type Run } from "./arguments.js";
 import type { ReplayOptions } from "./commands/replay.js";
-import type { Context } from "./wiring/database.js";
-
-type Run = (logLevel: string, work: (context: Context) => Promise<number>) => Promise<void>;
 
 const UNITS: Record<string, number> = { h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS };
 

@@ -16,11 +16,12 @@ export function count(n: number, singular: string, plural = `${singular}s`): str
   return `${n.toLocaleString("en-US")} ${n === 1 ? singular : plural}`;
 }
 
-/** "$1,204.50". An amount that would be rounded to nothing is "under $0.01". */
+/** "$1,204.50". Less than the last decimal place is "under $0.01". */
 export function dollars(usd: number, decimals = 2): string {
   const least = 1 / 10 ** decimals;
   if (usd > 0 && usd < least) return `under ${dollars(least, decimals)}`;
-  return `$${usd.toLocaleString("en-US", { minimumFractionDigits: decimals, maximumFractionDigits: decimals })}`;
+  const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+  return `$${usd.toLocaleString("en-US", digits)}`;
 }
 
 export function unique<T>(items: Iterable<T>): T[] {

@@ -15,7 +15,8 @@ const MOST_PRECEDENTS = 20;
 export function precedentListMessage(precedents: readonly Precedent[]): Message {
   const items = precedents.map((precedent, index) => {
     const { caseId, rule, headline, checks, approvedBy, expiresAt } = precedent;
-    const facts = `${count(checks.length, "check")} · approved by ${approvedBy.name} · until ${expiresAt.slice(0, 10)}`;
+    const day = expiresAt.slice(0, 10);
+    const facts = `${count(checks.length, "check")} · approved by ${approvedBy.name} · until ${day}`;
     const what = inline(`${rule}: ${headline}`, 200).text;
     return item("line", rankAt(1, index), bold(`Case ${caseId}`), ` ${what}\n`, italic(inline(facts, 160)));
   });

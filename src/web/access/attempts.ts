@@ -10,8 +10,8 @@ const MOST_THROUGH_PEER = 100;
 const MOST_KNOWN = 1_000;
 
 /**
- * Counts a wrong secret, or takes null for a right one. True if the sender has made too many tries. A right one
- * must then be refused alike, or the answer would tell a guesser which it was.
+ * Counts a wrong secret, or takes null for a right one. True if the sender has made too many tries.
+ * A right one must then be refused alike, or the answer would tell a guesser which it was.
  */
 type IsTooMany = (request: Request, wrong: string | null) => Promise<boolean>;
 

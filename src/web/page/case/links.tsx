@@ -44,7 +44,7 @@ export function targetIn(query: URLSearchParams): Target | undefined {
 }
 
 /** A model may cite an id that does not exist, which leads nowhere. */
-export function EvidenceChip({ file, ...target }: OfCase & Target): ReactNode {
+function EvidenceChip({ file, ...target }: OfCase & Target): ReactNode {
   const id = target.evidence;
   if (!file.evidence.some((call) => call.id === id)) return <span className="chip dead">{id}</span>;
   return (
