@@ -65,6 +65,8 @@ export interface HomeState {
 export interface QueueReader {
   /** The lists that have a case, in the order of `LISTS`. */
   queue(query: QueueQuery): Promise<QueuePage[]>;
+  /** How many cases with no thread wait for someone, of those that a reader of these channels may see. */
+  withNoThread(channels: readonly string[]): Promise<number>;
   /** The largest few, without the cases that somebody other than `user` has taken. */
   batches(query: { channels: readonly string[]; user: string; sameRuleAs?: number }): Promise<Batch[]>;
 }

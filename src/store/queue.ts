@@ -14,6 +14,7 @@ import { HOLDING, STEPS_LEFT } from "./checklists.js";
 import { STANDING } from "./incidents.js";
 import type { Db } from "./tables.js";
 import { json } from "./values.js";
+import { isVisible } from "./visibility.js";
 
 const MOST_BATCHES = 5;
 
@@ -28,7 +29,17 @@ const BY_URGENCY = sql`case when list = 'closed' then updated_at end desc,
   ${NEEDS_PERSON} desc, id`;
 
 export function createQueueReader(db: Db): QueueReader {
-  return { queue: (query) => readQueue(db, query), batches: (query) => readBatches(db, query) };
+  return {
+    queue: (query) => readQueue(db, query),
+    batches: (query) => readBatches(db, query),
+    async withNoThread(channels) {
+      const { rows } = await sql<{ total: number }>`
+        select count(*)::integer as total from cases
+        where channel is null and not is_hunt and state in ('awaiting_approval', 'rejected', 'failed')
+          and ${isVisible(channels)}`.execute(db);
+      return rows[0]?.total ?? 0;
+    },
+  };
 }
 
 async function readQueue(db: Db, query: QueueQuery): Promise<QueuePage[]> {

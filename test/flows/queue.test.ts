@@ -102,6 +102,22 @@ it("shows an incident as one item, and approves none of it with other cases unti
   );
 });
 
+it("counts the waiting cases that have no thread, for those who can open the dashboard", async () => {
+  await addCases(database(), 2);
+  await addCases(database(), 1, { state: "approved" });
+  await sql`update cases set channel = null, thread_ts = null`.execute(database().db);
+  const product = await startProduct(database(), MODE);
+  const said = async (user: string, text: string) => shownText(await product.slack.command(user, text));
+
+  await homeOf(product, IDS.sam, "with no thread: 2 cases");
+  expect(await said(IDS.sam, "/investigate list")).toContain("with no thread: 2 cases");
+  expect(await said(IDS.guest, "/investigate list")).not.toContain("no thread");
+  await product.slack.command(IDS.maya, "/investigate handover");
+  const handover = shownText(await product.slack.waitFor(() => product.slack.ephemerals(IDS.maya)[0]));
+  expect(handover).toContain("with no thread: 2 cases");
+  expect(handover).not.toContain("Nothing to report");
+});
+
 it("gives a case one owner, tells the other person, and lets it be given back", async () => {
   const product = await startProduct(database(), MODE, { env: { CASETHREAD_APPROVERS: IDS.maya } });
   const { slack } = product;

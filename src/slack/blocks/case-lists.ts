@@ -40,7 +40,7 @@ const NO_CASES = "There are no cases, open or closed lately, in the channels tha
 const ABOUT_HOME =
   "Start a case with /investigate. For more, /investigate help. This page updates for an hour after you open it.";
 
-export function homeView(lists: QueuePage[], batches: Batch[], site: Site): HomeView {
+export function homeView(lists: QueuePage[], batches: Batch[], site: Site, elsewhere = 0): HomeView {
   const offers = batches.flatMap(({ total, cases }): Group[] => {
     const [first] = cases;
     if (!first || total < 2) return [];
@@ -52,14 +52,24 @@ export function homeView(lists: QueuePage[], batches: Batch[], site: Site): Home
   });
   const blocks = fitView({
     header: { text: "Casethread" },
-    groups: [{ items: [item("small", ESSENTIAL, ABOUT_HOME)] }, ...listGroups(lists, site, offers)],
+    groups: [
+      { items: [item("small", ESSENTIAL, ABOUT_HOME), ...noThread(elsewhere)] },
+      ...listGroups(lists, site, offers),
+    ],
     whenShortened: SHORTENED,
   });
   return { type: "home", blocks };
 }
 
-export function queueMessage(lists: QueuePage[], site: Site): Message {
-  return fitMessage({ groups: listGroups(lists, site), whenShortened: SHORTENED });
+export function queueMessage(lists: QueuePage[], site: Site, elsewhere = 0): Message {
+  const groups = [...listGroups(lists, site), { items: noThread(elsewhere) }];
+  return fitMessage({ groups, whenShortened: SHORTENED });
+}
+
+/** A line for the waiting cases that are in no list, since they are in no channel. */
+export function noThread(total: number): Item[] {
+  const text = `Waiting in the dashboard, with no thread: ${count(total, "case")}. /investigate dashboard opens it.`;
+  return total > 0 ? [item("line", ESSENTIAL, text)] : [];
 }
 
 export function caseMessage(title: string, shown: Case, site: Site): Message {

@@ -1,6 +1,6 @@
 import type { Digest } from "../../domain/digest.js";
 import { utcMinute } from "../../report/wording.js";
-import { threadLink } from "./case-lists.js";
+import { noThread, threadLink } from "./case-lists.js";
 import { fitMessage, type Message } from "./fit.js";
 import { ESSENTIAL, bullets, item, type Group } from "./layout.js";
 import { bold, inline } from "./spans.js";
@@ -11,7 +11,12 @@ const NOTES = {
     "This shows only cases that everyone here can read. /investigate handover shows all of yours.",
 };
 
-export function digestMessage(kind: keyof typeof NOTES, digest: Digest, site: string | null): Message {
+export function digestMessage(
+  kind: keyof typeof NOTES,
+  digest: Digest,
+  site: string | null,
+  elsewhere = 0,
+): Message {
   const sections = digest.sections.map(({ title, total, lines }): Group => {
     const entries = lines.map(({ link, text }) => [
       ...(link ? [threadLink({ text: link.text }, link.thread, site), " "] : []),
@@ -22,7 +27,8 @@ export function digestMessage(kind: keyof typeof NOTES, digest: Digest, site: st
   });
   const head = [
     item("line", ESSENTIAL, bold(kind), ` · since ${utcMinute(digest.since.toISOString())}`),
-    ...(sections.length === 0 ? [item("line", ESSENTIAL, "Nothing to report.")] : []),
+    ...noThread(elsewhere),
+    ...(sections.length + elsewhere === 0 ? [item("line", ESSENTIAL, "Nothing to report.")] : []),
   ];
   return fitMessage({
     groups: [{ items: head }, ...sections, { items: [item("small", ESSENTIAL, NOTES[kind])] }],

@@ -6,7 +6,7 @@ import type { HomeState, PerList } from "../../domain/queue.js";
 import { homeView, textMessage } from "../blocks/index.js";
 import { COULD_NOT_READ, orElse } from "./answer.js";
 import type { Context, Showing } from "./context.js";
-import { approvableChannels, visibleChannels } from "./visible-cases.js";
+import { approvableChannels, visibleChannels, waitingElsewhere } from "./visible-cases.js";
 
 const SIZES: PerList = { yours: 5, waiting: 15, steps: 10, running: 10, stopped: 5, closed: 10 };
 /** A failure replaces the old view too, which may list cases that the person can no longer read. */
@@ -44,7 +44,7 @@ async function homeFor(context: Showing, user: string, pages: PerList): Promise<
     channels: await approvableChannels(context, user, channels),
     user,
   });
-  return homeView(lists, batches, context.us.url);
+  return homeView(lists, batches, context.us.url, await waitingElsewhere(context, user, channels));
 }
 
 function noticeView(text: string): HomeView {

@@ -10,7 +10,7 @@ import { messageModal, textMessage, type Message } from "../blocks/index.js";
 import { acknowledging, COULD_NOT_READ, openModal, orElse } from "./answer.js";
 import type { Context } from "./context.js";
 import { caseFor } from "./on-case.js";
-import { approvableChannels, visibleChannels } from "./visible-cases.js";
+import { approvableChannels, visibleChannels, waitingElsewhere } from "./visible-cases.js";
 
 /** A message holds far less than App Home. */
 const SIZES: PerList = { waiting: 7, steps: 3, running: 3, stopped: 2, closed: 2 };
@@ -43,7 +43,7 @@ export async function listQueue(context: Context, user: string, pages?: PerList)
   const visible = await visibleChannels(context, user);
   if (!visible.allowed) return textMessage(visible.reason);
   const lists = await context.cases.queue({ channels: visible.channels, sizes: SIZES, pages });
-  return queueMessage(lists, context.us.url);
+  return queueMessage(lists, context.us.url, await waitingElsewhere(context, user, visible.channels));
 }
 
 export async function handover(context: Context, user: string): Promise<Message> {
@@ -52,7 +52,12 @@ export async function handover(context: Context, user: string): Promise<Message>
   const visible = permission.allowed ? await visibleChannels(context, user) : permission;
   if (!visible.allowed) return textMessage(visible.reason);
   const digest = await context.digest({ channels: visible.channels, waitMs: SOURCES_WAIT_MS });
-  return digestMessage("Handover", digest, context.us.url);
+  return digestMessage(
+    "Handover",
+    digest,
+    context.us.url,
+    await waitingElsewhere(context, user, visible.channels),
+  );
 }
 
 export function handleQueue(app: App, context: Context): void {

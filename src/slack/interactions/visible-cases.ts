@@ -11,6 +11,15 @@ export async function visibleChannels({ cases, access }: Showing, user: string):
   return channels.length === 0 && refusal ? refusal : { allowed: true, channels };
 }
 
+/** How many cases with no thread wait in this person's dashboard. */
+export async function waitingElsewhere(
+  { cases, access }: Showing,
+  user: string,
+  channels: string[],
+): Promise<number> {
+  return (await access.mayInvestigate(user, null)).allowed ? cases.withNoThread(channels) : 0;
+}
+
 export function approvableChannels({ access }: Showing, user: string, channels: string[]): Promise<string[]> {
   return channelsWhere(channels, async (channel) => (await access.mayApprove(user, channel)).allowed);
 }
