@@ -14,6 +14,8 @@ import { namesIn, type Row, type Sheet } from "./rows.js";
 import { timeIn, timeReader, type TimeReader } from "./times.js";
 
 const REACTIONS = /^reactions?(?:\.\d+(?:\.name)?)?$/i;
+/** A column with such a cell gives the answer away, whatever it is called. */
+const TRIAGED = /^(?:(?:true|false|benign)[ _-]?positive|[TF]P)$/i;
 
 export interface AlertsRead {
   alerts: PastAlert[];
@@ -27,8 +29,9 @@ export async function alertsIn({ path, rows, problems }: Sheet, settings: TimeSe
   const read: AlertsRead = { alerts: [], marks: [], problems: [...problems], notes: [] };
   const own = rows.filter((row) => !isSlackMessage(row));
   const readTime = await timeReader(own, settings);
-  const withheld = unique(columnsFor(namesIn(own), "label", "hindsight"));
-  const labelOf = verdictsIn(rows, columnsFor(namesIn(rows), "label"));
+  const telling = namesIn(own).filter((name) => own.some(({ cells }) => TRIAGED.test(cells[name] ?? "")));
+  const withheld = unique([...columnsFor(namesIn(own), "label", "hindsight"), ...telling]);
+  const labelOf = verdictsIn(rows, [...columnsFor(namesIn(rows), "label"), ...telling]);
   let others = 0;
 
   for (const row of rows) {

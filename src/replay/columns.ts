@@ -2,7 +2,7 @@
 import { withoutColour } from "../domain/text.js";
 import type { Fields } from "../domain/tools.js";
 
-const OF = "(?:slack|alert|message|incident|finding|detection)?";
+const OF = "(?:slack|alert|message|incident|finding|detection|issue|ticket)?";
 const SENT = "posted|sent|received|created|creation|triggered|fired|detected|alerted|opened|generated";
 const WHEN = "(?:at|on|time|date|timestamp)?(?:utc)?";
 
@@ -33,8 +33,9 @@ const NAMES = {
   ],
   /** Written after the alert was sent, or about where it was sent. */
   hindsight: [
-    "(?:.*(?:alert|workflow|incident))?(?:status|state)|reason|why|owner|channel|reactions?.*",
-    ".*(?:notes?|comments?|remarks?|feedback|archived)",
+    "(?:.*(?:alert|workflow|incident|investigation))?(?:status|state)|reason|why|owner|channel|reactions?.*",
+    ".*(?:notes?|comments?|remarks?|feedback|archived|workflow(?:tags|reason))\\d*",
+    ".*(?:verdict|disposition|classification|determination|acknowledg|toresolve|autoresolve).*",
     `${OF}(?:last|time|date)?(?:updated?|modified)(?:by|${WHEN})`,
     "(?:analyst|assign|review|closed|closing|closure|resolv|resolution).*",
     "(?:triage|escalat|remediat|rootcause|actiontaken).*",
@@ -57,9 +58,9 @@ export function compact(text: string): string {
   return wordsOf(text).replaceAll(" ", "");
 }
 
-/** Those of the names that have one of the roles, the best first. */
+/** Those of the names that have one of the roles, the best first. Jira writes `Custom field (Verdict)`. */
 export function columnsFor(names: string[], ...roles: Role[]): string[] {
-  const plain = names.map((name) => compact(name.replace(/\(.*\)/, "")));
+  const plain = names.map((name) => compact(name.replace(/^custom field \((.*)\)|\(.*\)/i, "$1")));
   return PATTERNS.filter(({ role }) => roles.some((own) => own === role)).flatMap(({ pattern }) =>
     names.filter((_name, place) => pattern.test(plain[place] ?? "")),
   );

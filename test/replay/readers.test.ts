@@ -50,6 +50,17 @@ it("makes an alert of a row's columns, and keeps people's later words from it", 
   expect(notes).toEqual([expect.stringContaining("Disposition, Status, Analyst notes")]);
 });
 
+it.each([
+  ["Custom field (Verdict),Comment,Comment", "Benign,Asked Sam,Only the backup"],
+  ["Classification,ClassificationReason", "BenignPositive,SuspiciousButExpected"],
+  ["Tags", "False Positive"],
+])("takes the label from %s, and keeps them out of the alert", async (names, cells) => {
+  const { alerts, marks } = await alertsOf(
+    `Summary,Created,${names}\nOdd login,2026-03-04T02:00:05Z,${cells}`,
+  );
+  expect([alerts, marks]).toMatchObject([[{ text: "Odd login" }], [{ verdict: "benign" }]]);
+});
+
 const LINES = ["Odd login, at 2026-03-04T02:00:05Z", "[HIGH] Key leaked at 2026-03-05T02:00:05Z"];
 const PARAGRAPHS = [
   "Odd login\nTime: 2026-03-04T02:00:05Z",
