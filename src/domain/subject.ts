@@ -50,8 +50,16 @@ export function isAbout({ alert, accounts }: CaseFile, theirs: readonly string[]
   const telling = [...own, ...logins].filter((name) => /[@._\d]/.test(name));
   return (
     accounts.some(isOwn) ||
-    [...inAlert.map(({ value }) => value), ...telling].some((name) => mentions(text, name))
+    [...inAlert.map(({ value }) => value), ...telling, ...logins.flatMap(fullNames)].some((name) =>
+      mentions(text, name),
+    )
   );
+}
+
+/** Some senders write `sam.ito` only as "Sam Ito" or "Ito, Sam". */
+function fullNames(login: string): string[] {
+  const [, first, last] = /^(\p{L}{2,})[._]([\p{L}'-]{2,})$/u.exec(login) ?? [];
+  return first && last ? [`${first} ${last}`, `${last}, ${first}`] : [];
 }
 
 /** A directory often puts its accounts in a subdomain of the one that mail uses. */
