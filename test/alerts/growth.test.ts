@@ -61,6 +61,10 @@ describe("growth", () => {
     ["Login failed {3|300} times", "from 3 times to 300 times"],
     ["Session lasted {5 minutes|9 hours}", "from 5 minutes to 9 hours"],
     ["Duration: {45s|2h}", "from Duration: 45s to Duration: 2h"],
+    ["Duration: {00:05:00|19:00:00}", "from 00:05:00 to 19:00:00"],
+    ["Egress at {20 Mbps|9 Gbps}", "from 20 Mbps to 9 Gbps"],
+    ["Uploaded _{2 MB|9 GB}_", "from 2 MB to 9 GB"],
+    ["upload_mb={20|9000}", "from upload_mb=20 to upload_mb=9000"],
     ["CPU at {4|95}%", "from 4% to 95%"],
     ["Value: A={94|9412}, C=1", "from A=94 to A=9412"],
     ["Sent {1|20} MB and {2|50} files", "from 1 MB to 20 MB, and from 2 files to 50 files"],
@@ -83,11 +87,22 @@ describe("growth", () => {
     "12 failures in {10s|5m}",
     "Alert ID: {7|90210}",
     "src_port={1025|61234}",
+    "Connection from 198.51.100.8 (port {51234|40112})",
+    "From: 198.51.100.8:{51234|40112}",
     "Time: {1772355600|1772355600123}",
   ])("is not in %j", (template) => {
     const [first, second] = both(template);
     expect(fingerprintOf(first)).toBe(fingerprintOf(second));
     expect(grown(first, second)).toBeUndefined();
+  });
+
+  it.each([
+    "Log retention changed to {365|1} days",
+    "MFA coverage dropped to {99|3}%",
+    "Saw {200|90.000} failed logins",
+  ])("cannot be judged in %j, which is no repeat", (template) => {
+    const [first, second] = both(template);
+    expect(fingerprintOf(first)).not.toBe(fingerprintOf(second));
   });
 
   it("is measured against the case, so that creep adds up", () => {

@@ -11,14 +11,14 @@ const LONG_ID = String.raw`(?:(?:[a-z]{2,4}:)?[\da-f]{8,64}(?:[:-][\da-f]{1,64})
 
 const PORT = String.raw`\d{1,5}(?!\w|[.:]\d)`;
 const SOURCE = "(?:src|source|client)";
-const PORT_NAME = `(?:${SOURCE}[ ._-]?(?:transport)?port|sport|spt|orig_p|ipport)`;
+const PORT_NAME = `(?:${SOURCE}[ ._-]?(?:transport)?port|s_?port|spt|orig_p|ipport)`;
 const IPV4 = String.raw`\d{1,3}(?:\[?\.\]?\d{1,3}){3}`;
 const HOST = String.raw`(?:${IPV4}|\[[\da-f:.]{2,45}\]|[a-z]\w{0,62}[.-][\w.-]{1,190})`;
 /** Up to the port, as firewalls, name servers and tcpdump write it. `/24` is a network. */
-const ENDPOINT = String.raw`(?<![\w.-])(?:${HOST}(?:[:#(]| port )|${IPV4}(?:\.|/(?=\d{4})))`;
+const ENDPOINT = String.raw`(?<![\w.-])(?:${HOST}(?:[:#(]| \(?port )|${IPV4}(?:\.|/(?=\d{4})))`;
 const ARROW = "(?:[-=]{0,2}>|→)";
 /** What a file came from is a server. */
-const FROM = String.raw`(?<!(?:download|payload|fetch|pull|retriev)[^,;]{0,60})\bfrom `;
+const FROM = String.raw`(?<!(?:download|payload|fetch|pull|retriev)[^,;]{0,60})\bfrom:? `;
 
 /** The first group of each is what leads up to the value, and stays. */
 const RULES = [
@@ -30,12 +30,12 @@ const RULES = [
   String.raw`(${DOCUMENT_ID_LABEL})(?:[\w-]{20}|${LONG_ID})${END}`,
 
   String.raw`(${label(PORT_NAME)}|\b${PORT_NAME} |"${SOURCE}": ?\{[^{}]{0,200}"port": ?"?)${PORT}`,
-  String.raw`((?:${label(`${SOURCE}(?:[ ._]?(?:ip|addr|address))?`)}|` +
+  String.raw`((?:${label(`(?:${SOURCE}|attacker)(?:[ ._]?(?:ip|addr|address))?`)}|` +
     String.raw`\b${SOURCE} (?:\w{1,20}:)?)${ENDPOINT})${PORT}`,
   String.raw`((?<!${ARROW} ?|\bto )${ENDPOINT})${PORT}(?=\)? ?${ARROW}| to ${HOST})`,
   String.raw`(\bport )${PORT}(?= ssh2\b| \[preauth\])`,
   // With no other sign, only a high port is taken for a client's.
-  String.raw`((?=from )${FROM}(?:${ENDPOINT}|` +
+  String.raw`((?=from)${FROM}(?:${ENDPOINT}|` +
     String.raw`(?:(?:\w{1,14} )?user \S{1,60} )?[\w.:-]{1,63}(?<=[.:]\w{1,63}) port ))(?=\d{5})${PORT}`,
 ].map((source) => new RegExp(source, "gi"));
 

@@ -18,6 +18,10 @@ export function anyOf(words: string): string {
   return `(?:${words.split(" ").join("|")})`;
 }
 
+/** After these words, `19:00:00` is nineteen hours and not a time of day. */
+export const LASTED = `(?:${label("duration|elapsed")}|\\blasted )`;
+export const STOPWATCH = String.raw`\d{1,3}:\d\d:\d\d`;
+
 const NAMING = anyOf(
   "[a-z]{0,12}id (?:user|host)(?:name)?s? employee actor principal owner caller accounts? tenant project " +
     "device agent node server ip address ports? code status level severity priority urgency risk score rule",

@@ -2,7 +2,7 @@
 // growth can be seen, unless it only says when, or how often the sender has fired.
 import type { Quantity } from "../../domain/alert.js";
 import { SIZE_UNIT, sizeOf } from "../../domain/sizes.js";
-import { anyOf, ASIDE, END, label, NOT_A_NAME, NUMBER, START } from "./patterns.js";
+import { anyOf, ASIDE, END, label, LASTED, NOT_A_NAME, NUMBER, START, STOPWATCH } from "./patterns.js";
 
 const TIME_UNIT = anyOf("(?:milli)?seconds? secs? ms minutes? mins? hours? hrs? days? weeks?");
 const SECONDS: Record<string, number> = { ms: 0.001, mil: 0.001, m: 60, h: 3600, d: 86_400, w: 604_800 };
@@ -19,7 +19,8 @@ const SAYS_WHEN = new RegExp(
 
 const SIZE_LABEL = label(
   String.raw`(?:[a-z]{0,12}bytes?|(?<!key[ _])[a-z]{0,12}(?<!key)size)` +
-    String.raw`(?:[ _.]?(?:in|out|sent|read|written|total|to[a-z]{6}|[a-z]{2,14}ed|\(?[kmgt]i?b\)?)){0,2}`,
+    String.raw`(?:[ _.]?(?:in|out|sent|read|written|total|to[a-z]{6}|[a-z]{2,14}ed|\(?[kmgt]i?b\)?)){0,2}|` +
+    String.raw`[a-z]{2,14}(?:[ _][kmgt]i?b| \([kmgt]i?b\))`,
 );
 
 const THINGS =
@@ -37,7 +38,7 @@ const QUALITY = anyOf(
 /** Only after these is a number sure to be a count: in "uid 1000 logins" it names someone. */
 const LEAD_WORD = anyOf(
   `${DONE} made sent saw seen had has have got read wrote took found with after than least about over of and ` +
-    "to on across were was is at",
+    "to on across against were was is at",
 );
 const LEAD = String.raw`(?<=^[-•*> ]{0,4}|(?:[(\[]|[,.;:=|–—-]\*? |${ASIDE} |\b${LEAD_WORD} )\*?)${NOT_A_NAME}`;
 const HTTP_STATUS = String.raw`[45]\d\d (?:error|response)`;
@@ -49,6 +50,11 @@ const COUNT_LABEL = label(
 const FIRINGS =
   /^(alert|occurrence|finding|detection|notification|repeat|fir(e|ing|edtime)|trigger|dedup)( ?count)?$/;
 const FIRED = /\b(?:fired|triggered|alerted|occurred|repeated|seen) \*?$/i;
+
+/** A setting's new value, or a fall, matters however small it is. */
+const SET_TO = /\b(?:set|changed|updated|reduced|lowered|shortened|dropped|fell) (?:from .{1,16} )?to \*?$/i;
+/** Ninety, or ninety thousand. */
+const TWO_READINGS = /^[1-9]\d{0,2}\.\d{3} [a-z]/i;
 
 /** Grafana's bold status line reads as a label of the line below it. */
 const VALUE_LINE = /^(?:(?:firing|resolved): )?[-•* ]{0,4}(?:(?:current|metric|observed) )?values?\*?:\*? /i;
@@ -81,18 +87,19 @@ const FORMS: Form[] = [
   {
     pattern: amounts(
       `(?:${START}${NOT_A_NAME}${LONG_SPAN}|(?<=${SPAN_LEAD})${SHORT_SPAN}|${START}${SHORT_SPAN}(?= ago\\b)|` +
-        `(?<=(?<name>${SPAN_LABEL}))(?:${SHORT_SPAN}|${NUMBER}))${END}`,
+        `(?<=${LASTED})${STOPWATCH}|(?<=(?<name>${SPAN_LABEL}))(?:${SHORT_SPAN}|${NUMBER}))${END}`,
     ),
     unit: ({ before, after }) => (SAYS_WHEN.test(before) || /^ ago\b/i.test(after) ? null : "second"),
     value: secondsOf,
   },
   {
     pattern: amounts(
-      String.raw`(?:${START}|(?<=[a-z]:|[>•]))${NOT_A_NAME}${NUMBER}(?:,\d\d?)?(?: ?${SIZE_UNIT}\b| b${END})|` +
+      String.raw`(?:${START}|(?<=[a-z]:|[>•]| _))${NOT_A_NAME}${NUMBER}(?:,\d\d?)?` +
+        String.raw`(?: ?${SIZE_UNIT}(?:ps)?(?![a-z\d]|_\w)| b${END})|` +
         `(?<=(?<name>${SIZE_LABEL}))${NUMBER}[bkmgt]?${END}`,
     ),
     unit: () => "byte",
-    value: sizeOf,
+    value: (amount) => sizeOf(amount.replace(/ps$/i, "")),
   },
   { pattern: amounts(`${LEAD}${NUMBER} ?%`), unit: () => "%", value: (text) => sizeOf(text.slice(0, -1)) },
   {
@@ -142,6 +149,7 @@ export function takeQuantities(line: string): { rest: string; quantities: Quanti
       // None is a count apart: "0 successful logins" and "1 successful login" are different news.
       if ((value === 0 && unit !== null) || !Number.isFinite(value) || form.varies?.(found) === false)
         continue;
+      if (SET_TO.test(before) || (unit !== "second" && TWO_READINGS.test(whole))) continue;
       rest += `${text.slice(done, index)}${ASIDE}${noun && ` ${singular(noun)}`}`;
       done = end;
     }
@@ -162,6 +170,7 @@ function singular(noun: string): string {
 }
 
 function secondsOf(span: string): number {
+  if (span.includes(":")) return span.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
   const parts = span.toLowerCase().matchAll(/(\d(?:,?\d|\.\d|e[+-]?\d)*) ?(ms|mil|[a-z])?/g);
   return [...parts].reduce(
     (sum, [, number = "", unit = ""]) => sum + (sizeOf(number) ?? NaN) * (SECONDS[unit] ?? 1),

@@ -1,6 +1,6 @@
 // Timestamps.
 import * as written from "../../domain/time/patterns.js";
-import { ASIDE, END, label, NOT_A_NAME, START } from "./patterns.js";
+import { ASIDE, END, label, LASTED, NOT_A_NAME, START, STOPWATCH } from "./patterns.js";
 
 // Fingerprints and rules are stored, so what joins a clock to its date and zone must not grow.
 const DATE = written.WEEKDAY + written.anyForm(...written.FULL_DATES, ...written.YEARLESS_DATES);
@@ -22,7 +22,7 @@ const TIME_LABEL = label(
 
 /** The first group of each is what leads up to the value, and stays. */
 const RULES = [
-  `(${START}${NOT_A_NAME}|${TIME_LABEL})${TIME}${END}`,
+  `(${START}${NOT_A_NAME}(?<!${LASTED}(?=${STOPWATCH}))|${TIME_LABEL})${TIME}${END}`,
   `(${TIME_LABEL})${written.EPOCH}${END}`,
   String.raw`(\baudit\()${written.EPOCH}:\d{1,12}(?=\))`,
 ].map((source) => new RegExp(source, "gi"));
