@@ -51,25 +51,32 @@ const SEVERITY_WORDS: Record<Exclude<Severity, "unknown">, string> = {
 };
 const LEVELS = ["critical", "high", "medium", "low"] as const;
 const WORD = `(${Object.values(SEVERITY_WORDS).join("|")})`;
-const LABELLED = new RegExp(`\\b(?:severity|priority|urgency|risk)\\W{1,8}${WORD}\\b`, "i");
+/** As in `Risk level: High`, `alertSeverity=high` and `Severity: :red_circle: Very high`. */
+const LABELLED = new RegExp(
+  "(?:severity|\\b(?:sev|priority|urgency|criticality|risk|threat(?=[ _]?level)))(?:[ _]?(?:level|label|name))?" +
+    `\\W{1,8}(?:(?<=:)[a-z_]{1,30}: )?(?:very )?${WORD}\\b`,
+  "gi",
+);
 /** "High" in "High CPU use" is not a severity, so the word must be set apart. */
 const IN_HEADING = new RegExp(
-  `[[(]${WORD}[\\])]|^${WORD} ?[:|-]|\\b${WORD}[ -](?:severity|priority|risk)\\b|\\b(critical)\\b`,
+  `[[(]${WORD}[\\])]|^${WORD} ?[:|-]|\\b${WORD}[ -](?:severity|priority|risk)\\b|` +
+    "(?<!non-)\\b(critical)\\b|^(sev[ -]?[0-5]|p[0-5]) ",
   "i",
 );
 
+/** Where the heading and the labels differ, the gravest counts, since a low one can be approved unread. */
 function severityOf(heading: string, text: string): Severity {
-  const match = IN_HEADING.exec(heading) ?? LABELLED.exec(text);
-  const word = match?.slice(1).find(Boolean) ?? "";
-  const named = LEVELS.find((level) => new RegExp(`^(?:${SEVERITY_WORDS[level]})$`, "i").test(word));
+  const matches = [IN_HEADING.exec(heading), ...text.matchAll(LABELLED)];
+  const words = matches.flatMap((match) => match?.slice(1).find(Boolean) ?? []).join("\n");
+  const named = LEVELS.find((level) => new RegExp(`^(?:${SEVERITY_WORDS[level]})$`, "im").test(words));
   return named ?? numericSeverity(text);
 }
 
-/** Wazuh's rule levels, and GuardDuty's scores out of ten. */
+/** Wazuh's rule levels, and GuardDuty's scores out of ten. A lower whole number may be on another scale. */
 function numericSeverity(text: string): Severity {
   const level = /\(Level (\d{1,2})\)/.exec(text)?.[1];
   if (level !== undefined) return band(Number(level), [15, 12, 7]);
-  const score = /\bseverity\W{1,8}(\d{1,2}\.\d)\b/i.exec(text)?.[1];
+  const score = /\bseverity\W{1,8}(\d{1,2}\.\d|[89]|10)\b/i.exec(text)?.[1];
   return score === undefined ? "unknown" : band(Number(score), [9, 7, 4]);
 }
 

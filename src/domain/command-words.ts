@@ -81,7 +81,9 @@ export function readMerge(rest: string): Meaning | Hint | null {
   const text = withoutLead(rest).replace(/^(?:(?:this|it|with|into|to|and|case|incident)\b ?)+/i, "");
   const number = /^#?(\d{1,9})(?:,? please)?[.!]?$/i.exec(text)?.[1];
   if (number) return { name: "merge", other: Number(number) };
-  return /^[\d\s#,?]*$/.test(text) ? hint('Give one other case\'s number, as in "merge 41".') : null;
+  return /^[\d\s#,?]*$|^#?\d+ ?(?:[,:–-]| (?:same|as|because|since)\b)/i.test(text)
+    ? hint('Give one other case\'s number and no more, as in "merge 41".')
+    : null;
 }
 
 /** "Done 2 hours ago" and "skip the proxy" steer. */

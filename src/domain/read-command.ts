@@ -20,11 +20,16 @@ const FILLERS = new Set(
 /** Prose of up to this many words after "stop 3" is a comment on the command, not an alert. */
 const LONGEST_COMMENT = 8;
 const LEAD_IN = /^(?:(?:please|hey|hi|can you)[, ]+|\/investigate |\/|--?(?=help))+/i;
-const FIRST_WORD = /^(re-open|\p{L}+)((?:[\s:,]|[.!?-]+(?!\S)).*)?$/isu;
+const FIRST_WORD = /^(re-open|pre[ -]approve|hand[ -]over|\p{L}+)((?:[\s:,]|[.!?-]+(?!\S)).*)?$/isu;
 const CASE_NUMBER = /^[\s:]*((?:case\s+)?#?)(\d+)(?=[.!?]*$|[\s:,])(.*)$/is;
 const VERSION = /\b(?:v|version ?)(\d{1,4})\b/i;
 /** "Case 41" asks how it stands, and "case 41 stop" is "stop 41". */
 const NUMBER_FIRST = /^(?:case\s+)?#?(\d{1,6})(?:\s+(\p{L}+))?$/iu;
+/** The queue shows "Incident 41", which goes by the number of its first case. */
+const INCIDENT_NUMBER = /^(\p{L}+ )?incident (?=#?\d+$)/iu;
+const WHOLE_INCIDENT = /^approve (?:(?:the|this|whole) )*incident(?: #?\d+)?[.!]?$/i;
+/** As in "handover 12h" and "list page 2". No listing can be narrowed so. */
+const NARROWING = /^(?:last|past|since|page|\d+[hd])$/;
 const GREETING = /^(?:\?|(?:-h|hi|hello|hey|thanks|thank you|what can you do)[.!?]*)$/i;
 const TO_OPEN_A_CASE = " To open a case on those words, type /investigate alone and use the form.";
 
@@ -35,12 +40,17 @@ export function readCommand(said: string, place: Place): Command | null {
     .replace(/^([`*_"])(.*)\1$/s, "$2")
     .replace(LEAD_IN, "")
     .replace(/^(\p{L}+)(#?\d+)$/u, "$1 $2");
+  if (WHOLE_INCIDENT.test(text))
+    return hint(
+      "Nothing was done. To approve an incident, press Approve on its summary, in its first thread.",
+    );
+  if (INCIDENT_NUMBER.test(text)) return readCommand(text.replace(INCIDENT_NUMBER, "$1case "), place);
   const [, number, then = "status"] = NUMBER_FIRST.exec(text) ?? [];
   if (place === "channel" && number) return readCommand(`${then} ${number}`, place);
   if (place === "channel" && GREETING.test(text)) return { name: "help", caseId: null };
 
   const [, first = "", rest = ""] = FIRST_WORD.exec(text) ?? [];
-  const word = first.toLowerCase().replace("-", "");
+  const word = first.toLowerCase().replace(/[ -]/, "");
   const entry = COMMANDS.find(({ name }) => name === word);
   if (entry) return readAs(entry, rest, place, true);
   if (isCourtesy(word)) return null;
@@ -123,8 +133,11 @@ function alone(
   // "Approve, it was the deploy" must not pass for done, nor "reject 41 10.0.0.1 is not ours" for an alert.
   const isAimed =
     place === "thread"
-      ? "version" in meaning && /^\s*[:,.-]/.test(rest)
+      ? ("version" in meaning || name === "split") &&
+        /^\s*(?:[:,.-]|from (?:the|this|incident|case))/.test(rest)
       : caseId !== null && name !== "status";
+  if (isExact && !onCase && place === "channel" && strays.length <= 3 && NARROWING.test(strays[0] ?? ""))
+    return didYouMean(name, place);
   if (isExact && isAimed && strays.length > (changesCase ? 0 : 1))
     return didYouMean(`${name} ${caseId ?? ""}`, place);
 

@@ -40,6 +40,9 @@ describe("a reply", () => {
     ["forget fact #3", { name: "forget", fact: 3 }],
     ["vouch: I called her", { name: "vouch", text: "I called her" }],
     ["vouch", { name: "hint" }],
+    ["pre-approve for a month", { name: "preapprove", term: "for a month" }],
+    ["merge 41, same address", { name: "hint" }],
+    ["split from incident 41", { name: "hint" }],
   ])("%j is a command", (text, command) => {
     expect(readCommand(text, "thread")).toMatchObject(command);
   });
@@ -114,6 +117,9 @@ describe("text in a channel", () => {
     ["--help", { name: "help" }],
     ["hello!", { name: "help" }],
     ["case 3 stop", { name: "stop", caseId: 3 }],
+    ["hand over", { name: "handover" }],
+    ["incident 41", { name: "status", caseId: 41 }],
+    ["take incident 41", { name: "take", caseId: 41 }],
     ["71", { name: "status", caseId: 71 }],
     ["stop case #3 please", { name: "stop", caseId: 3 }],
     ["approve 71 v2", { name: "approve", caseId: 71, version: 2 }],
@@ -139,11 +145,15 @@ describe("text in a channel", () => {
     "approve 71 and 72",
     "verdict benign our test",
     "revoke",
+    "approve incident 41",
+    "handover last 8 hours",
+    "list page 2",
   ])("%j gets a hint", (text) => expect(readCommand(text, "channel")?.name).toBe("hint"));
 
   it.each([
     "list of odd logins",
     "lost laptop",
+    "Ransomware incident 41",
     "500 errors",
     "status 500 from a & b",
     "Stop service on db-1",
@@ -177,6 +187,13 @@ describe("an alert", () => {
     ["Rootkit\nRule ID: 510 _(Level 12)_", "high"],
     ['{"title": "Key used", "severity": 8.0}', "high"],
     ["High CPU use on db-1", "unknown"],
+    ["SEV1 Ransomware on fs-2", "critical"],
+    ["[Low] Odd login\nSeverity: critical", "critical"],
+    ["Login to a non-critical system\nSeverity: Low", "low"],
+    ["Odd login\nSeverity: :red_circle: Very High", "high"],
+    ["Odd login\nRisk level: Low\nalertSeverity=high", "high"],
+    ["Odd login\nSeverity: pending: high load", "unknown"],
+    ['{"title": "Key used", "severity": 8}', "high"],
   ])("%j has the severity %s", (text, severity) => {
     expect(toAlert(text).severity).toBe(severity);
   });
