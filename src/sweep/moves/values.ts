@@ -1,9 +1,10 @@
 // The values of a record that other records may share.
 import { shapedEntities } from "../../alerts/entities/shapes.js";
+import { loginOf } from "../../domain/subject.js";
 import type { Topic } from "../topics.js";
-import { baseName, messageOf } from "./describe.js";
+import { baseName, loggedMessage } from "./describe.js";
 import { OTHER_PARTY, personOf } from "./links.js";
-import { isLocal, isRemote, isRun, isSignIn, isWritable, loginOf } from "./nature.js";
+import { isLocal, isRemote, isRun, isSignIn, isWritable } from "./nature.js";
 import type { Hit } from "./queries.js";
 
 export interface Value {
@@ -17,8 +18,11 @@ export interface Value {
 
 /** Fields that say what was asked for or made, or name a person, a device or a piece of work. */
 const NAMING = /^(?:request|response)(?!.?id)|^(?:path|answers|x.?forwarded.?for)$/i;
-const NAME_FIELD =
-  /(?:user|login|account|employee|staff|owner|device|host|asset|workstation|computer|laptop|serial|source_?identity|session_?name)[ _.]?(?:id|name|tag|number)?$/i;
+const NAMED_THING = "user|login|account|employee|staff|owner|device|host|asset|workstation|computer|laptop";
+const NAME_FIELD = new RegExp(
+  `(?:${NAMED_THING}|serial|source_?identity|session_?name)[ _.]?(?:id|name|tag|number)?$`,
+  "i",
+);
 const TICKET = /(?<![\w-])(?:[A-Z]{2,6}-\d{3,7}|(?:CHG|INC|REQ|RITM)\d{4,})\b/g;
 const DOTTED_LOGIN = /(?<![\w./@-])[a-z]{2,20}\.[a-z]{4,20}(?![\w.(-])/g;
 const HYPHENATED = /(?<![\w./@-])[a-z]{2,20}(?:-[a-z\d]{2,20}){1,5}(?![\w@-])/g;
@@ -67,7 +71,7 @@ export function valuesOf({ record, isRow }: Hit): Value[] {
     add("Same target", target && siteOrName(target), process === undefined ? 0.8 : 0.65);
   if (isWritable(process ?? "")) add("Same target", baseName(process ?? ""), 0.75);
 
-  const message = facets.action === undefined ? (messageOf(record) ?? "") : "";
+  const message = facets.action === undefined ? (loggedMessage(record) ?? "") : "";
   const entries = Object.entries(fields).filter(([name]) =>
     isRow ? !OTHER_PARTY.test(name) : NAMING.test(name),
   );
