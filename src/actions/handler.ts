@@ -50,7 +50,7 @@ export function outboundHandler(
   /** The same words are said at most once an hour, however many calls fail. */
   function tell(caseId: number, text: string): Promise<void> {
     return writer.change(caseId, async (change) => {
-      if (!(await change.claimPing([`call ${caseId} ${text}`], new Date(Date.now() - HOUR_MS)))) return;
+      if (!(await change.claimKeys([`call ${caseId} ${text}`], new Date(Date.now() - HOUR_MS)))) return;
       change.addJournal([journalNote("action", "high", text)]);
       change.post({ kind: "notice", text, isReceipt: true });
     });

@@ -77,7 +77,7 @@ async function settle(
   // In Slack, the inbox keeps an approval behind the replies that came before it.
   const wouldOvertake = place !== undefined && act.name === "approve" && file.hasReplyInInbox;
   const ruledOut = whyNot(file, act, accounts) ?? (wouldOvertake ? REPLY_ON_ITS_WAY : null);
-  if (ruledOut === null && key && !(await change.claimPing([`act ${file.id} ${by.id} ${key}`], new Date(0))))
+  if (ruledOut === null && key && !(await change.claimKeys([`act ${file.id} ${by.id} ${key}`])))
     return { status: "done", text: "That had already been sent." };
 
   const refusal = ruledOut ?? (await doIt());

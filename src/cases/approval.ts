@@ -55,8 +55,7 @@ export async function disownReaction(change: CaseChange, by: Person, version: nu
   const { id, state } = change.file;
   if (state !== "awaiting_approval" || version !== change.file.version) return;
   const text = `${by.name}'s reaction did not approve version ${version}, which still awaits approval.`;
-  if (await change.claimPing([`reaction ${id} ${version} ${by.id}`], new Date(0)))
-    change.post({ kind: "notice", text });
+  if (await change.claimKeys([`reaction ${id} ${version} ${by.id}`])) change.post({ kind: "notice", text });
 }
 
 function approvalEvent(file: CaseFile, approvedBy: Person, inAdvance?: InAdvance): UsualEvent {

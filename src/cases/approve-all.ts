@@ -25,7 +25,7 @@ export async function approveAll(services: CaseServices, event: Event): Promise<
     offered = await services.writer.change(approved[0].id, async (change) => {
       const what = `${count(approved.length, "benign case")} of one rule: ${numbers(approved)}`;
       const text = `${by.name} approved ${what}. The first is: ${change.file.alert.title}`;
-      if (await change.claimPing([key], new Date(0))) change.post({ kind: "announcement", text });
+      if (await change.claimKeys([key])) change.post({ kind: "announcement", text });
       return offer(change);
     });
   }

@@ -23,7 +23,7 @@ export async function mayPing(
   const verdict = cause === "retraction" ? "inconclusive" : cause === "denial" ? "suspicious" : cause;
   const alarm = { verdict, severity: file.alert.severity };
   const claim = (subjects: string[]): Promise<boolean> =>
-    change.claimPing(subjects, new Date(Date.now() - HOUR_MS));
+    change.claimKeys(subjects, new Date(Date.now() - HOUR_MS));
 
   const isNews =
     file.incidentId === null

@@ -87,7 +87,7 @@ async function tellOfEdit(change: CaseChange, text: string, isWorse: boolean, ki
   if (isWorse) return change.post({ kind: "notice", text });
   const since = new Date(Date.now() - HOUR_MS);
   for (const [nth, notice] of [text, `${text} ${FURTHER_EDITS}`].entries()) {
-    if (await change.claimPing([`${kind} ${nth} of case ${change.file.id}`], since))
+    if (await change.claimKeys([`${kind} ${nth} of case ${change.file.id}`], since))
       return change.post({ kind: "notice", text: notice });
   }
 }

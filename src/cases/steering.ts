@@ -41,7 +41,7 @@ export function addReply(change: CaseChange, said: NewReply, outcome: Reply["out
 /** The thread is told once for each version. */
 export async function tellBudgetIsSpent(change: CaseChange): Promise<void> {
   const { id, version } = change.file;
-  if (!(await change.claimPing([`budget of case ${id}, version ${version}`], new Date(0)))) return;
+  if (!(await change.claimKeys([`budget of case ${id}, version ${version}`]))) return;
   const text =
     "This case's budget is spent, so further replies go in the Journal and are not weighed or answered. " +
     '"ask", other commands and approval still work, and "reopen" after a conclusion starts a fresh budget.';

@@ -83,8 +83,7 @@ async function openOrJoin(
   const alike = window ? await cases.alike({ channel, ...window }) : [];
   const place = placeOf(input.alert, alike);
   const claimKey = async (change: CaseChange): Promise<void> => {
-    if (submission.keyHash !== null)
-      await claim(change, `idempotency key ${submission.keyHash}`, new Date(0));
+    if (submission.keyHash !== null) await claim(change, `idempotency key ${submission.keyHash}`);
   };
 
   if ("joins" in place) {
@@ -108,8 +107,8 @@ async function openOrJoin(
 /** Another request came first. Throwing this undoes the change. */
 class Overtaken extends Error {}
 
-async function claim(change: CaseChange, subject: string, since: Date): Promise<void> {
-  if (!(await change.claimPing([subject], since))) throw new Overtaken();
+async function claim(change: CaseChange, key: string, since?: Date): Promise<void> {
+  if (!(await change.claimKeys([key], since))) throw new Overtaken();
 }
 
 function hash(text: string): string {

@@ -15,6 +15,7 @@ import type { AskedQuestion, CitedAnswer } from "./questions.js";
 import type { Round } from "./round.js";
 import type { Counted, StandingApproval, TrackRecord } from "./standing-approval.js";
 import { clip } from "./text.js";
+import { MINUTE_MS } from "./time/stamp.js";
 
 const LONGEST_QUESTION = 8_000;
 
@@ -184,7 +185,7 @@ export class CaseEdit {
   scheduleRechecks(minutes: readonly number[]): void {
     const { rechecks, version } = this.file;
     const times = new Set(
-      minutes.map((delay) => new Date(Date.parse(this.now) + delay * 60_000).toISOString()),
+      minutes.map((delay) => new Date(Date.parse(this.now) + delay * MINUTE_MS).toISOString()),
     );
     const added = [...times].map((dueAt) => ({ version, dueAt, state: "waiting" as const }));
     this.set({ rechecks: [...rechecks, ...added].sort((a, b) => a.dueAt.localeCompare(b.dueAt)) });
@@ -243,8 +244,11 @@ export interface CaseChange extends CaseEdit {
   giveStanding(by: Person, expiresAt: string): Promise<void>;
   /** Gives those that it ended. */
   endStanding(reason: string, reach: "here" | "everywhere"): Promise<Counted[]>;
-  /** True, and noted, unless every one of the entities was the subject of a ping since `since`. */
-  claimPing(entities: readonly string[], since: Date): Promise<boolean>;
+  /**
+   * For what must happen once, such as a ping, a notice or a request. True, and noted, unless every one of the
+   * keys has been claimed already. Claims from before `since` do not count.
+   */
+  claimKeys(keys: readonly string[], since?: Date): Promise<boolean>;
   /** Whoever is investigating can write no more, and aborts its calls. */
   revokeLease(): Promise<void>;
   /** Its incident's members that were investigated or have pinged. Whoever asks next waits for this change. */

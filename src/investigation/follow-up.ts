@@ -64,7 +64,7 @@ function takeAsQuestion(change: CaseChange, plan: AnswerPlan | null): void {
 
 /** Once a day in each thread. */
 async function tellOfDailyCap(change: CaseChange, dailyUsd: number): Promise<void> {
-  if (!(await change.claimPing([`daily cap in case ${change.file.id}`], startOfDay()))) return;
+  if (!(await change.claimKeys([`daily cap in case ${change.file.id}`], startOfDay()))) return;
   const text = `${dailyCapText(dailyUsd)} Until midnight UTC, the sweep answers replies, with no model.`;
   change.post({ kind: "notice", text });
 }

@@ -27,7 +27,7 @@ export async function handOverAtDailyCap(change: CaseChange, dailyUsd: number): 
   const why = dailyCapText(dailyUsd);
   const { thread } = change.file;
   switchToSweep(change, why);
-  if (thread && (await change.claimPing([`daily cap in ${thread.channel}`], startOfDay()))) {
+  if (thread && (await change.claimKeys([`daily cap in ${thread.channel}`], startOfDay()))) {
     const text = `${why} Until midnight UTC, the sweep investigates alerts by fixed rules, with no model.`;
     change.post({ kind: "announcement", text });
   }

@@ -102,9 +102,9 @@ export class LockedChange extends CaseEdit implements CaseChange {
     return endStanding(this.trx, this.file, reason, reach);
   }
 
-  async claimPing(entities: readonly string[], since: Date): Promise<boolean> {
-    // Sorted, so that two cases with the same entities lock them in the same order.
-    const rows = [...new Set(entities)].sort().map((entity) => ({ entity, at: this.now }));
+  async claimKeys(keys: readonly string[], since = new Date(0)): Promise<boolean> {
+    // Sorted, so that two cases with the same keys lock them in the same order.
+    const rows = [...new Set(keys)].sort().map((entity) => ({ entity, at: this.now }));
     const claimed = await this.trx
       .insertInto("pings")
       .values(rows)

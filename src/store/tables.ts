@@ -23,6 +23,7 @@ export interface Tables extends CaseTables {
     ends_at: Date | string | null;
     forgotten_by: NullableJson<Person>;
   };
+  /** The keys of `claimKeys`. */
   pings: { entity: string; at: Time };
   inbox: {
     id: Generated<number>;
