@@ -1,8 +1,13 @@
 // The commands that list precedents, standing approvals and facts, and the one that revokes a precedent.
 import { unique } from "../../domain/text.js";
 import { factText } from "../../report/people.js";
-import { textMessage, type Message } from "../blocks/index.js";
-import { factListMessage, precedentListMessage, standingListMessage } from "../blocks/lists.js";
+import {
+  factListMessage,
+  precedentListMessage,
+  standingListMessage,
+  textMessage,
+  type Message,
+} from "../blocks/index.js";
 import type { Context } from "./context.js";
 import { channelsWhere, visibleChannels } from "./visible-cases.js";
 
