@@ -1,12 +1,12 @@
 // "Approve all": each case is its own approval. After a crash it runs again, and passes over those that it has done.
 import { currentApproval } from "../domain/case.js";
-import type { Inbound } from "../domain/inbound.js";
+import type { InboundOf } from "../domain/inbound.js";
 import { count, grouped } from "../domain/text.js";
 import { actOn, chatActor } from "./acts.js";
 import { permitted, type CaseServices } from "./services.js";
 import { offer } from "./standing-approvals.js";
 
-type Event = Extract<Inbound, { kind: "approve_all" }>;
+type Event = InboundOf<"approve_all">;
 
 export async function approveAll(services: CaseServices, event: Event): Promise<void> {
   const asker = { ...event, threadTs: null };
@@ -25,7 +25,7 @@ export async function approveAll(services: CaseServices, event: Event): Promise<
     offered = await services.writer.change(approved[0].id, async (change) => {
       const what = `${count(approved.length, "benign case")} of one rule: ${numbers(approved)}`;
       const text = `${by.name} approved ${what}. The first is: ${change.file.alert.title}`;
-      if (await change.claimPing([key], new Date(0))) change.post({ kind: "announcement", text });
+      if (await change.claimKeys([key])) change.post({ kind: "announcement", text });
       return offer(change);
     });
   }
