@@ -66,6 +66,10 @@ describe("an alert's values", () => {
     "Domain: ACME.LOCAL",
     "User domain: acme.com",
     "Contact: it@acme.com",
+    "cc sam@acme.com",
+    "Questions? Email secops@acme.com",
+    "splunk_server=idx-01",
+    "Sensor version: 7.10.18.1",
     "reg save HKLM\\SAM ran",
     "Copied from us-east-1",
     "Office IP: 198.51.100.20",
@@ -82,6 +86,18 @@ describe("an alert's values", () => {
     `Process: C:\\Windows\\System32\\cmd.exe\nHash: ${HASH}`,
     "Seen: a.one@corp.example b.two@corp.example c.three@corp.example d.four@corp.example",
   ])("leave out %j", (lines) => expect(valuesOf(lines)).toEqual([]));
+
+  it.each([
+    ["Login failed\nUser: priya\nDomain: acme.com", []],
+    ["Sign-in to vpn.acme.com by tom@acme.com", []],
+    ["Sign-in by tom@acme.com\nCommand: curl https://evil.example/a", ["evil.example"]],
+    ["Fake login page visited\nUser: priya\nDomain: evil.example", ["evil.example"]],
+    ["Odd download\nUser: priya\nDomain: evil.example", ["evil.example"]],
+  ])("tell the company's domain from a place that was visited in %j", (text, domains) => {
+    expect(alertValues(toAlert(text)).flatMap(({ kind, name }) => (kind === "domain" ? name : []))).toEqual(
+      domains,
+    );
+  });
 
   it("take from a record only what no outsider wrote, and no firewall's own name", () => {
     const facets = { host: "edge-4", address: "203.0.113.9", destination: "10.1.2.30", user: "maya" };

@@ -8,7 +8,7 @@ export const SERVICE_ACCOUNT = withPart(
   "svc service sa ci cicd deploy deployer deployment build builder bot robot runner pipeline automation " +
     "jenkins github gitlab circleci terraform ansible puppet backup scanner monitoring cron noreply no-reply " +
     "ec2-user ubuntu centos postgres mysql oracle nginx apache git sshd guest anonymous unset dwm umfd " +
-    "localsystem localservice networkservice info support security alerts soc ssm-user azureuser",
+    "localsystem localservice networkservice info support security alerts soc secops helpdesk ssm-user azureuser",
 );
 /** A cloud account, a nameless session, or what stands in for a person's name. */
 export const NO_PERSON = withPart("prod production staging session system unknown multiple");

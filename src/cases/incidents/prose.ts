@@ -1,4 +1,5 @@
 // What an alert's words say beyond its entities. These stay apart from those, which decide the alert's rule.
+import { getDomain } from "tldts";
 import type { Entity } from "../../domain/entity.js";
 
 const NAME = String.raw`[a-z][\w.@$-]{1,80}`;
@@ -20,6 +21,9 @@ const CALLED_OURS = new RegExp(
   "gi",
 );
 
+const ABOUT_SIGN_IN = /\b(?:log.?[io]n|sign.?in|lock(?:ed )?out|kerber|authenticat)/i;
+const ABOUT_A_LURE = /phish|fake|look-?alike|link|page/i;
+
 /** Users and hosts, except a name that is `known` to be something else. */
 export function namedIn(text: string, known: readonly Entity[]): Entity[] {
   const taken = new Set(
@@ -33,4 +37,12 @@ export function namedIn(text: string, known: readonly Entity[]): Entity[] {
 /** As in "Office IP: 198.51.100.20" and "198.51.100.20 (corporate VPN)". */
 export function officeAddressesIn(text: string): string[] {
   return [...text.matchAll(CALLED_OURS)].map(([, after, before]) => after ?? before ?? "");
+}
+
+/** In an alert about signing in, `Domain:` and the end of an account's name are the company's own. */
+export function signInDomains(title: string, entities: readonly Entity[]): (string | null)[] {
+  if (!ABOUT_SIGN_IN.test(title) || ABOUT_A_LURE.test(title)) return [];
+  return entities
+    .filter(({ kind, label = "" }) => kind === "user" || kind === "email" || /^domain$/i.test(label))
+    .map(({ value }) => getDomain(value.replace(/^.*@/, "")));
 }

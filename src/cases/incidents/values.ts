@@ -13,14 +13,15 @@ import { grouped } from "../../domain/text.js";
 import { DAY_MS, exactInstant, MINUTE_MS } from "../../domain/time/stamp.js";
 import type { SourceRecord } from "../../domain/tools.js";
 import * as common from "./common.js";
-import { namedIn, officeAddressesIn } from "./prose.js";
+import { namedIn, officeAddressesIn, signInDomains } from "./prose.js";
 
 /** An alert that names more of one kind is a list, and is not about any one of them. */
 const MOST_OF_A_KIND = 3;
 const CLOCK_SLACK_MS = 5 * MINUTE_MS;
 
 /** An outsider writes the first two. The others name whom to tell. */
-const BESIDE_THE_POINT = /(?:(?:user.?agent|referr?er)\W{1,4}|\b(?:contact|analyst|notify)\*?:)[^\n"]*/gi;
+const BESIDE_THE_POINT =
+  /(?:(?:user.?agent|referr?er)\W{1,4}|\b(?:contact|analyst|notify)\*?:|\bcc:? (?=\S{1,64}@))[^\n"]*/gi;
 
 function account(written: string): Value[] {
   const isUsers = !written.startsWith("arn:") || /:(?:user|assumed-role)\//.test(written);
@@ -79,7 +80,8 @@ function hashes(written: readonly string[], files: readonly string[]): Value[] {
 
 function fromEntity({ kind, value, label = "" }: Entity): Value[] {
   const words = labelWords(label).replace(/vpn|dns (?:query|request|lookup)/, "");
-  if (common.SHARED_HOST.test(words) || /(?:user|account|logon) domain/.test(words)) return [];
+  if (common.SHARED_HOST.test(words) || /(?:user|account|logon) domain|splunk server|version$/.test(words))
+    return [];
   if (kind === "user" || kind === "email" || kind === "arn") return account(value);
   if (kind === "host" || (kind === "resource" && value.startsWith("i-"))) return host(value);
   if (kind === "ip") return address(value);
@@ -113,8 +115,9 @@ export function alertValues(alert: Alert): Value[] {
   const notDomains = written([...ofKind("url").filter(isSenders), ...ofKind("host")]).flatMap(domainsIn);
   // Nor is the end of a mailbox or of a path a place that was visited.
   const places = own.replace(/(?:@|(?<!\/)\/(?!\/))[\w.-]+/g, " ");
+  const ours = signInDomains(alert.title, entities);
   const isPlace = (name: string): boolean =>
-    !notDomains.includes(name) && places.includes(name.toLowerCase());
+    !ours.includes(getDomain(name)) && !notDomains.includes(name) && places.includes(name.toLowerCase());
   const office = officeKeys(alert);
   return distinct([
     ...entities.filter(({ kind, value }) => kind !== "domain" || isPlace(value)).flatMap(fromEntity),
