@@ -1,10 +1,13 @@
 // When the models cannot or may not go on, the sweep finishes the case.
+import type { CaseFile } from "../domain/case.js";
 import type { CaseChange, CaseEdit } from "../domain/change.js";
 import { journalNote } from "../domain/journal.js";
 
+const TAKES_OVER = " The sweep takes over, with no model.";
+
 /** Gives the sentence that it wrote in the Journal. */
 function switchToSweep(edit: CaseEdit, why: string): string {
-  const text = `${why} The sweep takes over, with no model.`;
+  const text = why + TAKES_OVER;
   edit.update({ mode: "sweep", leaning: null, progress: {} });
   edit.addJournal([journalNote("action", "high", text)]);
   return text;
@@ -12,6 +15,14 @@ function switchToSweep(edit: CaseEdit, why: string): string {
 
 export function handOverToSweep(edit: CaseEdit, why: string): void {
   edit.post({ kind: "notice", text: switchToSweep(edit, why) });
+}
+
+/** For a case that the sweep took over. */
+export function whyHandedOver({ journal }: CaseFile): string {
+  return (
+    journal.findLast(({ text }) => text.endsWith(TAKES_OVER))?.text.replace(TAKES_OVER, "") ??
+    "The models failed."
+  );
 }
 
 export function startOfDay(): Date {

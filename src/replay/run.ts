@@ -10,6 +10,7 @@ import type { CaseRecord } from "../domain/store.js";
 import type { ExpertDefinition } from "../domain/team.js";
 import { unique } from "../domain/text.js";
 import { takeStep } from "../investigation/loop.js";
+import { whyHandedOver } from "../investigation/hand-over.js";
 import { configuredMode, startRun, type Investigator } from "../investigation/run.js";
 import { reportMarkdown } from "../report/index.js";
 import { signalOf } from "../report/signal.js";
@@ -127,10 +128,7 @@ async function claim({ db, investigator }: Replayer, { planned, key }: Trial): P
 
 /** Neither the sweep's taking over nor an outage may be scored as the models' verdict. */
 function failureOf({ investigator }: Replayer, file: CaseFile): string | null {
-  if (file.mode !== configuredMode(investigator)) {
-    const notice = file.journal.findLast(({ text }) => text.includes("sweep takes over"));
-    return notice?.text.replace(/ The sweep takes over.*/, "") ?? "The models failed.";
-  }
+  if (file.mode !== configuredMode(investigator)) return whyHandedOver(file);
   const lastCalls = new Map(file.modelCalls.map((call) => [call.role, call]));
   const lost = [...lastCalls.values()].find(({ outcome }) => outcome === "unavailable");
   return lost && isAtRest(file) ? `${lost.model} could not be reached.` : null;

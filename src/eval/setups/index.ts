@@ -1,6 +1,7 @@
 import { currentConclusion } from "../../domain/case.js";
 import type { CaseRecord } from "../../domain/store.js";
 import type { Toolset } from "../../domain/tools.js";
+import { whyHandedOver } from "../../investigation/hand-over.js";
 import { investigate } from "../../investigation/loop.js";
 import { startRun, type Investigator } from "../../investigation/run.js";
 import { reportMarkdown } from "../../report/index.js";
@@ -44,6 +45,5 @@ async function runLoop(investigator: Investigator, record: CaseRecord, signal: A
   if (!investigator.modelTeam || file.mode === "team") return { ...answer, error: null };
 
   // The sweep's work must not be scored as the models'.
-  const notice = file.journal.findLast(({ text }) => text.includes("sweep takes over"));
-  return { ...answer, error: notice?.text ?? "The sweep took over from the models." };
+  return { ...answer, error: `${whyHandedOver(file)} The sweep took over.` };
 }

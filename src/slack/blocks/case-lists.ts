@@ -7,7 +7,8 @@ import { glanceAt, itemCount } from "../../report/queue.js";
 import { signalOf } from "../../report/signal.js";
 import { utcMinute } from "../../report/wording.js";
 import { rankAt } from "../../report/shed.js";
-import { buttonRow } from "./actions.js";
+import { threadUrl } from "../thread-url.js";
+import { button, buttonRow } from "./actions.js";
 import { plainText } from "./draw.js";
 import { EMOJI } from "./emoji.js";
 import { fitMessage, fitView, type Message } from "./fit.js";
@@ -35,7 +36,6 @@ const TITLES: Record<ListName, string> = {
   stopped: "Stopped with no verdict",
   closed: `Closed in the last ${CLOSED_DAYS} days`,
 };
-const SHORTENED = "Shortened to fit.";
 const NO_CASES = "There are no cases, open or closed lately, in the channels that you can read.";
 const ABOUT_HOME =
   "Start a case with /investigate. For more, /investigate help. This page updates for an hour after you open it.";
@@ -56,14 +56,13 @@ export function homeView(lists: QueuePage[], batches: Batch[], site: Site, elsew
       { items: [item("small", ESSENTIAL, ABOUT_HOME), ...noThread(elsewhere)] },
       ...listGroups(lists, site, offers),
     ],
-    whenShortened: SHORTENED,
   });
   return { type: "home", blocks };
 }
 
 export function queueMessage(lists: QueuePage[], site: Site, elsewhere = 0): Message {
   const groups = [...listGroups(lists, site), { items: noThread(elsewhere) }];
-  return fitMessage({ groups, whenShortened: SHORTENED });
+  return fitMessage({ groups });
 }
 
 /** A line for the waiting cases that are in no list, since they are in no channel. */
@@ -74,7 +73,7 @@ export function noThread(total: number): Item[] {
 
 export function caseMessage(title: string, shown: Case, site: Site): Message {
   const groups = [{ title: [bold(title)], items: [caseItem(shown, 1, site)] }];
-  return fitMessage({ groups, whenShortened: SHORTENED });
+  return fitMessage({ groups });
 }
 
 /** Submitting it approves what its metadata names. Its texts are short enough that every one of those is drawn. */
@@ -91,7 +90,7 @@ export function batchModal({ channel, total, cases }: Batch, site: Site): ModalV
     "You are told the result in their channel.";
   const groups = [{ items: [item("line", ESSENTIAL, about), ...bullets(1, lines)] }];
   return {
-    ...modal("Approve together", { groups, whenShortened: SHORTENED }),
+    ...modal("Approve together", { groups }),
     callback_id: QUEUE_ACTIONS.approveAll,
     private_metadata: JSON.stringify({ channel, shown: cases.map(({ id, version }) => [id, version]) }),
     submit: plainText(`Approve ${cases.length}`),
@@ -101,7 +100,7 @@ export function batchModal({ channel, total, cases }: Batch, site: Site): ModalV
 /** Built here, as asking Slack would cost a call for each case. */
 export function threadLink(name: Span, thread: Thread | null, site: Site): Span {
   if (!site?.startsWith("http") || !thread?.ts) return name;
-  return { ...name, url: new URL(`archives/${thread.channel}/p${thread.ts.replace(".", "")}`, site).href };
+  return { ...name, url: threadUrl(thread, site) };
 }
 
 /** Only App Home has `offers`, which follow the waiting cases, and room for a button on each case. */
@@ -144,12 +143,7 @@ function pager({ list, page, size, total }: QueuePage, pages: PerList): Group[] 
 }
 
 function press(label: string, action: keyof typeof QUEUE_ACTIONS, value: number | PerList): Button {
-  return {
-    type: "button",
-    text: plainText(label),
-    action_id: QUEUE_ACTIONS[action],
-    value: JSON.stringify(value),
-  };
+  return button(label, QUEUE_ACTIONS[action], JSON.stringify(value));
 }
 
 function severityOf(severity: Severity): string[] {

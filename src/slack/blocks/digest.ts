@@ -32,6 +32,5 @@ export function digestMessage(
   ];
   return fitMessage({
     groups: [{ items: head }, ...sections, { items: [item("small", ESSENTIAL, NOTES[kind])] }],
-    whenShortened: "Shortened to fit.",
   });
 }

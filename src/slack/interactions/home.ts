@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import type { App } from "@slack/bolt";
 import type { HomeView } from "@slack/types";
 import { z } from "zod";
+import { hashOf } from "../../domain/hash.js";
 import type { HomeState, PerList } from "../../domain/queue.js";
 import { homeView, textMessage } from "../blocks/index.js";
 import { COULD_NOT_READ, orElse } from "./answer.js";
@@ -30,7 +30,7 @@ export function handleHome(app: App, context: Context): void {
 /** Publishes the person's Home unless Slack has it already. Gives its hash. */
 export async function publishHome(context: Showing, user: string, shown: HomeState): Promise<string> {
   const view = await orElse(context, homeFor(context, user, shown.pages), FAILED);
-  const hash = createHash("sha256").update(JSON.stringify(view)).digest("base64url");
+  const hash = hashOf(view);
   if (hash !== shown.hash) await context.client.views.publish({ user_id: user, view });
   return hash;
 }

@@ -7,7 +7,7 @@ import { LARGEST_BATCH, LISTS, type PerList } from "../../domain/queue.js";
 import { batchModal, QUEUE_ACTIONS, queueMessage } from "../blocks/case-lists.js";
 import { digestMessage } from "../blocks/digest.js";
 import { messageModal, textMessage, type Message } from "../blocks/index.js";
-import { acknowledging, COULD_NOT_READ, openModal, orElse } from "./answer.js";
+import { acknowledging, COULD_NOT_READ, openModal, orElse, storing } from "./answer.js";
 import type { Context } from "./context.js";
 import { caseFor } from "./on-case.js";
 import { approvableChannels, visibleChannels, waitingElsewhere } from "./visible-cases.js";
@@ -86,14 +86,13 @@ export function handleQueue(app: App, context: Context): void {
   app.action(QUEUE_ACTIONS.approveAll, async ({ body, ack }) => {
     await ack();
     const { user, given, trigger } = pressSchema.parse(body);
-    const view = batchView(context, user, whole.parse(given));
-    await openModal(context, trigger, TITLE, orElse(context, view, messageModal(TITLE, COULD_NOT_READ)));
+    await openModal(context, trigger, TITLE, batchView(context, user, whole.parse(given)));
   });
 
   app.view(QUEUE_ACTIONS.approveAll, async ({ body: { user }, view, ack }) => {
     const batch = { ...batchSchema.parse(JSON.parse(view.private_metadata)), user: user.id };
-    const write = context.inbox.accept(`form:${view.id}`, { kind: "approve_all", ...batch }).then(() => true);
-    if (await acknowledging(ack, orElse(context, write, false))) await context.onHomeOpened(user.id);
+    const isStored = await storing(context, `form:${view.id}`, { kind: "approve_all", ...batch }, ack);
+    if (isStored) await context.onHomeOpened(user.id);
     else await context.chat.whisper({ ...batch, threadTs: null }, NOT_SAVED);
   });
 }
