@@ -1,7 +1,7 @@
 // How many approvals incidents and standing approvals would have left. docs/replay.md has the assumptions.
 import { growthOf } from "../alerts/growth.js";
 import { placementOf } from "../cases/incidents/rules.js";
-import { alertValues, officeKeys, timeOf } from "../cases/incidents/values.js";
+import { alertValues, officeKeys, activityTime } from "../cases/incidents/values.js";
 import type { Alert } from "../domain/alert.js";
 import { FAMILIAR_MS, HABIT_MS, RECENT_CASES, surpriseIn, type Past } from "../domain/familiarity.js";
 import { verdictAgainst, type Member } from "../domain/incident.js";
@@ -69,7 +69,7 @@ function linked(cases: readonly Replayed[], windowMs: number): (Member & { own: 
   const naming = new Map<string, Member[]>();
   for (const own of cases) {
     const { alert, sentAt, verdict } = own;
-    const [values, at] = [windowMs === 0 ? [] : alertValues(alert), timeOf(alert, sentAt)];
+    const [values, at] = [windowMs === 0 ? [] : alertValues(alert), activityTime(alert, sentAt)];
     const keys = values.map(keyOf);
     const me: Member & { own: Replayed } = {
       own,

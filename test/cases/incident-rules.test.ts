@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { toAlert } from "../../src/alerts/alert.js";
 import { batchOf } from "../../src/cases/incidents/refresh.js";
 import { isWorse, placementOf, roleOf } from "../../src/cases/incidents/rules.js";
-import { alertValues, recordValues, timeOf } from "../../src/cases/incidents/values.js";
+import { alertValues, recordValues, activityTime } from "../../src/cases/incidents/values.js";
 import { isSameValue, type Member } from "../../src/domain/incident.js";
 import { keyOf, NO_LINKS, type Links } from "../../src/domain/links.js";
 import { readCommand } from "../../src/domain/read-command.js";
@@ -108,7 +108,7 @@ describe("an alert's values", () => {
   it("go by its own time only if that is sound", () => {
     const sent = Date.parse("2026-03-04T12:00:00Z");
     const times = ["2026-03-04T02:00:00Z", "2027-01-01T00:00:00Z", "03/04/2026 02:00", "soon"];
-    expect(times.map((time) => timeOf(toAlert(`Odd\nTime: ${time}`), sent))).toEqual([
+    expect(times.map((time) => activityTime(toAlert(`Odd\nTime: ${time}`), sent))).toEqual([
       sent - 10 * HOUR,
       sent,
       sent,

@@ -11,7 +11,7 @@ import { unique } from "../../domain/text.js";
 import { MINUTE_MS } from "../../domain/time/stamp.js";
 import { endedSummary, tieText } from "../../report/incident.js";
 import { FIRST_FEW, placementOf, roleOf, type Group } from "./rules.js";
-import { alertValues, officeKeys, timeOf, withValues } from "./values.js";
+import { alertValues, officeKeys, activityTime, withValues } from "./values.js";
 
 /** A waiting case is woken as soon as its incident has a verdict, and looks for itself after this long. */
 const LONGEST_WAIT_MS = 5 * MINUTE_MS;
@@ -37,7 +37,7 @@ export async function linking(
   const audience = await audienceOf(directory, channel);
   return async (change) => {
     const { alert, startedBy } = change.file;
-    change.link({ audience, at: timeOf(alert, sentAt), values: alertValues(alert), role: "undecided" });
+    change.link({ audience, at: activityTime(alert, sentAt), values: alertValues(alert), role: "undecided" });
     change.link({ common: officeKeys(alert) });
     const { sameRule } = await link(change, windowMs);
     // It may well become one line, so its card waits until that is known.

@@ -155,7 +155,7 @@ export function withValues(known: readonly Value[], added: readonly Value[]): Va
 }
 
 /** The alert's own time, if that has one meaning and is not in the future. Otherwise when it was sent. */
-export function timeOf({ times: [stated], timeGap }: Alert, sentAt: number): number {
+export function activityTime({ times: [stated], timeGap }: Alert, sentAt: number): number {
   const at = timeGap === null && stated && stated.span < DAY_MS ? exactInstant(stated) : undefined;
   return at !== undefined && at <= sentAt + CLOCK_SLACK_MS ? at : sentAt;
 }
