@@ -3,7 +3,7 @@ import { isSevere, SEVERITIES, type Alert } from "../domain/alert.js";
 import { clip } from "../domain/text.js";
 import { toAlert } from "./alert.js";
 import { growthOf } from "./growth.js";
-import { withoutIds } from "./likeness/ids.js";
+import { withoutEventIds } from "./likeness/ids.js";
 import { newEntities } from "./likeness/new-entities.js";
 import { linesOf } from "./likeness/pieces.js";
 import { withoutTimes } from "./likeness/times.js";
@@ -58,7 +58,7 @@ function newsIn(alert: Alert, text: string, lines: string[]): News | null {
 /** A line that was added before goes if a new one says all that it did, as when a list gets longer. */
 function withLines(text: string, lines: string[]): string {
   const [original = "", ...earlier] = text.split(ADDED);
-  const wordsOf = (line: string): string[] => withoutIds(withoutTimes(line)).split(/[\s,()]+/);
+  const wordsOf = (line: string): string[] => withoutEventIds(withoutTimes(line)).split(/[\s,()]+/);
   const said = lines.map((line) => new Set(wordsOf(line)));
   const kept = linesOf(earlier.join("\n")).filter((line) => {
     const words = wordsOf(line).filter(Boolean);

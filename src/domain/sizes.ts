@@ -9,7 +9,7 @@ const SIZE = new RegExp(
 );
 
 /** A number, in bytes if it has a unit such as MB or GiB. */
-export function sizeOf(text: string): number | undefined {
+export function parseSize(text: string): number | undefined {
   const [, digits, unit = "b"] = SIZE.exec(text.trim().toLowerCase()) ?? [];
   if (digits === undefined) return undefined;
   const base = /^.(?:ib|ebi)/.test(unit) ? 1024 : 1000;

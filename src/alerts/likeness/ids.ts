@@ -40,6 +40,6 @@ const RULES = [
 ].map((source) => new RegExp(source, "gi"));
 
 /** Takes text whose times are already set aside. */
-export function withoutIds(text: string): string {
+export function withoutEventIds(text: string): string {
   return RULES.reduce((rest, rule) => rest.replace(rule, `$1${ASIDE}`), text);
 }

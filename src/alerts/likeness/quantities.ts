@@ -1,7 +1,7 @@
 // Numbers that say how many, how much or how long. Whatever is set aside here is also read, so that its
 // growth can be seen, unless it only says when, or how often the sender has fired.
 import type { Quantity } from "../../domain/alert.js";
-import { SIZE_UNIT, sizeOf } from "../../domain/sizes.js";
+import { SIZE_UNIT, parseSize } from "../../domain/sizes.js";
 import { anyOf, ASIDE, END, label, LASTED, NOT_A_NAME, NUMBER, START, STOPWATCH } from "./patterns.js";
 
 const TIME_UNIT = anyOf("(?:milli)?seconds? secs? ms minutes? mins? hours? hrs? days? weeks?");
@@ -99,9 +99,9 @@ const FORMS: Form[] = [
         `(?<=(?<name>${SIZE_LABEL}))${NUMBER}[bkmgt]?${END}`,
     ),
     unit: () => "byte",
-    value: (amount) => sizeOf(amount.replace(/ps$/i, "")),
+    value: (amount) => parseSize(amount.replace(/ps$/i, "")),
   },
-  { pattern: amounts(`${LEAD}${NUMBER} ?%`), unit: () => "%", value: (text) => sizeOf(text.slice(0, -1)) },
+  { pattern: amounts(`${LEAD}${NUMBER} ?%`), unit: () => "%", value: (text) => parseSize(text.slice(0, -1)) },
   {
     // A singular after any other number is about someone, as in "1001 session closed".
     pattern: amounts(
@@ -110,14 +110,14 @@ const FORMS: Form[] = [
         String.raw`(?:[a-z-]{2,20} )??[a-z]{3,20}(?<![su])s\b)`,
     ),
     unit: ({ noun, before }) => (/^times?$/i.test(noun) && FIRED.test(before) ? null : unitOf(noun, -1)),
-    value: sizeOf,
+    value: parseSize,
     // Other nouns may be verbs, as in "to 8443 fails".
     varies: ({ noun }) => KNOWN_NOUN.test(singular(noun)),
   },
   {
     pattern: amounts(`(?<=(?<name>${COUNT_LABEL}))${NUMBER}k?${END}`),
     unit: ({ name }) => unitOf(name, 0),
-    value: sizeOf,
+    value: parseSize,
   },
   {
     pattern: amounts(
@@ -125,7 +125,7 @@ const FORMS: Form[] = [
       "g",
     ),
     unit: ({ line }) => (VALUE_LINE.test(line) ? "value" : null),
-    value: sizeOf,
+    value: parseSize,
     varies: ({ line }) => VALUE_LINE.test(line),
   },
 ];
@@ -173,7 +173,7 @@ function secondsOf(span: string): number {
   if (span.includes(":")) return span.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
   const parts = span.toLowerCase().matchAll(/(\d(?:,?\d|\.\d|e[+-]?\d)*) ?(ms|mil|[a-z])?/g);
   return [...parts].reduce(
-    (sum, [, number = "", unit = ""]) => sum + (sizeOf(number) ?? NaN) * (SECONDS[unit] ?? 1),
+    (sum, [, number = "", unit = ""]) => sum + (parseSize(number) ?? NaN) * (SECONDS[unit] ?? 1),
     0,
   );
 }

@@ -1,5 +1,5 @@
 import type { Quantity } from "../../domain/alert.js";
-import { withoutIds } from "./ids.js";
+import { withoutEventIds } from "./ids.js";
 import { withoutLinkIds } from "./links.js";
 import { ASIDE } from "./patterns.js";
 import { type Piece, piecesOf } from "./pieces.js";
@@ -18,11 +18,11 @@ export function quantitiesOf(text: string): Quantity[] {
   return piecesOf(text)
     .flat()
     .filter(({ kind }) => kind !== "command" && kind !== "tool_link")
-    .flatMap((piece) => takeQuantities(withoutIds(withoutTimes(piece.text))).quantities);
+    .flatMap((piece) => takeQuantities(withoutEventIds(withoutTimes(piece.text))).quantities);
 }
 
 function steadyPiece({ kind, text }: Piece): string {
-  if (kind === "prose") return takeQuantities(withoutIds(withoutTimes(text))).rest;
+  if (kind === "prose") return takeQuantities(withoutEventIds(withoutTimes(text))).rest;
   if (kind === "unsure") return withoutStatedTimes(text);
   if (kind === "tool_link") return withoutLinkIds(text);
   const isQuotedTime = kind === "exact" && withoutTimes(text.slice(1, -1)) === ASIDE && text.startsWith("`");

@@ -1,7 +1,7 @@
 // A check's comparisons. The log tools have no filter for them, so code applies them to the records found.
 import type { Comparison } from "../../domain/checks.js";
 import { mentions } from "../../domain/indicators/mentions.js";
-import { sizeOf } from "../../domain/sizes.js";
+import { parseSize } from "../../domain/sizes.js";
 import { FACETS, type SourceRecord } from "../../domain/tools.js";
 import { trustedRecord } from "../../evidence/outsider-text.js";
 
@@ -26,8 +26,8 @@ export function meets(
   // An outsider's text may give an attack away, but cannot be what explains it.
   const values = expect === "some" ? trusted : valuesOf(record, field);
   if (is === "contains") return values.some((text) => mentions(text, value));
-  const limit = sizeOf(value) ?? NaN;
-  const sizes = values.flatMap((text) => sizeOf(text) ?? []);
+  const limit = parseSize(value) ?? NaN;
+  const sizes = values.flatMap((text) => parseSize(text) ?? []);
   if (sizes.some((size) => (is === "above" ? size > limit : size < limit))) return true;
   return values.length > trusted.length ? "unknown" : false;
 }

@@ -3,7 +3,7 @@ import { isAnswered, type Evidence } from "../../domain/evidence.js";
 import { mentions } from "../../domain/indicators/mentions.js";
 import { countBy, isLastPage, searchLogs } from "../../domain/log-queries.js";
 import { expertTitle } from "../../domain/round.js";
-import { sizeOf } from "../../domain/sizes.js";
+import { parseSize } from "../../domain/sizes.js";
 import type { ExpertDefinition, View } from "../../domain/team.js";
 import { clip, count, oneLine, unique } from "../../domain/text.js";
 import { MINUTE_MS } from "../../domain/time/stamp.js";
@@ -110,7 +110,7 @@ async function askExpertsLogs(
   const { terms, where, compare: comparisons = [] } = check;
   if (terms.length + where.length + comparisons.length === 0)
     return notKnown("It names nothing to search for.");
-  const unsized = comparisons.find(({ is, value }) => is !== "contains" && sizeOf(value) === undefined);
+  const unsized = comparisons.find(({ is, value }) => is !== "contains" && parseSize(value) === undefined);
   if (unsized) return notKnown(`The limit for ${unsized.field} is not a number.`);
   const toolsets = await logsFor(check, view, checking);
   if (toolsets.length === 0)
@@ -208,7 +208,8 @@ async function ask(search: Search, check: Check, { file }: View, alertedAt: numb
   // A comparison with a field that is not there would rule out every record.
   for (const { field, is } of found.length > 0 ? compare : []) {
     const values = found.flatMap(({ record }) => valuesOf(record, field));
-    if (is === "contains" ? values.length > 0 : values.some((value) => sizeOf(value) !== undefined)) continue;
+    if (is === "contains" ? values.length > 0 : values.some((value) => parseSize(value) !== undefined))
+      continue;
     if (is !== "contains") return notKnown(`None of the records has a number in ${field}.`, ...calls);
     const elsewhere = await search(countBy.name, { field, source, ...window, limit: 1 });
     if (elsewhere.rows.length === 0)
