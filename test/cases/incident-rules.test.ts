@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { toAlert } from "../../src/alerts/alert.js";
 import { batchOf } from "../../src/cases/incidents/refresh.js";
 import { isWorse, placementOf, roleOf } from "../../src/cases/incidents/rules.js";
-import { alertValues, recordValues, timeOf } from "../../src/cases/incidents/values.js";
+import { alertValues, recordValues, activityTime } from "../../src/cases/incidents/values.js";
 import { isSameValue, type Member } from "../../src/domain/incident.js";
 import { keyOf, NO_LINKS, type Links } from "../../src/domain/links.js";
 import { readCommand } from "../../src/domain/read-command.js";
@@ -66,6 +66,10 @@ describe("an alert's values", () => {
     "Domain: ACME.LOCAL",
     "User domain: acme.com",
     "Contact: it@acme.com",
+    "cc sam@acme.com",
+    "Questions? Email secops@acme.com",
+    "splunk_server=idx-01",
+    "Sensor version: 7.10.18.1",
     "reg save HKLM\\SAM ran",
     "Copied from us-east-1",
     "Office IP: 198.51.100.20",
@@ -83,6 +87,18 @@ describe("an alert's values", () => {
     "Seen: a.one@corp.example b.two@corp.example c.three@corp.example d.four@corp.example",
   ])("leave out %j", (lines) => expect(valuesOf(lines)).toEqual([]));
 
+  it.each([
+    ["Login failed\nUser: priya\nDomain: acme.com", []],
+    ["Sign-in to vpn.acme.com by tom@acme.com", []],
+    ["Sign-in by tom@acme.com\nCommand: curl https://evil.example/a", ["evil.example"]],
+    ["Fake login page visited\nUser: priya\nDomain: evil.example", ["evil.example"]],
+    ["Odd download\nUser: priya\nDomain: evil.example", ["evil.example"]],
+  ])("tell the company's domain from a place that was visited in %j", (text, domains) => {
+    expect(alertValues(toAlert(text)).flatMap(({ kind, name }) => (kind === "domain" ? name : []))).toEqual(
+      domains,
+    );
+  });
+
   it("take from a record only what no outsider wrote, and no firewall's own name", () => {
     const facets = { host: "edge-4", address: "203.0.113.9", destination: "10.1.2.30", user: "maya" };
     const record = { source: "fw", at: null, fields: facets, facets, outsider: ["user"] };
@@ -92,7 +108,7 @@ describe("an alert's values", () => {
   it("go by its own time only if that is sound", () => {
     const sent = Date.parse("2026-03-04T12:00:00Z");
     const times = ["2026-03-04T02:00:00Z", "2027-01-01T00:00:00Z", "03/04/2026 02:00", "soon"];
-    expect(times.map((time) => timeOf(toAlert(`Odd\nTime: ${time}`), sent))).toEqual([
+    expect(times.map((time) => activityTime(toAlert(`Odd\nTime: ${time}`), sent))).toEqual([
       sent - 10 * HOUR,
       sent,
       sent,

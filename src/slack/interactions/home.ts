@@ -1,12 +1,12 @@
-import { createHash } from "node:crypto";
 import type { App } from "@slack/bolt";
 import type { HomeView } from "@slack/types";
 import { z } from "zod";
+import { hashOf } from "../../domain/hash.js";
 import type { HomeState, PerList } from "../../domain/queue.js";
 import { homeView, textMessage } from "../blocks/index.js";
 import { COULD_NOT_READ, orElse } from "./answer.js";
 import type { Context, Showing } from "./context.js";
-import { approvableChannels, visibleChannels } from "./visible-cases.js";
+import { approvableChannels, visibleChannels, waitingElsewhere } from "./visible-cases.js";
 
 const SIZES: PerList = { yours: 5, waiting: 15, steps: 10, running: 10, stopped: 5, closed: 10 };
 /** A failure replaces the old view too, which may list cases that the person can no longer read. */
@@ -30,7 +30,7 @@ export function handleHome(app: App, context: Context): void {
 /** Publishes the person's Home unless Slack has it already. Gives its hash. */
 export async function publishHome(context: Showing, user: string, shown: HomeState): Promise<string> {
   const view = await orElse(context, homeFor(context, user, shown.pages), FAILED);
-  const hash = createHash("sha256").update(JSON.stringify(view)).digest("base64url");
+  const hash = hashOf(view);
   if (hash !== shown.hash) await context.client.views.publish({ user_id: user, view });
   return hash;
 }
@@ -44,7 +44,7 @@ async function homeFor(context: Showing, user: string, pages: PerList): Promise<
     channels: await approvableChannels(context, user, channels),
     user,
   });
-  return homeView(lists, batches, context.us.url);
+  return homeView(lists, batches, context.us.url, await waitingElsewhere(context, user, channels));
 }
 
 function noticeView(text: string): HomeView {
