@@ -224,6 +224,18 @@ describe("a source that is one file", () => {
     ]);
     expect(await stored(opened)).toBe("first new old");
   });
+
+  it("keeps nothing of what was written over while it was read", async () => {
+    const space = workspace({ "a.log": events("old") });
+    let overwrite = (): void => {
+      writeFileSync(space.path("a.log"), events("new") + events("more"));
+      overwrite = () => undefined;
+    };
+    const writing: Redactor = { ...redactor, fields: (fields) => (overwrite(), redactor.fields(fields)) };
+    const opened = await space.open(undefined, writing);
+    await opened.library.refresh();
+    expect(await stored(opened)).toBe("more new");
+  });
 });
 
 describe("in the background", () => {

@@ -64,8 +64,8 @@ function isNamedAlike(file: LogFile, { family, kinds }: FileEntry): boolean {
   return file.family === family || !kinds.some((kind) => kind.endsWith(`/${family}`));
 }
 
-/** The mark of a file that has just been read. Null if it was rotated or replaced since it was listed. */
-export async function markAfter({ file, earlier }: PendingRead): Promise<string | null> {
+/** The mark of a file that is to be read. Null if it was rotated or replaced since it was listed. */
+export async function markNow({ file, earlier }: PendingRead): Promise<string | null> {
   if (file.fetch) return "";
   try {
     const [mark, stats] = await Promise.all([markOf(file.path, file.size), stat(file.path)]);

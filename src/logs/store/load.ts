@@ -5,7 +5,7 @@ import { unique } from "../../domain/text.js";
 import type { LogFile } from "../files.js";
 import { prefetching } from "../prefetch.js";
 import type { LogSourceSettings } from "../types.js";
-import { bytesToRead, markAfter, type PendingRead } from "./changes.js";
+import { bytesToRead, markNow, type PendingRead } from "./changes.js";
 import { remove } from "./cleanup.js";
 import { createIngest, type FileOutcome, type FileRead } from "./ingest.js";
 import { type FileEntry, idsOf, type Manifest } from "./manifest.js";
@@ -70,6 +70,9 @@ export async function load(job: LoadJob): Promise<Contents & { failures: Failure
   try {
     const fetched = prefetching(reads.map(({ file }) => file));
     const numbered = reads.map((pending) => ({ ...pending, id: pending.earlier?.id ?? nextFileId++ }));
+    // A file that is written over in place while it is read would otherwise pass for one that has grown.
+    const takeMarks = (): Promise<(string | null)[]> => pLimit(MARKS_AT_ONCE).map(numbered, markNow);
+    const marksBefore = await takeMarks();
     const bodies = await read(
       numbered.map((pending, index) => {
         const { file, id, earlier } = pending;
@@ -89,7 +92,7 @@ export async function load(job: LoadJob): Promise<Contents & { failures: Failure
     }
     const tails = await read([...tailReads.values()], () => undefined);
 
-    const marks = await pLimit(MARKS_AT_ONCE).map(numbered, markAfter);
+    const marks = (await takeMarks()).map((mark, index) => (mark === marksBefore[index] ? mark : null));
     for (const [index, pending] of numbered.entries()) {
       const { id, earlier } = pending;
       const [body, tailId] = [bodies.get(id), tailReads.get(id)?.id];
