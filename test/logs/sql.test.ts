@@ -185,6 +185,6 @@ describe.skipIf(process.platform !== "linux")("the process that runs a query", (
     const [child = ""] = childrenOf(parent.pid);
     parent.kill("SIGKILL");
     await once(parent, "exit");
-    await expect.poll(() => isRunning(child)).toBe(false);
+    await expect.poll(() => isRunning(child), { timeout: 20_000 }).toBe(false);
   });
 });

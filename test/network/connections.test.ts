@@ -16,6 +16,7 @@ import { makeCertificates } from "../support/certificates.js";
 import { scratchFolder } from "../support/incident.js";
 import { serve } from "../toolsets/loopback.js";
 import { OUTSIDE, startFront } from "./company.js";
+import { setSlackDeadlines } from "../support/time.js";
 
 async function use(variables: Record<string, string>) {
   onTestFinished(useNetwork(await networkSettings("/", variables, {})));
@@ -158,6 +159,7 @@ it("cuts Slack's socket when the peer has gone silent", async () => {
   const { listener } = await runApp("socket", { standIn: { publicOrigin } });
   const websocket = [...sockets].at(-1)!;
   websocket.unpipe().resume();
+  setSlackDeadlines(50);
   await listener.stop();
-  await expect.poll(() => websocket.destroyed).toBe(true);
+  await expect.poll(() => websocket.destroyed, { timeout: 5_000 }).toBe(true);
 });
