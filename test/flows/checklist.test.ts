@@ -26,7 +26,7 @@ async function start(steps: (prompt: string) => string[]) {
     ...product,
     lists,
     /** Until its incident is refreshed, a thread may show the list of one case alone. */
-    async shows(words: string, nth = 0) {
+    shows: async (words: string, nth = 0) => {
       await product.quiet();
       expect(shownText(lists()[nth])).toContain(words);
       return lists()[nth]!;

@@ -193,5 +193,6 @@ it("links by the record, not by the office's address, and covers only the summar
   expect(await incidents()).toEqual([1, 1, 1, null, null, null]);
   expect(product.whispers(IDS.sam).at(-1)).toContain("There is no case 6 with the same readers");
   expect(product.notices(dan)).toEqual(["maya merged this case with case 2, in incident 1."]);
+  expect(product.notices(one)).toContain("maya split case 5 from this incident.");
   expect(shownText(slack.message(summary))).toMatch(/3 alerts.*a merge by maya/);
 });

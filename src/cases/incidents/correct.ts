@@ -75,8 +75,8 @@ async function split(change: WideChange, by: Person): Promise<string | null> {
   const goesOn = next && rest.length > 1;
 
   record(change, by, `split this case from incident ${incidentId}`);
-  if (id !== incidentId)
-    await change.other(incidentId, (first) => record(first, by, `split case ${id} from this incident`));
+  if (next && id !== incidentId)
+    await change.other(next.id, (first) => record(first, by, `split case ${id} from this incident`));
   change.link({ apartFrom: unique([...links.apartFrom, ...rest.map((member) => member.id)]) });
   const ended = `Incident ${incidentId} has ended, since case ${id} was split from it.`;
   await leave(change, goesOn ? `Case ${id} has left. The rest are now incident ${next.id}.` : ended);
