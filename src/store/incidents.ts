@@ -6,7 +6,7 @@ import { CHECKS } from "../domain/checks.js";
 import { FAMILIAR_MS, HABIT_MS } from "../domain/familiarity.js";
 import { CREDIBLE } from "../domain/findings.js";
 import type { Incident, Member, Sibling, Surroundings } from "../domain/incident.js";
-import type { Summary } from "../domain/links.js";
+import { keyOf, type Summary, type Value } from "../domain/links.js";
 import type { IncidentReader } from "../domain/store.js";
 import { DAY_MS } from "../domain/time/stamp.js";
 import type { Db } from "./tables.js";
@@ -15,7 +15,10 @@ import { isVisible } from "./visibility.js";
 
 /** The first half of our advisory locks' keys. The second is an incident's id, or 0 for all. */
 const LOCKS = sql.lit(1_669_427_301);
-/** In a storm the nearest few say as much as all. A case that is passed over links itself when its turn comes. */
+/**
+ * In a storm the nearest few say as much as all. A case that is passed over links itself when its turn comes.
+ * This many are taken for each value, so that a busy host cannot crowd out those that share an intruder's address.
+ */
 const MOST_NEIGHBOURS = sql.lit(50);
 const MOST_SIBLINGS = sql.lit(40);
 
@@ -45,14 +48,19 @@ export async function readPeers(trx: Db, { id, incidentId }: CaseFile): Promise<
 
 export async function readSurroundings(db: Db, file: CaseFile, windowMs: number): Promise<Surroundings> {
   const { id, incidentId, links, alert } = file;
-  const sought = links.values.map(({ kind, name }) => json([{ kind, name }]));
+  const sought = (values: readonly Value[]): RawBuilder<unknown> =>
+    sql`${values.map(({ kind, name }) => json([{ kind, name }]))}::text[]::jsonb[]`;
+  const uncommon = links.values.filter((value) => !links.common.includes(keyOf(value)));
   const isHeard = sql`links ->> 'audience' = ${links.audience} and id <> ${id}`;
-  const sharing = sql`links -> 'values' @> any(${sought}::text[]::jsonb[]) and ${isHeard}`;
+  const sharing = sql`links -> 'values' @> any(${sought(links.values)}) and ${isHeard}`;
   const { rows } = await sql<Surroundings>`
     with near as (
-      select id, incident_id from cases where ${sharing} and abs(${AT} - ${links.at}) <= ${windowMs}
-      order by coalesce(incident_id = ${incidentId}, false), links -> 'rare' = '[]', abs(${AT} - ${links.at})
-      limit ${MOST_NEIGHBOURS}
+      select id, incident_id from unnest(${sought(uncommon)}) as value, lateral (
+        select id, incident_id from cases
+        where links -> 'values' @> value and ${isHeard} and abs(${AT} - ${links.at}) <= ${windowMs}
+        order by coalesce(incident_id = ${incidentId}, false), links -> 'rare' = '[]', abs(${AT} - ${links.at})
+        limit ${MOST_NEIGHBOURS}
+      ) as nearest
     ), wanted as (
       select id from near union select id from cases
       where incident_id in (select incident_id from near union select ${incidentId}::integer) and ${MATTERS}

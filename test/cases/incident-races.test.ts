@@ -137,3 +137,17 @@ it("approves only what was shown, once, while members join, change, split and cr
   await rig.refresh(late);
   expect((await rig.read(fourth)).summary?.title).toContain("2 alerts");
 });
+
+it("finds the case that shares an address, behind a crowd that is nearer in time and shares only a host", async () => {
+  const { writer } = createStore(database().db);
+  const open = async (minute: number, more = "") => {
+    const alert = toAlert(`Odd\nTime: 2026-03-04T02:${minute}:00Z\nHost: db-1${more}`);
+    const link = await linking({ incidentWindowMs: 7_200_000 }, null, null);
+    return (await writer.open({ alert, thread: null, startedBy: null, mode: "sweep" }, link))!;
+  };
+  const first = await open(10, "\nSource IP: 203.0.113.9");
+  for (let n = 0; n < 51; n++) await open(30);
+  const second = await open(30, "\nSource IP: 203.0.113.9");
+  const { cases } = await writer.changeWide(second, (change) => change.surroundings(7_200_000));
+  expect(cases.map(({ id }) => id)).toContain(first);
+});
