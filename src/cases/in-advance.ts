@@ -11,6 +11,7 @@ import { isAbout } from "../domain/subject.js";
 import { grouped } from "../domain/text.js";
 import { approve } from "./approval.js";
 import { refreshIncident } from "./incidents/refresh.js";
+import { tell } from "./notices.js";
 import { reportRetraction } from "./retraction.js";
 import type { ApprovalSettings } from "./services.js";
 import { endStanding } from "./standing-approvals.js";
@@ -53,9 +54,7 @@ export async function cover(
     change.update({ folded: "standing approval" });
     return approve(change, seen.by, null, settings, { id, caseId, givenAt, expiresAt });
   }
-  const text = `${seen.by.name}'s standing approval does not cover this case: ${why}.`;
-  change.addJournal([journalNote("observation", "medium", text)]);
-  change.post({ kind: "notice", text });
+  tell(change, "medium", `${seen.by.name}'s standing approval does not cover this case: ${why}.`);
 }
 
 function whyNotGiver(file: CaseFile, giver: Giver): string | null {

@@ -1,28 +1,15 @@
-import { expect, it, onTestFinished } from "vitest";
-import { IDS, startSlackStandIn } from "../../src/sandbox/slack/index.js";
+import { expect, it } from "vitest";
 import { serve } from "../support/command.js";
-import { copyBlankDatabase } from "../support/database.js";
-import { ALERT, scratchFolder, writeIncident } from "../support/incident.js";
-import { pause, startScriptedTeam } from "../support/scripted-team.js";
+import { ALERT } from "../support/incident.js";
+import { pause } from "../support/scripted-team.js";
+import { install } from "./installation.js";
 
 it(
   "ends on SIGTERM without waiting for the model, and carries the case on from the embedded database",
   { timeout: 480_000 },
   async () => {
-    const cwd = await scratchFolder();
-    await copyBlankDatabase(cwd);
-    const slack = await startSlackStandIn({ ackTimeoutMs: 20_000 });
-    onTestFinished(() => slack.close());
     const neverAnswered = pause();
-    const team = await startScriptedTeam({ review: neverAnswered.step });
-    const env = {
-      ...team.env,
-      SLACK_API_URL: slack.apiUrl,
-      SLACK_BOT_TOKEN: slack.botToken,
-      SLACK_APP_TOKEN: slack.appToken,
-      CASETHREAD_ALERT_CHANNELS: IDS.alerts,
-      CASETHREAD_LOGS: (await writeIncident(cwd)).processes,
-    };
+    const { cwd, env, slack, team } = await install({ review: neverAnswered.step });
 
     const first = await serve({ cwd, env });
     const root = await slack.postAlert(ALERT);

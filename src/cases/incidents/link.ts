@@ -10,6 +10,7 @@ import { factsFor } from "../../domain/people.js";
 import { unique } from "../../domain/text.js";
 import { MINUTE_MS } from "../../domain/time/stamp.js";
 import { endedSummary, tieText } from "../../report/incident.js";
+import { tell } from "../notices.js";
 import { FIRST_FEW, placementOf, roleOf, type Group } from "./rules.js";
 import { alertValues, officeKeys, activityTime, withValues } from "./values.js";
 
@@ -140,8 +141,7 @@ function suggest(edit: CaseEdit, { tie: { caseId, value } }: Group): void {
   const text =
     `This also shares ${value.name} with case ${caseId}, which is too little to join the two. ` +
     `If they belong together, an approver can say "merge ${caseId}".`;
-  edit.addJournal([journalNote("observation", "high", text)]);
-  edit.post({ kind: "notice", text });
+  tell(edit, "high", text);
 }
 
 export function investigateAlone(edit: CaseEdit): void {
